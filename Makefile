@@ -1,0 +1,66 @@
+PYTHON ?= python3
+BIN := .venv/bin
+READY := .venv/.ready
+READY_TO_DRAW := .venv/.ready-to-draw
+INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check -c constraints.txt
+
+.PHONY: all check watch size test lint format study explain play bench bench-shrink bench-fill clean help
+
+all: check ## check the OVOXO candidates and write submission.py
+	@$(BIN)/golf submission
+
+check: $(READY) ## judge every candidate in solutions/
+	@$(BIN)/golf check
+
+watch: $(READY) ## judge a candidate each time that it is saved
+	@$(BIN)/golf check --watch
+
+size: $(READY) ## show sizes against the limit
+	@$(BIN)/golf size
+
+test: lint ## run ruff, mypy and pytest
+	$(BIN)/pytest -q -n auto --dist worksteal
+
+lint: $(READY_TO_DRAW) ## run ruff and mypy
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+
+format: $(READY) ## format the code
+	$(BIN)/ruff check --fix-only --quiet .
+	$(BIN)/ruff format .
+
+study: $(READY_TO_DRAW) ## study tic-tac-toe; graphs go to GRAPHS (default build/study)
+	@$(BIN)/python reference/study.py $(or $(GRAPHS),build/study)
+
+explain: $(READY) ## show each move's outcome: make explain BOARD=OOX/OX_/__X
+	@$(BIN)/python reference/explain.py "$(BOARD)"
+
+play: $(READY) ## play the engine; optional SIDE=O DEPTH=2 BOARD=X__/___/___
+	@$(BIN)/python reference/play.py $(if $(SIDE),--side "$(SIDE)") $(if $(DEPTH),--depth "$(DEPTH)") $(if $(BOARD),--board "$(BOARD)")
+
+bench: $(READY) ## measure check, minify and pack (minutes)
+	$(BIN)/python benchmarks/judging.py
+	$(BIN)/python benchmarks/shortening.py
+
+bench-shrink: $(READY) ## measure golf shrink (most of an hour)
+	$(BIN)/python benchmarks/shrinking.py $(ARGS)
+
+bench-fill: $(READY) ## measure golf fill on planted expressions (minutes)
+	$(BIN)/python benchmarks/filling.py $(ARGS)
+
+clean: ## remove .venv and build products; .golf/ and submission.py stay
+	rm -rf .venv build dist .mypy_cache .ruff_cache .pytest_cache .hypothesis
+
+help: ## list these targets
+	@awk -F':.*## ' '/^[a-z-]+:.*## /{printf "make %-13s %s\n", $$1, $$2}' Makefile
+
+$(READY): pyproject.toml constraints.txt
+	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "golfbench needs Python 3.11 or newer: try make PYTHON=python3.11")'
+	$(PYTHON) -m venv .venv
+	$(INSTALL) -e '.[dev]'
+	@touch $@
+
+$(READY_TO_DRAW): $(READY)
+	$(INSTALL) -e '.[study]'
+	@touch $@

@@ -1,0 +1,43 @@
+"""Judging from Python, as in a user's own pytest file."""
+
+import os
+from dataclasses import replace
+from pathlib import Path
+
+from .files import read_source
+from .problem import load_problem
+from .results import Result
+
+
+def solutions(problem: str | os.PathLike[str] = ".") -> list[Path]:
+    """The candidates of the problem folder at or above `problem`."""
+    return load_problem(Path(problem)).solutions()
+
+
+def check(
+    program: str | os.PathLike[str] | bytes,
+    problem: str | os.PathLike[str] | None = None,
+    *,
+    python: str | None = None,
+    seed: int | None = None,
+    fresh: bool = False,
+) -> Result:
+    """Judge a file, or a source given as bytes, as `golf check` does.
+
+    The problem folder is found from `problem`, else from the file, else from the current directory.
+    Where golf.toml lists several Pythons, the result is the first failure, or else the last pass.
+    """
+    from .judge import Judge
+
+    if isinstance(program, bytes):
+        source, name, near = program, "", Path()
+    else:
+        source, name, near = read_source(Path(program)), Path(program).name, Path(program).parent
+    with Judge(load_problem(Path(problem or near)), [python] if python else [], seed) as judge:
+        for interpreter in judge.pythons:
+            result = judge.check(source, interpreter, name=name, fresh=fresh)
+            if interpreter.caveat:
+                result = replace(result, notes=(*result.notes, interpreter.caveat))
+            if not result.accepted:
+                break
+        return result

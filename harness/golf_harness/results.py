@@ -1,0 +1,69 @@
+"""What the judge has to say."""
+
+from dataclasses import dataclass, field
+from enum import StrEnum
+from pathlib import Path
+
+
+class Verdict(StrEnum):
+    AC = "AC"
+    WA = "WA"
+    RE = "RE"
+    CE = "CE"
+    TLE = "TLE"
+    MLE = "MLE"
+    OLE = "OLE"
+    SLE = "SLE"
+
+
+@dataclass(frozen=True)
+class Input:
+    text: bytes
+    cases: tuple[str, ...] = ()
+    """What it was joined from. Samples and stress inputs are not made of known cases."""
+    layout: int | None = None
+    """Which of the problem's other spellings it is in."""
+    plain: bytes | None = None
+    """The usual spelling, which has the same answer."""
+    origin: str = field(default="a drawn input", compare=False)
+
+
+@dataclass(frozen=True)
+class Counterexample:
+    input: bytes
+    expected: bytes
+    actual: bytes
+    stderr: bytes
+    origin: str
+    explanation: str
+    saved_as: Path | None
+
+
+@dataclass(frozen=True)
+class Result:
+    verdict: Verdict
+    detail: str
+    """What a pass rests on, or what went wrong."""
+    size: int
+    """In the problem's unit."""
+    python: str
+    exhaustive: bool = False
+    seconds: float = 0
+    memory: float = 0
+    counterexample: Counterexample | None = None
+    notes: tuple[str, ...] = ()
+
+    @property
+    def accepted(self) -> bool:
+        return self.verdict is Verdict.AC
+
+    def __bool__(self) -> bool:
+        """So that `assert check(path)` cannot pass a wrong program."""
+        return self.accepted
+
+    def __str__(self) -> str:
+        lines = [f"{self.verdict} on Python {self.python}: {self.detail}"]
+        if example := self.counterexample:
+            parts = {"input": example.input, "expected": example.expected, "actual": example.actual}
+            lines += [f"{name}: {data!r:.500}" for name, data in parts.items()]
+        return "\n".join(lines)

@@ -1,0 +1,108 @@
+"""Running programs on all cores, from a pool of fork servers."""
+
+import collections
+import itertools
+import os
+import signal
+import tempfile
+import threading
+from collections.abc import Callable, Generator, Iterable
+from concurrent.futures import CancelledError, Future, ThreadPoolExecutor, wait
+from pathlib import Path
+from typing import TypeVar
+
+from .interpreters import Interpreter
+from .server import Limits, Run, Server, ServerLostError, remove_tree
+
+Item = TypeVar("Item")
+Answer = TypeVar("Answer")
+_Key = tuple[Interpreter, int | None, Path | None]
+
+
+def core_count() -> int:
+    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+
+
+class Runner:
+    def __init__(self) -> None:
+        self.scratch = Path(tempfile.mkdtemp(prefix="golf-")).resolve()
+        self.log_opened = False
+        """Whether to note the files that scripts open, for `opened_files`."""
+        self._threads = ThreadPoolExecutor(core_count())
+        self._lock = threading.Lock()
+        self._numbers = itertools.count()
+        self._servers: list[Server] = []
+        self._idle: dict[_Key, list[Server]] = collections.defaultdict(list)
+        self._busy: set[Server] = set()
+        self._stopping = False
+
+    def run(
+        self, python: Interpreter, program: bytes | Path, text: bytes, limits: Limits, hash_seed: int | None
+    ) -> Run:
+        """Run a source in a folder of its own, or a file where it lies. No hash seed means a fresh process."""
+        source, script = (None, program) if isinstance(program, Path) else (program, None)
+        key = (python, hash_seed if python.can_fork else None, script)
+        with self._lock:
+            if self._stopping:
+                raise CancelledError
+            if not self._idle[key]:
+                self._servers.append(Server(self.scratch / str(next(self._numbers)), *key))
+                self._idle[key].append(self._servers[-1])
+            server = self._idle[key].pop()
+            self._busy.add(server)
+        reusable = False
+        try:
+            run = server.run(source, text, limits, log_opened=self.log_opened and script is not None)
+            reusable = True
+        except ServerLostError:
+            if key[1] is not None:  # an interpreter that ignores sitecustomize still runs afresh
+                return self.run(python, program, text, limits, None)
+            run = Run(b"", b"The program ended its parent process.\n", -signal.SIGKILL, 0, 0, None)
+        finally:
+            with self._lock:
+                self._busy.remove(server)
+                if reusable:
+                    self._idle[key].append(server)
+                else:
+                    self._servers.remove(server)
+                    server.close()
+        if self._stopping:
+            raise CancelledError  # a run that was cut short says nothing about the program
+        return run
+
+    def map(self, task: Callable[[Item], Answer], items: Iterable[Item]) -> Generator[Answer, None, None]:
+        """Results in order, with few tasks ahead. Closing the generator ends the runs under way."""
+        pending: collections.deque[Future[Answer]] = collections.deque()
+        try:
+            for item in items:
+                pending.append(self._threads.submit(task, item))
+                while len(pending) > 8 * core_count() or (pending and pending[0].done()):
+                    pending[0].result()
+                    yield pending.popleft().result()
+            while pending:
+                pending[0].result()
+                yield pending.popleft().result()
+        finally:
+            self._stop([future for future in pending if not future.cancel()])
+
+    def _stop(self, futures: list[Future[Answer]]) -> None:
+        self._stopping = True
+        while wait(futures, timeout=0.002).not_done:
+            with self._lock:
+                for server in self._busy:
+                    server.interrupt()
+        self._stopping = False
+
+    def opened_files(self) -> set[Path]:
+        logs = [server.opened_log for server in self._servers if server.opened_log.exists()]
+        names = {name for log in logs for name in log.read_bytes().split(b"\0")}
+        return {Path(os.fsdecode(name)) for name in names if name.startswith(b"/")}
+
+    def close(self) -> None:
+        self._stopping = True
+        for server in self._servers:
+            server.interrupt()
+        self._threads.shutdown(cancel_futures=True)
+        while self._servers:
+            self._servers.pop().close()
+        remove_tree(self.scratch)

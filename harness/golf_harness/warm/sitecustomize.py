@@ -1,0 +1,180 @@
+"""The fork server. It runs inside the target interpreter, CPython 3.6 or newer, and imports nothing of ours.
+
+`python program.py` imports this module just before it opens the program. For each request the server
+forks, and the child returns from the import, so CPython itself reads, runs and ends the program, with
+no frame of ours beneath it. In "fresh" mode the child starts a new interpreter instead.
+"""
+
+import os
+import sys
+
+MODULES_AT_START = set(sys.modules)
+
+import _signal  # type: ignore[import-not-found]  # noqa: E402
+import _thread  # noqa: E402
+import _weakref  # noqa: E402
+import atexit  # noqa: E402
+import gc  # noqa: E402
+import marshal  # noqa: E402
+import resource  # noqa: E402, F401 (os.wait4 would import it when it is too late to hide)
+
+HEAP_WORTH_SCANNING = 20000
+
+
+def children() -> "list[int]":
+    found = []
+    for name in os.listdir("/proc") if os.path.isdir("/proc") else []:
+        try:
+            with open("/proc/" + name + "/stat", "rb") as stat:
+                if int(stat.read().rsplit(b")", 1)[1].split()[1]) == os.getpid():
+                    found.append(int(name))
+        except (OSError, ValueError, IndexError):
+            pass
+    return found
+
+
+def kill(pid: int) -> None:
+    for target in (-pid, pid):
+        try:  # noqa: SIM105 (contextlib would show in sys.modules)
+            os.kill(target, _signal.SIGKILL)
+        except OSError:
+            pass
+
+
+def bury_orphans() -> float:
+    """End whatever the program left running, and return the CPU time that it used."""
+    seconds = 0.0
+    try:
+        while True:
+            pid, _, usage = os.wait4(-1, os.WNOHANG)
+            if not pid:
+                for child in children():
+                    kill(child)
+                _, _, usage = os.wait4(-1, 0)
+            seconds += usage.ru_utime + usage.ru_stime
+    except ChildProcessError:
+        return seconds
+
+
+def has_finalizers() -> bool:
+    """Whether tearing down what the program made could run code or flush a file."""
+    made = gc.get_objects()  # what the server made is frozen, and not listed
+    if len(made) > HEAP_WORTH_SCANNING or _thread._count() or "_ctypes" in sys.modules:
+        return True
+    for thing in made:
+        kind = type(thing)
+        if hasattr(kind, "__del__") or (issubclass(kind, type) and hasattr(thing, "__del__")):
+            return True
+        if kind in (_weakref.ProxyType, _weakref.CallableProxyType):
+            return True
+        if issubclass(kind, _weakref.ref) and thing.__callback__ is not None:
+            from_abc = type(thing.__callback__) is type(len) and thing.__callback__.__name__ == "_destroy"
+            if not from_abc:
+                return True
+    return False
+
+
+def skip_needless_teardown() -> None:
+    """Teardown is over half of a short run, so skip it where it cannot be observed.
+
+    That takes a program that ran to its last line, kept its streams and left no finalizer. CPython
+    drops `__file__` and its own reference to the main module only when it gets to that last line.
+    """
+    main, stdout, stderr = sys.modules["__main__"], sys.stdout, sys.stderr
+
+    def leave() -> None:
+        try:
+            ran_to_the_end = sys.getrefcount(main) == references and not hasattr(main, "__file__")
+            untouched = sys.stdout is stdout and sys.stderr is stderr and sys.excepthook is sys.__excepthook__
+            if ran_to_the_end and untouched and not hasattr(sys, "last_value") and not has_finalizers():
+                stdout.flush()
+                stderr.flush()
+                os._exit(0)
+        except Exception:
+            pass  # the real teardown will meet the same trouble, and report it in its own way
+
+    references = sys.getrefcount(main)
+    atexit.register(leave)
+
+
+def log_opened_files(path: str) -> None:
+    log = os.open(path, os.O_WRONLY | os.O_CREAT | os.O_APPEND)
+
+    def hook(event: str, arguments: "tuple[object, ...]") -> None:
+        if event == "open" and isinstance(arguments[0], (str, bytes)):
+            os.write(log, os.fsencode(arguments[0]) + b"\0")
+
+    sys.addaudithook(hook)
+
+
+def serve(requests: int, replies: int) -> "tuple[list[str], str, str, float, float, str]":
+    """Return, in a forked child, the request that it is to run."""
+    pid = 0
+
+    def stop_child(*_: object) -> None:
+        if pid:
+            kill(pid)
+
+    # The harness sends SIGALRM to stop a run. The timer does the same should the harness be killed.
+    _signal.signal(_signal.SIGALRM, stop_child)
+    os.write(replies, marshal.dumps(None))
+    while True:
+        message = os.read(requests, 65536)
+        if not message:
+            os._exit(0)
+        request: tuple[list[str], str, str, float, float, str] = marshal.loads(message)
+        pid = os.fork()
+        if not pid:
+            _signal.signal(_signal.SIGALRM, _signal.SIG_DFL)
+            return request
+        _signal.setitimer(_signal.ITIMER_REAL, request[4])
+        _, status, usage = os.wait4(pid, 0)
+        kill(pid)
+        pid = 0
+        _signal.setitimer(_signal.ITIMER_REAL, 0)
+        seconds = usage.ru_utime + usage.ru_stime + bury_orphans()
+        os.set_blocking(1, True)
+        os.set_blocking(2, True)
+        os.write(replies, marshal.dumps((status, seconds, usage.ru_maxrss), 2))
+
+
+def become_program() -> None:
+    requests, replies = map(int, os.environ.pop("GOLF_CHANNELS").split())
+    sys.path_importer_cache.pop(os.environ["PYTHONPATH"], None)
+    sys.path.remove(os.environ.pop("PYTHONPATH"))
+    os.environ.pop("PYTHONHASHSEED", None)
+    hidden = set(sys.modules) - MODULES_AT_START
+    ours = sys.modules.pop("sitecustomize")
+    absent = None
+    try:
+        __import__("sitecustomize")  # the interpreter's own, which this one shadows
+    except ImportError as error:
+        absent = error
+        sys.modules["sitecustomize"] = ours
+    if hasattr(gc, "freeze"):
+        if not atexit._ncallbacks():
+            skip_needless_teardown()
+        gc.freeze()  # collections in the child would copy every page that they look at
+
+    command, stdin, directory, cpu_seconds, _, opened_log = serve(requests, replies)
+    os.setsid()
+    os.close(requests)
+    os.close(replies)
+    descriptor = os.open(stdin, os.O_RDONLY)
+    os.dup2(descriptor, 0)
+    os.close(descriptor)
+    os.chdir(directory)
+    _signal.setitimer(_signal.ITIMER_PROF, cpu_seconds)
+    if command:
+        _signal.signal(_signal.SIGPIPE, _signal.SIG_DFL)
+        os.execv(command[0], command)
+    for name in hidden:
+        del sys.modules[name]
+    if opened_log and hasattr(sys, "addaudithook"):
+        log_opened_files(opened_log)
+    if absent:
+        raise absent  # site expects this error, and the import system then forgets this module
+
+
+if "GOLF_CHANNELS" in os.environ:
+    become_program()
