@@ -8,10 +8,10 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 
 from .compare import is_right
+from .inputs import Inputs
 from .interpreters import Interpreter
 from .oracle import Oracle
 from .problem import Problem
-from .inputs import Inputs
 from .results import Input, Verdict
 from .runner import Runner
 from .server import Limits, Run

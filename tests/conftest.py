@@ -1,0 +1,32 @@
+import subprocess
+import sys
+
+import pytest
+
+
+@pytest.fixture
+def make_problem(tmp_path):
+    """Writes files, given by name, into a problem folder."""
+
+    def make(files):
+        for name, content in files.items():
+            path = tmp_path / "problem" / name
+            path.parent.mkdir(parents=True, exist_ok=True)
+            path.write_bytes(content if isinstance(content, bytes) else content.encode())
+        return tmp_path / "problem"
+
+    return make
+
+
+@pytest.fixture
+def golf():
+    """Runs the command as a user would."""
+
+    def run(folder, *arguments, **options):
+        command = [sys.executable, "-m", "golf_tools", *map(str, arguments)]
+        done = subprocess.run(command, cwd=folder, capture_output=True, text=True, timeout=150, **options)
+        assert "golf_harness/" not in done.stderr, done.stderr
+        assert "golf_tools/" not in done.stderr, done.stderr
+        return done
+
+    return run

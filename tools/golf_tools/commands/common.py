@@ -1,0 +1,145 @@
+"""What the commands share: options, notes and progress on stderr, and the writing of a program."""
+
+import contextlib
+import os
+import shutil
+import sys
+import time
+from collections.abc import Callable, Iterator
+from pathlib import Path
+
+import click
+
+from golf_harness import ProblemError, Result
+from golf_harness.files import shown, write_atomically
+from golf_harness.interpreters import Interpreter, find_python, running_python
+from golf_harness.problem import Problem, find_problem, load_problem
+
+from ..display import details, harmless, headline
+
+_STARTED_IN = "golf.started_in"
+
+
+def _change_directory(context: click.Context, _: click.Parameter, directory: Path | None) -> None:
+    if directory is not None:
+        context.meta.setdefault(_STARTED_IN, Path.cwd())
+        try:
+            os.chdir(directory)
+        except OSError as error:
+            raise ProblemError(f"{directory}: {error.strerror}") from None
+
+
+directory_option = click.option(
+    "-C",
+    type=click.Path(path_type=Path),
+    metavar="DIR",
+    is_eager=True,
+    expose_value=False,
+    callback=_change_directory,
+    help="Run as if started in DIR.",
+)
+output_option = click.option(
+    "-o", "--output", type=click.Path(path_type=Path), metavar="FILE", help="Write the program to FILE."
+)
+seed_option = click.option("--seed", type=int, metavar="N", help="Fix the random choices.")
+json_option = click.option("--json", "as_json", is_flag=True, help="Print one JSON object.")
+
+
+def locate(file: Path) -> Path:
+    """A file to read. After -C it is looked for in that folder, and then where the user stands."""
+    context = click.get_current_context(silent=True)
+    started_in: Path | None = context.meta.get(_STARTED_IN) if context else None
+    if started_in and not file.exists() and (started_in / file).exists():
+        return started_in / file
+    return file
+
+
+class ProgramPath(click.ParamType):
+    name = "file"
+
+    def convert(self, value: str, param: click.Parameter | None, ctx: click.Context | None) -> Path:
+        return locate(Path(value))
+
+
+def note(text: str) -> None:
+    _clear_status()
+    click.echo(harmless(text), err=True)
+
+
+def _clear_status() -> None:
+    if sys.stderr.isatty():
+        click.echo("\r\x1b[K", err=True, nl=False)
+
+
+def say(text: str) -> None:
+    _clear_status()
+    click.echo(text)
+
+
+@contextlib.contextmanager
+def status_line() -> Iterator[Callable[[str], None]]:
+    """One line that is redrawn on a terminal. Elsewhere, a line now and then."""
+    is_terminal = sys.stderr.isatty()
+    interval = 0.1 if is_terminal else 10
+    due = time.monotonic() + interval
+
+    def show(text: str) -> None:
+        nonlocal due
+        if time.monotonic() >= due:
+            due = time.monotonic() + interval
+            _clear_status()
+            width = shutil.get_terminal_size().columns - 1 if is_terminal else None
+            click.echo(harmless(text)[:width], err=True, nl=not is_terminal)
+
+    try:
+        yield show
+    finally:
+        _clear_status()
+
+
+def judging_progress(show: Callable[[str], None], file: str) -> Callable[[str, int, int], None]:
+    return lambda stage, done, total: show(f"{file}: {stage} {done:,}" + f"/{total:,}" * bool(total))
+
+
+def write_program(source: bytes, output: Path | None) -> None:
+    if output is None or str(output) == "-":
+        sys.stdout.buffer.write(source)
+        sys.stdout.buffer.flush()
+    else:
+        write_atomically(output, source)
+
+
+def nearby_problem(file: Path) -> Problem | None:
+    """The current directory's problem, else the file's own."""
+    problem = find_problem(Path())
+    if problem is None and file.parent.is_dir():
+        return find_problem(file.parent)
+    return problem
+
+
+def problem_for(file: Path) -> Problem:
+    return nearby_problem(file) or load_problem(Path())
+
+
+def target_python(python: str | None, file: Path) -> tuple[Interpreter, Problem | None]:
+    """`--python`, else the oldest of the problem's, else the running one."""
+    from golf_harness.judge import pythons_for
+
+    problem = nearby_problem(file)
+    if python:
+        return find_python(python, Path.cwd()), problem
+    if problem is None:
+        return running_python(), None
+    return min(pythons_for(problem, ()), key=lambda interpreter: interpreter.language), problem
+
+
+def candidates(problem: Problem, files: tuple[Path, ...]) -> list[Path]:
+    paths = list(dict.fromkeys(files)) or problem.solutions()
+    if not paths:
+        raise ProblemError(f"{shown(problem.root / 'solutions')}: no candidates (*.py) here; add or name one")
+    return paths
+
+
+def report_failure(file: Path, result: Result, unit: str = "bytes") -> None:
+    _clear_status()
+    click.echo("\n".join([headline(shown(file), result, unit), *details(file, result)]), err=True)

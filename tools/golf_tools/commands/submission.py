@@ -1,0 +1,114 @@
+"""golf submission"""
+
+import contextlib
+import os
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from pathlib import Path
+
+import click
+
+from golf_harness import ProblemError, Result
+from golf_harness.files import read_source, shown
+from golf_harness.judge import Judge
+from golf_harness.problem import Problem, load_problem
+
+from ..display import harmless
+from ..sizes import web_form_warning, without_free_bytes
+from . import common
+from .check import introduce
+
+
+@dataclass(frozen=True)
+class Form:
+    source: bytes
+    path: Path
+    treatment: str = ""
+
+    @property
+    def origin(self) -> str:
+        return f"{shown(self.path)}, {self.treatment}" if self.treatment else shown(self.path)
+
+
+def _forms(judge: Judge, path: Path) -> Iterator[Form]:
+    from ..minify import minify
+    from ..packing import pack
+
+    python = min(judge.pythons, key=lambda interpreter: interpreter.language)
+    chars = judge.problem.config.score == "chars"
+    source = read_source(path)
+    plain = [Form(source, path), Form(without_free_bytes(source), path, "trimmed")]
+    with contextlib.suppress(ProblemError):  # what cannot be parsed here may still run there
+        plain.append(Form(minify(source, python, chars=chars).source, path, "minified"))
+    yield from plain
+    for form in {form.source: form for form in reversed(plain)}.values():
+        with contextlib.suppress(ProblemError):
+            yield Form(pack(form.source, python, chars=chars), path, f"{form.treatment} packed".strip())
+
+
+def _shortest_passing(judge: Judge, show: Callable[[str], None]) -> tuple[Form, list[Result]] | None:
+    forms: dict[bytes, Form] = {}
+    for path in judge.problem.solutions():
+        show(f"{shown(path)}: minifying and packing")
+        for form in _forms(judge, path):
+            if form.source not in forms or not form.treatment:
+                forms[form.source] = form
+    for form in sorted(forms.values(), key=lambda form: (judge.problem.size(form.source), form.treatment)):
+        judge.progress = common.judging_progress(show, form.origin)
+        results = []
+        for python in judge.pythons:
+            results.append(judge.check(form.source, python, name=form.path.name, fresh=True))
+            if not results[-1]:
+                common.note(f"{results[-1].verdict:3} {form.origin}: {results[-1].detail}")
+                break
+        else:
+            return form, results
+    return None
+
+
+def _can_be_pasted(source: bytes) -> bool:
+    try:
+        text = source.decode()
+    except UnicodeDecodeError:
+        return False
+    return not any(character < " " and character not in "\n\r\t" for character in text)
+
+
+def _warnings(problem: Problem, source: bytes, seconds: float) -> Iterator[str]:
+    if not _can_be_pasted(source):
+        yield "It is not text: upload the file, because pasting would damage it."
+    yield from (f"Its size is {warning}." for warning in web_form_warning(problem, source))
+    if seconds > problem.config.time / 2:
+        yield "It needs over half the time limit, and the judge's machine may be slower."
+
+
+@click.command()
+@common.directory_option
+@common.output_option
+@common.seed_option
+def command(output: Path | None, seed: int | None) -> int:
+    """Write the shortest candidate that passes (default: submission.py)."""
+    problem = load_problem(Path())
+    if output is None:
+        output = problem.root / "submission.py"
+        protected = [*problem.solutions(), problem.reference, problem.cases]
+        if os.path.realpath(output) in {os.path.realpath(path) for path in protected if path}:
+            raise ProblemError(f"{shown(output)}: this is one of the problem's own files; name another with -o")
+    with common.status_line() as show, Judge(problem, (), seed) as judge:
+        introduce(judge)
+        found = _shortest_passing(judge, show)
+        if found is None:
+            common.note(f"No candidate in solutions/ passes, so {shown(output)} is left as it was.")
+            return 1
+        form, results = found
+        judge.keep_if_shortest(form.source)
+    common.write_program(form.source, output)
+    seconds = max(result.seconds for result in results)
+    summary = (
+        f"{shown(output)}: {results[0].size} {problem.config.score}, {seconds:.2f} s at worst, from {form.origin}\n"
+        f"Accepted in fresh processes: {results[0].detail}"
+    )
+    click.echo(harmless(summary), err=str(output) in ("-", "/dev/stdout"))
+    for warning in _warnings(problem, form.source, seconds):
+        common.note(warning)
+    return 0

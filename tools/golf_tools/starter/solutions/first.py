@@ -1,0 +1,1 @@
+for l in[*open(0)][1:]:print(sum(map(int,l.strip())))
