@@ -1,0 +1,175 @@
+"""What a search is tested on, and what it takes to trust its result.
+
+A search exploits every hole in its tests. So a result must also pass cases that the search never saw, and
+then the faithful judge. Whatever input it fails on joins the tests.
+"""
+
+import math
+import random
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Self
+
+from golf_harness.cases import Cases
+from golf_harness.compare import is_right
+from golf_harness.config import Config
+from golf_harness.judge import Judge
+from golf_harness.results import Input, Result, Verdict
+
+from .screen import Outcome, Screen
+
+UNSEEN_CASES = 3000
+UNSEEN_CASES_AFTER_A_FAILURE = 300
+
+
+@dataclass(frozen=True)
+class Test:
+    __test__ = False  # not for pytest to collect
+
+    item: Input
+    expected: bytes
+
+    @property
+    def text(self) -> bytes:
+        return self.item.text
+
+    def accepts(self, outcome: Outcome, config: Config, cases: Cases) -> bool:
+        if outcome.seconds == math.inf or (outcome.crashed and not config.allow_crash):
+            return False
+        plain = self.item.text if self.item.plain is None else self.item.plain
+        return outcome.stdout == self.expected or is_right(
+            config, cases, plain, self.expected, outcome.stdout
+        )
+
+
+@dataclass(frozen=True)
+class Confirmation:
+    accepted: bool
+    basis: str = ""
+    """What an acceptance rests on: "all N cases" or "N drawn cases"."""
+    failure: Test | None = None
+    results: tuple[Result, ...] = ()
+    """The judge's, one for each interpreter that it got to."""
+
+    def __bool__(self) -> bool:
+        return self.accepted
+
+    @property
+    def seconds(self) -> float:
+        return max((result.seconds for result in self.results), default=0)
+
+
+class Evidence:
+    """Holds a screen, so use it in a `with`, inside the judge's."""
+
+    def __init__(self, judge: Judge, unseen_cases: int = UNSEEN_CASES) -> None:
+        self.judge = judge
+        self.config = judge.problem.config
+        self.screen = Screen(judge.pythons[0], judge.runner.scratch, self.config.memory)
+        self.is_exhaustive = judge.cases.has("every_case")
+        self._random = random.Random(f"evidence {judge.inputs.seed}")
+        self._wanted = unseen_cases if judge.has_cases and not self.is_exhaustive else 0
+        self._asked = 0
+        self._drawn: set[str] = set()
+        self._unseen: list[Test] = []
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *error: object) -> None:
+        self.screen.close()
+
+    def answered(self, items: Iterable[Input]) -> list[Test]:
+        answer = self.judge.oracle.answer
+        return list(self.judge.runner.map(lambda item: Test(item, answer(item)), dict.fromkeys(items)))
+
+    @cached_property
+    def tests(self) -> list[Test]:
+        """A few inputs to search with: those that have killed a program first, then the smallest."""
+        inputs = self.judge.inputs
+        items = inputs.samples + inputs.sample_layouts
+        if self.judge.has_cases:
+            items += next(inputs.drawn_rounds())
+        return self.answered(sorted(items or inputs.stress, key=lambda item: len(item.text)))
+
+    @cached_property
+    def judged(self) -> list[Test]:
+        """The inputs that the judge will use, stress inputs last."""
+        inputs = self.judge.inputs
+        items = inputs.samples + inputs.sample_layouts
+        for drawn in inputs.drawn_rounds() if self.judge.has_cases else []:
+            items += drawn
+        return self.answered(items + inputs.exhaustive + inputs.stress)
+
+    def draw(self, count: int) -> list[Test]:
+        """Inputs made of up to `count` cases that no earlier call gave and the judge does not use."""
+        inputs = self.judge.inputs
+        self._drawn.update(case for test in self.judged for case in test.item.cases)
+        cases = [case for case in inputs.draw(self._random.getrandbits(48), count) if case not in self._drawn]
+        tests = self.answered(inputs.batches(cases))
+        self._drawn.update(cases)
+        return tests
+
+    def unseen(self) -> Iterator[Test]:
+        """Held back from the search, and drawn only as far as they are needed."""
+        yield from self._unseen.copy()
+        while self._asked < self._wanted:
+            count = min(1000, self._wanted - self._asked)
+            tests = self.draw(count)
+            self._asked += count
+            self._unseen += tests
+            yield from tests
+
+    def passes(self, source: bytes, test: Test, seconds: float | None = None) -> bool:
+        """On the screen, so only a False means anything."""
+        outcome = self.screen.run(source, test.text, seconds or self.config.time)
+        return test.accepts(outcome, self.config, self.judge.cases)
+
+    def first_failure(self, source: bytes, tests: Iterable[Test]) -> Test | None:
+        """The judge has the last word on each failure, since some right programs cannot run on a screen."""
+        trial = self.judge.trial(source, self.judge.pythons[0])
+        for test in tests:
+            if not self.passes(source, test) and trial.attempt(test.item, 0).verdict is not Verdict.AC:
+                return test
+        return None
+
+    def refute(self, source: bytes) -> Test | None:
+        """The quick part of `confirm`: an input that the program fails on, which joins the tests."""
+        failure = self.first_failure(source, self.tests) or self.first_failure(source, self.judged)
+        if not failure and (failure := self.first_failure(source, self.unseen())):
+            self._wanted += UNSEEN_CASES_AFTER_A_FAILURE
+        return failure and self._learn(self._narrowed(source, failure))
+
+    def _narrowed(self, source: bytes, failure: Test) -> Test:
+        """Half of an input often fails as well, and is quicker to run."""
+        while len(cases := failure.item.cases) > 1:
+            halves = cases[: len(cases) // 2], cases[len(cases) // 2 :]
+            tests = self.answered(self.judge.inputs.build(half, failure.item.layout) for half in halves)
+            smaller = next((test for test in tests if not self.passes(source, test)), None)
+            if smaller is None:
+                break
+            failure = smaller
+        return failure
+
+    def _learn(self, failure: Test) -> Test:
+        self.tests[:] = [failure, *(test for test in self.tests if test != failure)]
+        return failure
+
+    def confirm(self, source: bytes) -> Confirmation:
+        """Unseen cases, then the judge on every interpreter. The source limit is not applied."""
+        if failure := self.refute(source):
+            return Confirmation(False, failure=failure)
+        results: list[Result] = []
+        for python in self.judge.pythons:
+            results.append(result := self.judge.check(source, python, any_size=True))
+            if not result.accepted:
+                example = result.counterexample
+                failure = example and self._learn(Test(Input(example.input), example.expected))
+                return Confirmation(False, failure=failure, results=tuple(results))
+        return Confirmation(True, self._basis(results[0]), results=tuple(results))
+
+    def _basis(self, result: Result) -> str:
+        if self.is_exhaustive:
+            return f"all {len(self.judge.cases.every_case):,} cases"
+        return f"{len(self._drawn):,} drawn cases" if self._drawn else result.detail

@@ -1,0 +1,158 @@
+"""Runs in the target interpreter, which may be as old as 2.7: executes one source after another.
+
+A request is a marshalled (source or None for the last one, input, seconds, injected value).
+"""
+
+import gc
+import io
+import marshal
+import os
+import resource
+import signal
+import struct
+import sys
+import tempfile
+import time
+import warnings
+
+MIB = 1 << 20
+LARGEST_OUTPUT = 64 * MIB
+RUNS_PER_COLLECTION = 200
+builtins = sys.modules.get("builtins") or sys.modules["__builtin__"]
+cpu_time = getattr(time, "process_time", time.time)
+
+
+class Overtime(BaseException):
+    pass
+
+
+def scratch_file():  # type: () -> int
+    if hasattr(os, "memfd_create"):
+        return os.memfd_create("golf")
+    number, path = tempfile.mkstemp()
+    os.unlink(path)
+    return number
+
+
+class Stage:
+    def __init__(self):  # type: () -> None
+        self.stdin, self.stdout = scratch_file(), scratch_file()
+        self.stderr = sys.stderr
+        self.recursion_limit = sys.getrecursionlimit()
+        self.source = self.text = b""
+        self.code = compile("", "program.py", "exec")
+        self.is_compiled = self.is_running = self.is_late = False
+        signal.signal(signal.SIGPROF, self.interrupt)
+
+    def interrupt(self, number, frame):  # type: (int, object) -> None
+        if self.is_running:
+            self.is_late = True
+            raise Overtime
+
+    def connect(self, text):  # type: (bytes) -> None
+        if text != self.text:
+            self.text = text
+            os.ftruncate(self.stdin, 0)
+            os.lseek(self.stdin, 0, 0)
+            os.write(self.stdin, text)
+        os.lseek(self.stdin, 0, 0)
+        os.ftruncate(self.stdout, 0)
+        os.lseek(self.stdout, 0, 0)
+        os.dup2(self.stdin, 0)  # anew each time, because open(0) closes it
+        os.dup2(self.stdout, 1)
+        if str is bytes:
+            sys.stdin, sys.stdout = os.fdopen(os.dup(0)), os.fdopen(os.dup(1), "w")
+        else:
+            reader = io.BufferedReader(io.FileIO(0, "r", False))
+            writer = io.BufferedWriter(io.FileIO(1, "w", False))
+            sys.stdin = io.TextIOWrapper(reader, "utf-8", "surrogateescape", "\n")
+            sys.stdout = io.TextIOWrapper(writer, "utf-8", "surrogateescape", "\n")
+        sys.stderr = self.stderr
+
+    def execute(self, names):  # type: (dict[str, object]) -> bool
+        """Whether the program crashed."""
+        try:
+            self.is_running = True
+            if not self.is_compiled:
+                self.code = compile(self.source, "program.py", "exec")
+                self.is_compiled = True
+            exec(self.code, names)
+            threading = sys.modules.get("threading")
+            for thread in threading.enumerate() if threading else []:
+                if threading and thread is not threading.current_thread() and not thread.daemon:
+                    thread.join()
+            self.is_running = False
+        except BaseException as error:
+            self.is_running = False
+            return not isinstance(error, SystemExit) or error.code not in (None, 0)
+        return False
+
+    def run(self, text, seconds):  # type: (bytes, float) -> tuple[bytes, bool, float]
+        self.connect(text)
+        stdout = sys.stdout
+        names = {"__name__": "__main__", "__builtins__": builtins, "__doc__": None}  # type: dict[str, object]
+        self.is_late = False
+        started = cpu_time()
+        # The first timer raises. The second ends this process, for code that hears no exception.
+        signal.setitimer(signal.ITIMER_PROF, seconds, 0.005)
+        signal.setitimer(signal.ITIMER_VIRTUAL, 1.5 * seconds + 0.05)
+        crashed = self.execute(names)
+        sys.setrecursionlimit(self.recursion_limit)
+        for stream in (sys.stdout, stdout):
+            try:
+                if not stream.closed:
+                    stream.flush()
+            except Exception:
+                crashed = True
+        names.clear()  # flushes files that the program opened
+        signal.setitimer(signal.ITIMER_PROF, 0)
+        signal.setitimer(signal.ITIMER_VIRTUAL, 0)
+        spent = cpu_time() - started
+        sys.stdout = self.stderr
+        del stdout, stream  # whatever is still buffered must not reach the next run's output
+        if self.is_late:
+            return b"", True, float("inf")
+        size = os.lseek(self.stdout, 0, 2)
+        os.lseek(self.stdout, 0, 0)
+        return os.read(self.stdout, size), crashed, spent
+
+
+def serve():  # type: () -> None
+    requests, replies = os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "wb")
+    caps = {
+        resource.RLIMIT_AS: int(sys.argv.pop()) * MIB,
+        resource.RLIMIT_FSIZE: LARGEST_OUTPUT,
+        resource.RLIMIT_CORE: 0,
+    }
+    for kind, cap in caps.items():
+        try:  # noqa: SIM105 (2.7 has no contextlib.suppress)
+            resource.setrlimit(kind, (cap, cap))
+        except (ValueError, OSError):
+            pass
+    del sys.path[0]
+    warnings.simplefilter("ignore")
+    stage = Stage()
+    runs = 0
+    while True:
+        header = requests.read(4)
+        if not header:
+            return
+        source, text, seconds, injected = marshal.loads(requests.read(struct.unpack("I", header)[0]))
+        if source is not None:
+            stage.source, stage.is_compiled = source, False
+        vars(builtins).update(_golf_in=injected, _golf_out=None)
+        outcome = stage.run(text, seconds)
+        try:
+            observed = marshal.dumps(builtins._golf_out, 2)
+        except ValueError:
+            observed = marshal.dumps(None, 2)
+        reply = marshal.dumps((outcome, observed), 2)
+        replies.write(struct.pack("I", len(reply)) + reply)
+        replies.flush()
+        runs += 1
+        if runs % RUNS_PER_COLLECTION == 0:
+            gc.collect()
+
+
+if __name__ == "__main__":
+    serve()
