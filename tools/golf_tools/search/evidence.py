@@ -6,6 +6,7 @@ then the faithful judge. Whatever input it fails on joins the tests.
 
 import math
 import random
+import time
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from functools import cached_property
@@ -14,12 +15,17 @@ from typing import Self
 from golf_harness.cases import Cases
 from golf_harness.compare import is_right
 from golf_harness.config import Config
+from golf_harness.files import read_source
+from golf_harness.interpreters import running_python
 from golf_harness.judge import Judge
 from golf_harness.results import Input, Result, Verdict
 
 from .screen import Outcome, Screen
 
 UNSEEN_CASES = 3000
+FEWEST_UNSEEN_CASES = 2000
+"""Where drawing is so slow that it has taken DRAWING_SECONDS."""
+DRAWING_SECONDS = 6
 UNSEEN_CASES_AFTER_A_FAILURE = 300
 
 
@@ -73,16 +79,40 @@ class Evidence:
         self._asked = 0
         self._drawn: set[str] = set()
         self._unseen: list[Test] = []
+        self._drawing_seconds = 0.0
+        self._reference_screen = Screen(running_python(), judge.runner.scratch, self.config.memory)
 
     def __enter__(self) -> Self:
         return self
 
     def __exit__(self, *error: object) -> None:
         self.screen.close()
+        self._reference_screen.close()
 
     def answered(self, items: Iterable[Input]) -> list[Test]:
         answer = self.judge.oracle.answer
         return list(self.judge.runner.map(lambda item: Test(item, answer(item)), dict.fromkeys(items)))
+
+    def quickly_answered(self, items: Iterable[Input]) -> list[Test]:
+        """By the reference on a screen, which spares a process for each input, if it runs well there."""
+        if not (source := self._screenable_reference):
+            return self.answered(items)
+        tests = []
+        for item in dict.fromkeys(items):
+            outcome = self._reference_screen.run(source, item.plain or item.text, self.config.time)
+            tests.append(Test(item, self.judge.oracle.answer(item) if outcome.crashed else outcome.stdout))
+        return tests
+
+    @cached_property
+    def _screenable_reference(self) -> bytes | None:
+        if not (path := self.judge.problem.reference):
+            return None
+        source = read_source(path)
+        for test in self.tests[:12]:
+            outcome = self._reference_screen.run(source, test.item.plain or test.text, self.config.time)
+            if outcome.crashed or not test.accepts(outcome, self.config, self.judge.cases):
+                return None
+        return source
 
     @cached_property
     def tests(self) -> list[Test]:
@@ -107,7 +137,7 @@ class Evidence:
         inputs = self.judge.inputs
         self._drawn.update(case for test in self.judged for case in test.item.cases)
         cases = [case for case in inputs.draw(self._random.getrandbits(48), count) if case not in self._drawn]
-        tests = self.answered(inputs.batches(cases))
+        tests = self.quickly_answered(inputs.batches(cases))
         self._drawn.update(cases)
         return tests
 
@@ -115,10 +145,14 @@ class Evidence:
         """Held back from the search, and drawn only as far as they are needed."""
         yield from self._unseen.copy()
         while self._asked < self._wanted:
-            count = min(1000, self._wanted - self._asked)
+            count = min(500, self._wanted - self._asked)
+            started = time.monotonic()
             tests = self.draw(count)
+            self._drawing_seconds += time.monotonic() - started
             self._asked += count
             self._unseen += tests
+            if self._drawing_seconds > DRAWING_SECONDS and self._asked >= FEWEST_UNSEEN_CASES:
+                self._wanted = self._asked
             yield from tests
 
     def passes(self, source: bytes, test: Test, seconds: float | None = None) -> bool:
@@ -165,7 +199,7 @@ class Evidence:
             results.append(result := self.judge.check(source, python, any_size=True))
             if not result.accepted:
                 example = result.counterexample
-                failure = example and self._learn(Test(Input(example.input), example.expected))
+                failure = self._learn(Test(Input(example.input), example.expected)) if example else None
                 return Confirmation(False, failure=failure, results=tuple(results))
         return Confirmation(True, self._basis(results[0]), results=tuple(results))
 

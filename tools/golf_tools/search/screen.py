@@ -78,6 +78,8 @@ class Screen:
                 raise EOFError
             (length,) = struct.unpack("I", process.stdout.read(4))
             (stdout, crashed, spent), observed = marshal.loads(process.stdout.read(length))
+            if isinstance(stdout, str):  # how Python 2 marshals its shortest strings
+                stdout = stdout.encode()
             return Outcome(stdout, crashed, spent, marshal.loads(observed))
         except (OSError, EOFError, ValueError, TypeError, struct.error):
             self.close()

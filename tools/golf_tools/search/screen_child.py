@@ -60,7 +60,7 @@ class Stage:
         os.lseek(self.stdout, 0, 0)
         os.dup2(self.stdin, 0)  # anew each time, because open(0) closes it
         os.dup2(self.stdout, 1)
-        if str is bytes:
+        if sys.version[0] == "2":
             sys.stdin, sys.stdout = os.fdopen(os.dup(0)), os.fdopen(os.dup(1), "w")
         else:
             reader = io.BufferedReader(io.FileIO(0, "r", False))
