@@ -1,0 +1,43 @@
+"""Raw deflate streams for one text: many of them, since the shortest may be dear to escape."""
+
+import zlib
+from collections.abc import Iterator
+
+import deflate
+import zopfli.zopfli
+
+from .literals import literal
+from .recoding import LONGEST_TEXT, recoded
+
+_STRATEGIES = (zlib.Z_DEFAULT_STRATEGY, zlib.Z_FILTERED, zlib.Z_HUFFMAN_ONLY, zlib.Z_RLE, zlib.Z_FIXED)
+_ZOPFLI_ROUNDS = (1, 2, 5, 15, 60)
+_ZOPFLI_BUDGET = 1_000_000  # rounds times bytes
+
+
+def _by_zlib(data: bytes) -> Iterator[bytes]:
+    for strategy in _STRATEGIES:
+        for level in (1, 4, 6, 9):
+            compressor = zlib.compressobj(level, wbits=-15, memLevel=9, strategy=strategy)
+            yield compressor.compress(data) + compressor.flush()
+
+
+def by_libdeflate(data: bytes, level: int) -> bytes:
+    return bytes(deflate.deflate_compress(data, level))
+
+
+def _by_zopfli(data: bytes) -> Iterator[bytes]:
+    for rounds in _ZOPFLI_ROUNDS:
+        if rounds == 1 or rounds * len(data) <= _ZOPFLI_BUDGET:
+            yield zopfli.zopfli.compress(data, numiterations=rounds)[2:-4]  # without zlib's frame
+
+
+def cost(stream: bytes) -> int:
+    return len(literal(stream.decode("latin-1")))
+
+
+def cheapest_stream(data: bytes, thorough: bool) -> bytes:
+    """The stream whose literal is shortest. Being thorough takes seconds, and saves a percent or two."""
+    streams = {*_by_zlib(data), *_by_zopfli(data), *(by_libdeflate(data, level) for level in range(1, 13))}
+    if thorough and len(data) <= LONGEST_TEXT:
+        streams.add(recoded(data, cost))
+    return min(sorted(streams), key=cost)

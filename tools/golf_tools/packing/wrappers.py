@@ -1,0 +1,83 @@
+"""The self-extracting forms. `unwrapping` reads each of them back."""
+
+import zlib
+from codecs import BOM_UTF8
+from collections.abc import Iterator
+
+from .hazards import import_splits, may_see_import
+from .literals import literal
+from .streams import by_libdeflate, cheapest_stream
+
+# Three coprime moduli whose product is just below the number of code points.
+MODULI = b"efg"
+# For each way to turn a remainder into a byte: the bytes in order of remainder, and the one that pads.
+ALPHABETS = {
+    "+32": (bytes(remainder + 32 for remainder in range(min(MODULI))), b" "),
+    "^104": (bytes(remainder ^ 104 for remainder in range(min(MODULI))), b"\f"),  # has tab and newline too
+}
+_PRODUCT = MODULI[0] * MODULI[1] * MODULI[2]
+_WEIGHTS = [_PRODUCT // modulus * pow(_PRODUCT // modulus, -1, modulus) for modulus in MODULI]
+
+_FIRST_OUTPUT_BUFFER = 16384
+_SMALLEST_LINE_BUFFER = 1024
+
+
+def _deflated_text(source: bytes, thorough: bool) -> str:
+    """Each character of its literal stands for one byte of the stream."""
+    sealed = may_see_import(source)
+    splits = [(b"", source)] if sealed else import_splits(source)
+    imports, payload = min(splits, key=lambda split: len(split[0]) + len(by_libdeflate(split[1], 12)))
+    # zlib needs its window only to reach back into an earlier output buffer.
+    window = -9 if len(payload) < _FIRST_OUTPUT_BUFFER else -15
+    stream = literal(cheapest_stream(payload, thorough).decode("latin-1"))
+    call = f'decompress(bytes({stream},"L1"),{window})'
+    return f'exec(__import__("zlib").{call})' if sealed else f"import zlib{imports.decode()}exec(zlib.{call})"
+
+
+def _deflated_for_python2(source: bytes, thorough: bool) -> bytes:
+    """Python 2 takes any byte in a string after a BOM, and has zlib as a codec, frame and all."""
+    framed = b"x\x9c" + cheapest_stream(source, thorough) + zlib.adler32(source).to_bytes(4, "big")
+    return BOM_UTF8 + f'exec{literal(framed.decode("latin-1"))}.decode("zip")'.encode("latin-1")
+
+
+def two_to_one(source: bytes) -> Iterator[str]:
+    """Padding goes in front, where the slice that drops the BOM drops it for free."""
+    padding = b" " * (len(source) % 2)
+    try:
+        text = (padding + source).decode("utf-16-le")
+    except UnicodeDecodeError:
+        return
+    yield f'exec(bytes({literal(text)},"u16")[{2 + len(padding)}:])'
+
+
+def three_to_one(source: bytes) -> Iterator[str]:
+    """Each character holds three bytes as its remainders, by the Chinese remainder theorem."""
+    for formula, (alphabet, padding) in ALPHABETS.items():
+        if set(source) <= set(alphabet) and not source.endswith(padding):
+            remainders = [alphabet.index(byte) for byte in source + padding * (-len(source) % 3)]
+            text = "".join(
+                chr(sum(remainders[start + i] * _WEIGHTS[i] for i in range(3)) % _PRODUCT)
+                for start in range(0, len(remainders), 3)
+            )
+            yield f'exec(bytes(ord(c)%i{formula}for c in{literal(text)}for i in b"{MODULI.decode()}"))'
+
+
+def _as_utf8(text: str, version: tuple[int, int]) -> bytes:
+    """Old Pythons check a long line in pieces and refuse a split character, unless told the encoding."""
+    data = text.encode()
+    is_long = max(map(len, data.split(b"\n"))) >= _SMALLEST_LINE_BUFFER - 1
+    return BOM_UTF8 + data if is_long and version < (3, 11) else data
+
+
+def deflated(source: bytes, version: tuple[int, int], chars: bool, thorough: bool) -> bytes:
+    if version < (3, 0):
+        return _deflated_for_python2(source, thorough)
+    text = _deflated_text(source, thorough)
+    # Sites that count characters take UTF-8, which also needs no coding line.
+    return _as_utf8(text, version) if chars else b"#coding:L1\n" + text.encode("latin-1")
+
+
+def unicode_forms(source: bytes, version: tuple[int, int]) -> list[bytes]:
+    if version < (3, 0):
+        return []
+    return [_as_utf8(text, version) for form in (two_to_one, three_to_one) for text in form(source)]
