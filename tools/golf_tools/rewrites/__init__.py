@@ -1,0 +1,1 @@
+"""The catalogue of rewrites: one family a module, all registered in `catalogue.CATALOGUE`."""

@@ -1,0 +1,1 @@
+"""Reading, analysing and printing Python programs. Trees are plain `ast` and are never mutated."""

@@ -1,0 +1,176 @@
+"""Gives variables the shortest names.
+
+Each variable gets a letter of its own while letters last, which lets later rewrites move code between
+scopes. After that, variables that cannot be confused share a name.
+"""
+
+import ast
+import itertools
+import keyword
+import string
+from collections.abc import Iterator
+from typing import Any
+
+from golf_harness.interpreters import Interpreter
+
+from .facts import Facts
+from .outline import BUILTINS, DEFINITIONS
+from .printer import Version
+from .scopes import FUNCTIONS, Scope, Variable
+from .trees import Edit, apply, changed
+
+_LETTERS = string.ascii_letters + "_"
+
+
+def short_names() -> Iterator[str]:
+    for length in itertools.count():
+        for rest in itertools.product(_LETTERS + string.digits, repeat=length):
+            names = (first + "".join(rest) for first in _LETTERS)
+            yield from (n for n in names if not keyword.iskeyword(n) and n not in BUILTINS and n[:2] != "__")
+
+
+def rename(tree: ast.Module, version: Version, python: Interpreter | None = None) -> ast.Module:
+    facts = Facts(tree, version, python=python)
+    return apply(tree, renaming_edit(facts, choose_names(facts)))
+
+
+def keywords_of(variable: Variable, facts: Facts) -> list[ast.keyword] | None:
+    """The keyword arguments that set a parameter. None if some may be out of sight."""
+    parameter = next((write for write in variable.writes if isinstance(write, ast.arg)), None)
+    if parameter is None:
+        return []
+    function: Any = variable.scope.node
+    if parameter not in function.args.args + function.args.kwonlyargs:
+        return []
+    if facts.is_dynamic:
+        return None
+    calls = facts.calls_of(function)
+    keywords = facts.of_type(ast.keyword) if calls is None else [k for call in calls for k in call.keywords]
+    matching = [k for k in keywords if k.arg == variable.name]
+    if any(k.arg is None for k in keywords) or (matching and calls is None):
+        return None
+    return matching
+
+
+def _class_name_may_show(node: ast.ClassDef, facts: Facts) -> bool:
+    """Through the text of the class, or of an instance, as dataclasses and errors have."""
+    bases = (facts.variable(base).writes if isinstance(base, ast.Name) else [] for base in node.bases)
+    if node.decorator_list or node.keywords or facts.mentions("type", "__class__", "mro", "__mro__"):
+        return True
+    for writes in bases:
+        if len(writes) != 1 or not isinstance(writes[0], ast.ClassDef) or writes[0] is node:
+            return True
+        if facts.nodes.index(writes[0]) > facts.nodes.index(node) or _class_name_may_show(writes[0], facts):
+            return True
+    for read in facts.variable(node).reads:
+        match facts.parents[read]:
+            case ast.Call(function) if function is read or facts.is_builtin(function, "isinstance", "super"):
+                pass
+            case ast.Attribute() | ast.ClassDef() | ast.MatchClass():
+                pass
+            case _:
+                return True
+    return facts.mentions("classmethod", "__new__", "__bases__", "__init_subclass__")
+
+
+def can_rename(variable: Variable, facts: Facts) -> bool:
+    if not variable.writes or facts.is_pinned(variable) or facts.may_be_builtin(variable):
+        return False
+    for write in variable.writes:
+        if isinstance(write, DEFINITIONS) and facts.sees_definition_names:
+            return False
+        if isinstance(write, ast.ClassDef) and _class_name_may_show(write, facts):
+            return False
+        if isinstance(write, ast.alias) and not write.asname:
+            return False  # the import rewrites weigh the cost of `as`
+    return keywords_of(variable, facts) is not None
+
+
+def _lifetime(variable: Variable, facts: Facts) -> tuple[int, int] | None:
+    """The first and last statements of its scope that need it, if nothing needs it at other times."""
+    if facts.has_finalizers or variable.scope.is_comprehension or isinstance(variable.scope.node, ast.Lambda):
+        return None
+    if not all(map(facts.is_assigned, variable.reads)) or facts.is_deleted(variable):
+        return None
+    positions = []
+    for node, scope, _ in variable.mentions:
+        inner = itertools.takewhile(lambda s: s is not variable.scope, scope.outwards())
+        if isinstance(node, ast.arg) or any(not isinstance(s.node, ast.ListComp) for s in inner):
+            return None
+        top = next(n for n in (node, *facts.ancestors(node)) if facts.parents[n] is variable.scope.node)
+        positions.append(facts.block(top)[1])
+    return min(positions), max(positions)
+
+
+def _reach(variable: Variable) -> set[Scope]:
+    """The scopes in which another variable of the same name would be mistaken for it."""
+    scopes = {variable.scope}
+    for mention in variable.mentions:
+        scopes.update(itertools.takewhile(lambda s: s not in scopes, mention.scope.outwards()))
+    return scopes
+
+
+def choose_names(facts: Facts) -> dict[Variable, str]:
+    free = [variable for variable in facts.variables if can_rename(variable, facts)]
+    free.sort(key=lambda variable: -len(variable.mentions))
+    reach = {variable: _reach(variable) for variable in facts.variables}
+    lifetimes = {variable: _lifetime(variable, facts) for variable in free} if len(free) > 40 else {}
+    holders: dict[str, list[Variable]] = {}
+    for variable in facts.variables:
+        if variable not in free and variable.mentions:
+            holders.setdefault(variable.name, []).append(variable)
+    # A parameter must not start to catch a keyword that was meant for `**`.
+    passed = {k.arg for k in facts.of_type(ast.keyword)}
+
+    def clash(first: Variable, second: Variable) -> bool:
+        if first.scope is second.scope:
+            one, other = lifetimes.get(first), lifetimes.get(second)
+            return not (one and other and (one[1] < other[0] or other[1] < one[0]))
+        if first.scope.is_comprehension or second.scope.is_comprehension:
+            # `:=` may not name a loop variable, and 3.12 runs a comprehension in its function's frame.
+            hosts = first.scope.host, second.scope.host
+            if hosts[0] in reach[second] or hosts[1] in reach[first]:
+                are_apart = (
+                    first.scope not in second.scope.outwards() and second.scope not in first.scope.outwards()
+                )
+                return not (first.scope.is_comprehension and second.scope.is_comprehension and are_apart)
+        return first.scope in reach[second] or second.scope in reach[first]
+
+    def fits(variable: Variable, name: str) -> bool:
+        if name in (facts.starred or ()) or (name == "_" and facts.of_type(ast.Match)):
+            return False
+        if name in passed and name != variable.name and isinstance(variable.scope.node, FUNCTIONS):
+            return False
+        return not any(clash(variable, holder) for holder in holders.get(name, ()))
+
+    chosen = {}
+    for variable in free:
+        own = (name for name in (variable.name, *_LETTERS) if len(name) == 1 and name not in holders)
+        name = next(n for n in itertools.chain(own, short_names()) if fits(variable, n))
+        chosen[variable] = name
+        holders.setdefault(name, []).append(variable)
+    return chosen
+
+
+def renaming_edit(facts: Facts, names: dict[Variable, str]) -> Edit:
+    edit: dict[ast.AST, ast.AST] = {}
+    for variable, name in names.items():
+        if name == variable.name:
+            continue
+        for argument in keywords_of(variable, facts) or ():
+            edit[argument] = changed(argument, arg=name)
+        for node, scope, _ in variable.mentions:
+            if isinstance(node, ast.Global | ast.Nonlocal):
+                declared = (facts.scopes.lookup(old, scope) for old in node.names)
+                edit[node] = changed(node, names=[names.get(v, v.name) for v in declared])
+            else:
+                edit[node] = changed(node, **{_NAME_FIELDS.get(type(node), "name"): name})
+    return edit
+
+
+_NAME_FIELDS: dict[type, str] = {
+    ast.Name: "id",
+    ast.arg: "arg",
+    ast.alias: "asname",
+    ast.MatchMapping: "rest",
+}

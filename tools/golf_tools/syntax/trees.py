@@ -1,0 +1,143 @@
+"""Walking, comparing and editing trees without mutating them."""
+
+import ast
+from collections.abc import Mapping, Sequence
+from functools import lru_cache
+from typing import Any, TypeVar
+
+Node = TypeVar("Node", bound=ast.AST)
+Edit = Mapping[Any, ast.AST | Sequence[ast.AST]]
+"""Nodes of a tree, each with its replacement. A list is spliced into the list that held the node."""
+
+# The parser shares one instance of each of these, so they have no place of their own in a tree.
+_MARKERS = (ast.expr_context, ast.operator, ast.unaryop, ast.cmpop, ast.boolop)
+
+
+def _is_node(value: object) -> bool:
+    return isinstance(value, ast.AST) and not isinstance(value, _MARKERS)
+
+
+class _Children(list[ast.AST]):
+    """A note kept on a node. Copies of the node, which may be changed, must not trust it."""
+
+    __slots__ = ("owner",)
+    owner: ast.AST
+
+    def __reduce_ex__(self, protocol: object) -> tuple[Any, ...]:
+        return type(None), ()
+
+
+def children(node: ast.AST) -> list[ast.AST]:
+    found: _Children | None = node.__dict__.get("_children")
+    if found is None or found.owner is not node:
+        found = node.__dict__["_children"] = _Children()
+        found.owner = node
+        for field in node._fields:
+            value = getattr(node, field, None)
+            found += filter(_is_node, value if type(value) is list else (value,))
+    return found
+
+
+def walk(*roots: ast.AST) -> list[ast.AST]:
+    """Every node, parents first, in the order of the fields."""
+    found = []
+    stack = list(reversed(roots))
+    while stack:
+        node = stack.pop()
+        found.append(node)
+        stack += children(node)[::-1]
+    return found
+
+
+@lru_cache(maxsize=8)
+def parents_of(tree: ast.AST) -> dict[ast.AST, ast.AST]:
+    return {child: node for node in walk(tree) for child in children(node)}
+
+
+def changed(node: Node, **fields: Any) -> Node:
+    """A shallow copy with some fields replaced."""
+    copy = type(node).__new__(type(node))
+    copy.__dict__.update({field: getattr(node, field, None) for field in node._fields}, **fields)
+    return copy
+
+
+def clone(value: Any) -> Any:
+    if type(value) is list:
+        return list(map(clone, value))
+    if not _is_node(value):
+        return value
+    return changed(value, **{field: clone(getattr(value, field, None)) for field in value._fields})
+
+
+def same(first: Any, second: Any) -> bool:
+    """Equal in structure, whether read or assigned to. 1, 1.0 and True differ."""
+    if type(first) is not type(second):
+        return False
+    if type(first) is list:
+        return len(first) == len(second) and all(map(same, first, second))
+    if not isinstance(first, ast.AST):
+        return bool(first == second)
+    fields = (field for field in first._fields if field not in ("ctx", "kind", "type_comment"))
+    return all(same(getattr(first, field, None), getattr(second, field, None)) for field in fields)
+
+
+def load(name: str) -> ast.Name:
+    return ast.Name(name, ast.Load())
+
+
+def assign(name: str, value: ast.expr) -> ast.Assign:
+    return ast.Assign([ast.Name(name, ast.Store())], value)
+
+
+def apply(tree: ast.Module, edit: Edit) -> ast.Module:
+    """A new tree that shares all that the edit leaves alone.
+
+    A replacement may hold any nodes of the tree, the replaced one too. Nodes that would appear twice
+    are cloned, because facts are kept by node.
+    """
+    parents = parents_of(tree)
+    stale: set[ast.AST] = {tree}
+    for key in edit:
+        while key is not None and key not in stale:
+            stale.add(key)
+            key = parents.get(key)
+    replacing: set[ast.AST] = set()
+    used: set[ast.AST] = set()
+    partly_used: set[ast.AST] = set()
+
+    def reuse(node: ast.AST) -> Any:
+        above = []
+        ancestor = node
+        while ancestor not in stale:
+            above.append(ancestor)
+            ancestor = parents[ancestor]
+        if node in partly_used or not used.isdisjoint(above):
+            return clone(node)
+        used.add(node)
+        partly_used.update(above)
+        return node
+
+    def build(value: Any) -> Any:
+        if type(value) is list:
+            items = []
+            for item in map(build, value):
+                items += item if type(item) is list else [item]
+            return items
+        if not _is_node(value):
+            return value
+        if value in edit and value not in replacing:
+            replacing.add(value)
+            result = build(edit[value])
+            replacing.remove(value)
+            return result
+        if value in parents and value not in stale:
+            return reuse(value)
+        copy = changed(value, **{field: build(getattr(value, field, None)) for field in value._fields})
+        if getattr(copy, "body", None) == [] and not isinstance(copy, ast.Module):
+            copy.body = [ast.Expr(ast.Constant(0))]
+        if isinstance(copy, ast.Try) and not copy.handlers and not copy.finalbody:
+            copy.finalbody = [ast.Expr(ast.Constant(0))]
+        return copy
+
+    result: ast.Module = build(tree)
+    return result
