@@ -1,0 +1,1 @@
+"""Searching for the shortest Python expression that has acceptable values."""

@@ -1,0 +1,106 @@
+"""Which terminals the variables at a hole offer, and their values as columns."""
+
+import itertools
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
+from enum import IntEnum
+from typing import NamedTuple
+
+import numpy as np
+
+from .arithmetic import MAX_BITS, Array, column
+from .groups import Expression, Terminal
+from .operators import Binding, Kind
+from .probe import State
+
+MOST_DERIVED = 60
+
+
+class Shape(IntEnum):
+    OTHER = 0
+    NUMBER = 1
+    TEXT = 2
+    SEQUENCE = 3
+    COLLECTION = 4
+
+
+class Spelling(NamedTuple):
+    text: str
+    binding: Binding = Binding.ATOM
+    weight: int = 0
+
+
+def shape_calls(names: Sequence[str]) -> list[str]:
+    return [f"_golf_shape({name})" for name in names]
+
+
+def steady_shapes(names: Sequence[str], states: Sequence[State]) -> dict[str, Shape]:
+    """From states whose terminals were `shape_calls`: the variables that always exist, with one shape."""
+    columns = zip(names, zip(*(values for _, values in states), strict=True), strict=False)
+    return {name: Shape(codes[0]) for name, codes in columns if len(set(codes)) == 1 and codes[0]}
+
+
+def spellings(shapes: Mapping[str, Shape]) -> list[Spelling]:
+    """Numbers stand for themselves. Other variables offer what may be a number; `columns` sorts that out."""
+    numbers = [name for name, shape in shapes.items() if shape is Shape.NUMBER]
+    derived = sorted(_derived(shapes, numbers), key=lambda spelling: len(spelling.text))
+    return [*map(Spelling, numbers), *derived[:MOST_DERIVED]]
+
+
+def _derived(shapes: Mapping[str, Shape], numbers: list[str]) -> Iterator[Spelling]:
+    others = {name: shape for name, shape in shapes.items() if shape is not Shape.NUMBER}
+    for name, shape in others.items():
+        functions = ["len", "int", "ord"] if shape is Shape.TEXT else ["len", "sum", "min", "max"]
+        yield from (Spelling(f"{function}({name})") for function in functions)
+        if shape is Shape.SEQUENCE:
+            yield from (Spelling(f"{name}[{index}]") for index in ["0", "1", "2", "-1", *numbers])
+    for first, second in itertools.permutations(others, 2):
+        if others[first] is others[second]:
+            yield Spelling(f"{first}<{second}", Binding.COMPARISON)
+            if first < second:
+                yield Spelling(f"{first}=={second}", Binding.COMPARISON)
+                yield Spelling(f"{first}!={second}", Binding.COMPARISON)
+    for item, holder in itertools.permutations(shapes, 2):
+        is_text = shapes[item] is Shape.TEXT
+        if shapes[holder] > Shape.TEXT or (is_text and shapes[holder] is Shape.TEXT):
+            yield Spelling(f"{item} in {holder}", Binding.COMPARISON)
+
+
+def always_numeric(offered: Sequence[Spelling], states: Sequence[State]) -> list[Spelling]:
+    return [each for at, each in enumerate(offered) if all(values[at] is not None for _, values in states)]
+
+
+def columns(offered: Sequence[Spelling], states: Sequence[State]) -> list[Terminal]:
+    """The terminals that have a value, of a size that can be worked with, in every one of these states."""
+    terminals = []
+    for at, (text, binding, weight) in enumerate(offered):
+        values = [value for _, row in states if (value := row[at]) is not None]
+        bits = 1000 if any(isinstance(value, float) for value in values) else MAX_BITS
+        if len(values) == len(states) and max(map(abs, values), default=0) < 1 << bits:
+            terminals.append(Terminal(text, *column(values), binding, weight))
+    return terminals
+
+
+def values_in(
+    expression: Expression, offered: Sequence[Spelling], states: Sequence[State]
+) -> tuple[Array, Array]:
+    """As Expression.evaluate, in other states than those that it was found for."""
+    missing = np.zeros(len(states), bool)
+    position = {spelling.text: at for at, spelling in enumerate(offered)}
+
+    def rebound(node: Expression) -> Expression:
+        if not isinstance(node.leaf, Terminal):
+            return replace(node, operands=tuple(map(rebound, node.operands)))
+        values = [row[position[node.leaf.text]] for _, row in states]
+        is_float = node.kind is Kind.FLOAT
+        usable = [
+            value is not None and (abs(value) < 1 << 1000 if is_float else isinstance(value, int))
+            for value in values
+        ]
+        missing[~np.array(usable)] = True
+        filled = [value if is_usable else 1 for value, is_usable in zip(values, usable, strict=True)]
+        array = np.array(filled, float) if is_float else column(filled)[0]
+        return replace(node, leaf=replace(node.leaf, values=array))
+
+    values, errors = rebound(expression).evaluate(len(states))
+    return values, errors | missing
