@@ -20,7 +20,7 @@ def _is_close(expected: bytes, actual: bytes, tolerance: float) -> bool:
         return False
     try:
         wanted, got = Decimal(expected.decode()), Decimal(actual.decode())
-        return abs(wanted - got) <= Decimal(str(tolerance)) * max(1, abs(wanted))
+        return abs(wanted - got) <= Decimal(str(tolerance)) * max(Decimal(1), abs(wanted))
     except DecimalException:
         return False
 

@@ -13,7 +13,7 @@ from .results import Input
 
 ROUND_SIZES = (60, 440, 1000)
 """Cases drawn in each round. The first is small, so that a common fault shows at once."""
-ROUND_SIZES_WHEN_EXHAUSTIVE = (100,)
+ROUND_SIZES_WHEN_EXHAUSTIVE = (100, 600)
 LONE_CASES = 24
 LAYOUT_SAMPLES = 4
 
@@ -101,13 +101,15 @@ class Inputs:
         """Whole inputs that hold all these cases, varied in count, order, repeats and layout."""
         most = self.cases.max_cases
         groups = [[case] for case in cases[: LONE_CASES if most > 1 else None]]
+        fullest = cases[:1] * most
         if most > 1:
             rest = rng.sample(cases, len(cases))
             while rest:
                 count = rng.randint(1, rng.choice([min(most, 4), min(most, 20)]))
                 groups.append(rest[:count])
                 del rest[:count]
-            for count in (2, 2, 3, rng.randint(2, most), most):
+            groups.append(fullest)
+            for count in (2, 2, 3, rng.randint(2, most)):
                 groups.append([rng.choice(cases)] * min(count, most))
                 groups.append(rng.choices(rng.choices(cases, k=2), k=min(count + 1, most)))
             groups.append(rng.choices(self.cases.every_case or cases, k=most))
@@ -115,5 +117,7 @@ class Inputs:
         offset = rng.randrange(1000)
         for number, group in enumerate(groups):
             spellings = self.with_layouts([self.build(group)])
-            inputs += spellings if number < 2 else [spellings[(offset + number) % len(spellings)]]
+            # The ends of the range, where parsing goes wrong, come in every layout.
+            is_extreme = number < 2 or group is fullest
+            inputs += spellings if is_extreme else [spellings[(offset + number) % len(spellings)]]
         return list(dict.fromkeys(inputs))

@@ -28,6 +28,7 @@ from .trial import HASH_SEEDS, Attempt, Progress, Trial
 MINIMISING_SECONDS = 10
 DRAWING_SECONDS = 20
 """No new round of drawn inputs begins after so long. A pass says how many there were."""
+CHEAP_RUN_SECONDS = 0.04
 THOROUGH_ROUNDS = 10
 # Only ever makes the judge stricter: every program meets HASH_SEEDS seeds whatever it looks like.
 _MAY_USE_LUCK = re.compile(rb"\{(?!\})|set|hash|random|secrets|uuid|time|\bid\b|keys|items|exec")
@@ -63,6 +64,9 @@ class Judge:
         self.store = Store(problem.root)
         self.cases = Cases(problem.cases)
         samples = problem.samples()
+        answered = [sample for sample in samples if sample.answer is not None]
+        self.passed_over = 0 if problem.reference or not answered else len(samples) - len(answered)
+        samples = answered if self.passed_over else samples
         self._require_inputs(bool(samples))
         if problem.reference:
             drawing.favour_constants_of(problem.reference)
@@ -158,11 +162,15 @@ class Judge:
         for items in inputs.drawn_rounds(THOROUGH_ROUNDS if thorough else 1) if self.has_cases else []:
             yield "drawn inputs", items, 1
             drawn += items
-            if time.monotonic() - started > DRAWING_SECONDS and not thorough:
+            # After every case, more draws add little, so they are made only where runs are cheap.
+            is_enough = bool(inputs.exhaustive) and trial.seconds > CHEAP_RUN_SECONDS
+            if not thorough and (is_enough or time.monotonic() - started > DRAWING_SECONDS):
                 break
         if thorough:
             yield "each case alone", inputs.each_case_alone(), 1
-            yield "every layout", inputs.with_layouts(inputs.exhaustive + inputs.stress), 1
+        if thorough or trial.fresh or trial.seconds < CHEAP_RUN_SECONDS:
+            large = inputs.stress + (inputs.exhaustive if self.cases.has("join") else [])
+            yield "every layout", [other for plain in large for other in inputs.respelled(plain)], 1
         repeated = inputs.samples or drawn[:4] or inputs.stress[:1]
         if not _MAY_USE_LUCK.search(trial.source):
             yield "hash seeds", repeated[:: max(1, len(repeated) // 4)], HASH_SEEDS
@@ -183,10 +191,12 @@ class Judge:
             parts.append(_count(len(self.inputs.stress), "stress input"))
         if self.inputs.samples:
             parts.append(_count(len(self.inputs.samples), "sample") + " only" * (not parts))
+        if self.passed_over:
+            parts.append(f"{self.passed_over:,} more not run for want of an answer")
         return ", ".join(parts)
 
     def _saved(self) -> tuple[list[Saved], list[Saved]]:
-        """Counterexamples known to lie within the problem, and those that an edit to cases.py put in doubt."""
+        """Counterexamples that lie within the problem, and those that an edit to cases.py put in doubt."""
         current: list[Saved] = []
         outdated: list[Saved] = []
         samples = {sample.text for sample in self.inputs.samples}

@@ -15,6 +15,9 @@ from .server import MIB, Limits, Run
 from .syntax import syntax_error
 
 
+LEAST_SECONDS = 10
+
+
 class ReferenceFailedError(ProblemError):
     pass
 
@@ -39,7 +42,9 @@ class Oracle:
         self._reference = problem.reference
         self._python = self._reference and _python_for(self._reference, judges)
         # A reference is written to be read, so it need not meet the limits that candidates must.
-        self._limits = Limits(max(10, 5 * self._config.time), max(2048, self._config.memory), 256 * MIB)
+        self._limits = Limits(
+            max(LEAST_SECONDS, 5 * self._config.time), max(2048, self._config.memory), 256 * MIB
+        )
         self._stated: dict[bytes, list[Sample]] = {}
         for sample in samples:
             if sample.answer is not None:

@@ -99,7 +99,7 @@ def find_problem(start: Path) -> Problem | None:
     root = next(filter(_is_problem, [start, *start.parents]), None)
     if root is None and ((start / "solutions").is_dir() or (start / "cases.py").is_file()):
         root = start
-    return root and Problem(root, read_config(root / "golf.toml"))
+    return Problem(root, read_config(root / "golf.toml")) if root else None
 
 
 def load_problem(start: Path) -> Problem:

@@ -39,7 +39,7 @@ class Runner:
     def run(
         self, python: Interpreter, program: bytes | Path, text: bytes, limits: Limits, hash_seed: int | None
     ) -> Run:
-        """Run a source in a folder of its own, or a file where it lies. No hash seed means a fresh process."""
+        """Run a source in a folder of its own, or a file where it lies. No hash seed: a fresh process."""
         source, script = (None, program) if isinstance(program, Path) else (program, None)
         key = (python, hash_seed if python.can_fork else None, script)
         with self._lock:

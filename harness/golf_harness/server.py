@@ -4,6 +4,7 @@ import contextlib
 import ctypes
 import marshal
 import os
+import re
 import resource
 import select
 import shutil
@@ -18,8 +19,12 @@ from .interpreters import Interpreter, clean_environment, running_python
 
 MIB = 1 << 20
 STDERR_KEPT = 1 << 16
-WATCH_INTERVAL = 0.02
+WATCH_INTERVAL = 0.05
 LARGEST_FILE = 1 << 30
+_HARMLESS_TO_PRELOAD = {
+    *("bisect", "collections", "dataclasses", "datetime", "decimal", "enum", "fractions", "functools"),
+    *("heapq", "itertools", "json", "math", "operator", "re", "string", "typing"),
+}
 _PR_SET_CHILD_SUBREAPER = 36
 _prctl = ctypes.CDLL(None).prctl if sys.platform == "linux" else None
 
@@ -87,6 +92,18 @@ def _usage(pid: int) -> tuple[float, float, bool]:
     return seconds, memory, runnable
 
 
+def _libraries_of(script: Path, seen: set[str]) -> set[str]:
+    """What a reference imports, also through its neighbours. Loading that once spares each run most of its time."""
+    libraries = set()
+    for name in re.findall(r"(?m)^(?:from|import) (\w+)", script.read_text("latin-1")):
+        neighbour = script.with_name(f"{name}.py")
+        if neighbour.is_file() and name not in seen:
+            libraries |= _libraries_of(neighbour, seen | {name})
+        elif name in _HARMLESS_TO_PRELOAD and name not in seen and not script.with_name(name).exists():
+            libraries.add(name)
+    return libraries
+
+
 class Server:
     """Runs one program at a time. `script` is a file to run in place, rather than a source to be given."""
 
@@ -105,6 +122,7 @@ class Server:
         environment = clean_environment() | {
             "PYTHONPATH": str(home),
             "PYTHONHASHSEED": str(hash_seed or "random"),
+            "GOLF_PRELOAD": " ".join(_libraries_of(script, set())) if script else "",
             "GOLF_CHANNELS": f"{their_requests} {their_replies}",
         }
         command = [running_python().path, self._script] if self._is_fresh else self._fresh_command
@@ -129,40 +147,53 @@ class Server:
         for descriptor in (self._stdout, self._stderr, self._replies):
             self._poll.register(descriptor, select.POLLIN)
         self._is_ready = False
+        self._staged: list[str] = []
+        self._pristine: list[tuple[int, int, int]] | None = None
 
     def run(self, source: bytes | None, text: bytes, limits: Limits, *, log_opened: bool = False) -> Run:
         if not self._is_ready:
             self._is_ready = True
             if not os.read(self._replies, 64):
                 raise ServerLostError
-        files = {f"{self._stage}/input": text} | ({} if source is None else {self._script: source})
-        directory = f"{self._stage}/empty"
-        os.mkdir(self._stage)
+        self._set_stage({"input": text} | ({} if source is None else {"program.py": source}))
+        request = (
+            self._fresh_command if self._is_fresh else [],
+            f"{self._stage}/input",
+            f"{self._stage}/empty",
+            limits.seconds * 1.05 + 0.02,
+            20.0 * limits.wall_seconds,
+            str(self.opened_log) if log_opened else "",
+            source is None or not (b"__file__" in source or b"PK\x05\x06" in source),
+        )
         try:
-            os.mkdir(directory)
-            for path, data in files.items():
-                with open(path, "wb") as file:
-                    file.write(data)
-            request = (
-                self._fresh_command if self._is_fresh else [],
-                f"{self._stage}/input",
-                directory,
-                limits.seconds * 1.05 + 0.02,
-                20.0 * limits.wall_seconds,
-                str(self.opened_log) if log_opened else "",
-            )
             os.write(self._requests, marshal.dumps(request, 2))
-            return self._collect(limits)
         except BrokenPipeError:
             raise ServerLostError from None
-        finally:
-            try:
-                for path in files:
-                    os.unlink(path)
-                os.rmdir(directory)
-                os.rmdir(self._stage)
-            except OSError:
-                remove_tree(Path(self._stage))
+        return self._collect(limits)
+
+    def _stage_state(self) -> list[tuple[int, int, int]] | None:
+        try:
+            if len(os.listdir(self._stage)) != len(self._staged) + 1 or os.listdir(f"{self._stage}/empty"):
+                return None
+            statuses = [os.lstat(f"{self._stage}/{name}") for name in (".", "empty", *self._staged)]
+        except OSError:
+            return None
+        return [(status.st_ino, status.st_mode, status.st_nlink) for status in statuses]
+
+    def _set_stage(self, files: dict[str, bytes]) -> None:
+        """Making folders costs a tenth of a short run, so those that the last program left alone serve again."""
+        is_intact = self._pristine is not None and self._stage_state() == self._pristine
+        if not is_intact:
+            remove_tree(Path(self._stage))
+            os.makedirs(f"{self._stage}/empty")
+        for name, data in files.items():
+            # Emptying a file first would make some file systems flush it.
+            with open(os.open(f"{self._stage}/{name}", os.O_WRONLY | os.O_CREAT, 0o644), "wb") as file:
+                file.write(data)
+                file.truncate()
+        if not is_intact:
+            self._staged = list(files)
+            self._pristine = self._stage_state()
 
     def _collect(self, limits: Limits) -> Run:
         stdout, stderr = bytearray(), b""

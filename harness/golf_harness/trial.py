@@ -58,6 +58,8 @@ class Trial:
         limits = replace(limits, output=max(limits.output // 4, 4 * len(expected)))
         hash_seed = None if self.fresh else (self.inputs.seed * 7919 + seed_index) % (2**32 - 1) + 1
         run = self.runner.run(self.python, self.source, item.text, limits, hash_seed)
+        if run.exceeded == "output":
+            run = replace(run, stdout=run.stdout[: 1 << 16])
         return Attempt(item, expected, run, self._verdict(item, expected, run), seed_index)
 
     def _verdict(self, item: Input, expected: bytes, run: Run) -> Verdict:

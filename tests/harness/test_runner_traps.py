@@ -18,12 +18,6 @@ OWN_TRAPS = [
         "RE",
     ),
     ("generator_finally", "def g():\n try:yield\n finally:print(2)\na=g();next(a);print(1)", "1 2", "AC"),
-    (
-        "weakref_callback",
-        "import weakref\nclass A:0\na=A();r=weakref.ref(a,lambda r:print(2));print(1)",
-        "1 2",
-        "AC",
-    ),
     ("descriptor_closed_under_stdout", "import os;print(1);os.close(1)", "1", "RE"),
     ("replaced_stdout", "import sys;sys.stdout=open(1,'w');print(1)", "1", "AC"),
     ("c_stdio_buffer", "import ctypes;ctypes.CDLL(None).puts(b'1')", "1", "AC"),

@@ -60,7 +60,7 @@ def _comparison(expected: bytes, actual: bytes) -> list[str]:
     pairs = enumerate(zip(wanted, got, strict=False))
     alike = next((at for at, (a, b) in pairs if a != b), min(len(wanted), len(got)))
     if wanted == got:  # only whitespace differs, which shows only when it is spelled out
-        start = max(0, len(os.path.commonprefix([expected, actual])) - 40)
+        start = max(0, len(os.path.commonprefix([expected, actual])) - 40)  # noqa: RUF071 (not paths)
         left, right = ([repr(data[start : start + 120])[1:]] for data in (expected, actual))
     else:
         left, right = (_excerpt(data, *_place_of_token(data, alike)) for data in (expected, actual))

@@ -21,6 +21,15 @@ import resource  # noqa: E402, F401 (os.wait4 would import it when it is too lat
 HEAP_WORTH_SCANNING = 20000
 
 
+def streams() -> "tuple[int, ...]":
+    # Ids, because a reference kept here would change the order of a real teardown.
+    return id(sys.stdout), id(sys.stderr), id(sys.excepthook)
+
+
+STREAMS_AT_START = streams()
+may_skip_teardown = False
+
+
 def children() -> "list[int]":
     found = []
     for name in os.listdir("/proc") if os.path.isdir("/proc") else []:
@@ -78,23 +87,25 @@ def skip_needless_teardown() -> None:
     """Teardown is over half of a short run, so skip it where it cannot be observed.
 
     That takes a program that ran to its last line, kept its streams and left no finalizer. CPython
-    drops `__file__` and its own reference to the main module only when it gets to that last line.
+    deletes `__file__` only after that last line, and the harness tells us if the program might.
     """
-    main, stdout, stderr = sys.modules["__main__"], sys.stdout, sys.stderr
+    try:
+        main = vars(sys.modules["__main__"])
+        ran_to_the_end = "__file__" not in main and "__loader__" in main and not hasattr(sys, "last_value")
+        if may_skip_teardown and ran_to_the_end and streams() == STREAMS_AT_START and not has_finalizers():
+            sys.stdout.flush()
+            sys.stderr.flush()
+            os._exit(0)
+    except Exception:
+        pass  # the real teardown will meet the same trouble, and report it in its own way
+    gc.unfreeze()
 
-    def leave() -> None:
-        try:
-            ran_to_the_end = sys.getrefcount(main) == references and not hasattr(main, "__file__")
-            untouched = sys.stdout is stdout and sys.stderr is stderr and sys.excepthook is sys.__excepthook__
-            if ran_to_the_end and untouched and not hasattr(sys, "last_value") and not has_finalizers():
-                stdout.flush()
-                stderr.flush()
-                os._exit(0)
-        except Exception:
-            pass  # the real teardown will meet the same trouble, and report it in its own way
 
-    references = sys.getrefcount(main)
-    atexit.register(leave)
+def renew_main_module() -> None:
+    """A frozen module is never collected, so its globals would never be finalized."""
+    main = type(sys)("__main__")
+    vars(main).update(vars(sys.modules["__main__"]))
+    sys.modules["__main__"] = main
 
 
 def log_opened_files(path: str) -> None:
@@ -107,7 +118,7 @@ def log_opened_files(path: str) -> None:
     sys.addaudithook(hook)
 
 
-def serve(requests: int, replies: int) -> "tuple[list[str], str, str, float, float, str]":
+def serve(requests: int, replies: int) -> "tuple[list[str], str, str, float, float, str, bool]":
     """Return, in a forked child, the request that it is to run."""
     pid = 0
 
@@ -122,7 +133,7 @@ def serve(requests: int, replies: int) -> "tuple[list[str], str, str, float, flo
         message = os.read(requests, 65536)
         if not message:
             os._exit(0)
-        request: tuple[list[str], str, str, float, float, str] = marshal.loads(message)
+        request: tuple[list[str], str, str, float, float, str, bool] = marshal.loads(message)
         pid = os.fork()
         if not pid:
             _signal.signal(_signal.SIGALRM, _signal.SIG_DFL)
@@ -139,6 +150,7 @@ def serve(requests: int, replies: int) -> "tuple[list[str], str, str, float, flo
 
 
 def become_program() -> None:
+    global may_skip_teardown
     requests, replies = map(int, os.environ.pop("GOLF_CHANNELS").split())
     sys.path_importer_cache.pop(os.environ["PYTHONPATH"], None)
     sys.path.remove(os.environ.pop("PYTHONPATH"))
@@ -151,12 +163,18 @@ def become_program() -> None:
     except ImportError as error:
         absent = error
         sys.modules["sitecustomize"] = ours
+    for name in os.environ.pop("GOLF_PRELOAD").split():
+        __import__(name)
+        hidden.clear()
+    compile("def warm(up): return [1.0 for the in 'compiler']", "", "exec")
     if hasattr(gc, "freeze"):
         if not atexit._ncallbacks():
-            skip_needless_teardown()
+            atexit.register(skip_needless_teardown)
+        gc.collect()
         gc.freeze()  # collections in the child would copy every page that they look at
+        renew_main_module()
 
-    command, stdin, directory, cpu_seconds, _, opened_log = serve(requests, replies)
+    command, stdin, directory, cpu_seconds, _, opened_log, is_plain = serve(requests, replies)
     os.setsid()
     os.close(requests)
     os.close(replies)
@@ -170,6 +188,9 @@ def become_program() -> None:
         os.execv(command[0], command)
     for name in hidden:
         del sys.modules[name]
+    if is_plain:
+        may_skip_teardown = True
+        sys.path_importer_cache[sys.argv[0]] = None  # type: ignore[assignment]  # known to be no zip archive
     if opened_log and hasattr(sys, "addaudithook"):
         log_opened_files(opened_log)
     if absent:
