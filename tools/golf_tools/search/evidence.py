@@ -73,6 +73,8 @@ class Evidence:
         self.judge = judge
         self.config = judge.problem.config
         self.screen = Screen(judge.pythons[0], judge.runner.scratch, self.config.memory)
+        self.seconds = self.config.time
+        """A program that takes longer on an input is refuted. A search may lower it."""
         self.is_exhaustive = judge.cases.has("every_case")
         self._random = random.Random(f"evidence {judge.inputs.seed}")
         self._wanted = unseen_cases if judge.has_cases and not self.is_exhaustive else 0
@@ -133,9 +135,8 @@ class Evidence:
         return self.answered(items + inputs.exhaustive + inputs.stress)
 
     def draw(self, count: int) -> list[Test]:
-        """Inputs made of up to `count` cases that no earlier call gave and the judge does not use."""
+        """Inputs made of up to `count` cases that no earlier call gave."""
         inputs = self.judge.inputs
-        self._drawn.update(case for test in self.judged for case in test.item.cases)
         cases = [case for case in inputs.draw(self._random.getrandbits(48), count) if case not in self._drawn]
         tests = self.quickly_answered(inputs.batches(cases))
         self._drawn.update(cases)
@@ -145,6 +146,7 @@ class Evidence:
         """Held back from the search, and drawn only as far as they are needed."""
         yield from self._unseen.copy()
         while self._asked < self._wanted:
+            self._drawn.update(case for test in self.judged for case in test.item.cases)
             count = min(500, self._wanted - self._asked)
             started = time.monotonic()
             tests = self.draw(count)
@@ -157,15 +159,17 @@ class Evidence:
 
     def passes(self, source: bytes, test: Test, seconds: float | None = None) -> bool:
         """On the screen, so only a False means anything."""
-        outcome = self.screen.run(source, test.text, seconds or self.config.time)
+        outcome = self.screen.run(source, test.text, seconds or self.seconds)
         return test.accepts(outcome, self.config, self.judge.cases)
 
     def first_failure(self, source: bytes, tests: Iterable[Test]) -> Test | None:
         """The judge has the last word on each failure, since some right programs cannot run on a screen."""
         trial = self.judge.trial(source, self.judge.pythons[0])
         for test in tests:
-            if not self.passes(source, test) and trial.attempt(test.item, 0).verdict is not Verdict.AC:
-                return test
+            if not self.passes(source, test):
+                attempt = trial.attempt(test.item, 0)
+                if attempt.verdict is not Verdict.AC or attempt.run.seconds > self.seconds:
+                    return test
         return None
 
     def refute(self, source: bytes) -> Test | None:

@@ -34,6 +34,14 @@ def scratch_file():  # type: () -> int
     return number
 
 
+def is_importing(frame):  # type: (object) -> bool
+    for _ in range(50):
+        if "<frozen importlib" in getattr(getattr(frame, "f_code", None), "co_filename", ""):
+            return True
+        frame = getattr(frame, "f_back", None)
+    return False
+
+
 class Stage:
     def __init__(self):  # type: () -> None
         self.stdin, self.stdout = scratch_file(), scratch_file()
@@ -42,10 +50,19 @@ class Stage:
         self.source = self.text = b""
         self.code = compile("", "program.py", "exec")
         self.is_compiled = self.is_running = self.is_late = False
-        signal.signal(signal.SIGPROF, self.interrupt)
+        self.started = self.deadline = 0.0
+        signal.signal(signal.SIGALRM, self.interrupt)
 
     def interrupt(self, number, frame):  # type: (int, object) -> None
-        if self.is_running:
+        """The alarm runs on the wall clock, which is far finer than the CPU timers, so it may be early."""
+        if not self.is_running:
+            return
+        if is_importing(frame):  # slow only the first time, and unsafe to cut short
+            self.deadline = max(self.deadline, cpu_time() + 0.01)
+            signal.setitimer(signal.ITIMER_VIRTUAL, 1)
+        left = self.deadline - cpu_time()
+        signal.setitimer(signal.ITIMER_REAL, max(left, 0.001))
+        if left <= 0:
             self.is_late = True
             raise Overtime
 
@@ -69,13 +86,16 @@ class Stage:
             sys.stdout = io.TextIOWrapper(writer, "utf-8", "surrogateescape", "\n")
         sys.stderr = self.stderr
 
-    def execute(self, names):  # type: (dict[str, object]) -> bool
+    def execute(self, names, seconds):  # type: (dict[str, object], float) -> bool
         """Whether the program crashed."""
         try:
-            self.is_running = True
             if not self.is_compiled:
                 self.code = compile(self.source, "program.py", "exec")
                 self.is_compiled = True
+            self.started = cpu_time()
+            self.deadline = self.started + seconds
+            self.is_running = True
+            signal.setitimer(signal.ITIMER_REAL, seconds)
             exec(self.code, names)
             threading = sys.modules.get("threading")
             for thread in threading.enumerate() if threading else []:
@@ -92,11 +112,10 @@ class Stage:
         stdout = sys.stdout
         names = {"__name__": "__main__", "__builtins__": builtins, "__doc__": None}  # type: dict[str, object]
         self.is_late = False
-        started = cpu_time()
-        # The first timer raises. The second ends this process, for code that hears no exception.
-        signal.setitimer(signal.ITIMER_PROF, seconds, 0.005)
-        signal.setitimer(signal.ITIMER_VIRTUAL, 1.5 * seconds + 0.05)
-        crashed = self.execute(names)
+        self.started = cpu_time()
+        # This timer ends the process, for code that hears no exception.
+        signal.setitimer(signal.ITIMER_VIRTUAL, 1.5 * seconds + 0.03)
+        crashed = self.execute(names, seconds)
         sys.setrecursionlimit(self.recursion_limit)
         for stream in (sys.stdout, stdout):
             try:
@@ -105,9 +124,9 @@ class Stage:
             except Exception:
                 crashed = True
         names.clear()  # flushes files that the program opened
-        signal.setitimer(signal.ITIMER_PROF, 0)
+        signal.setitimer(signal.ITIMER_REAL, 0)
         signal.setitimer(signal.ITIMER_VIRTUAL, 0)
-        spent = cpu_time() - started
+        spent = cpu_time() - self.started
         sys.stdout = self.stderr
         del stdout, stream  # whatever is still buffered must not reach the next run's output
         if self.is_late:
