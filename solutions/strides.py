@@ -1,0 +1,2 @@
+def f(b,d={}):v,f.B=d[b]=d.get(b)or min(x>'Z'and f(b[:i]+'OX'[b.count(x)%2]+b[i+1:])or(x*3in b+_+b[i%4%3::5-i%3]or 9,0)for i,x in enumerate(b));return.3+5/v%4,b
+for _,a,b,c in zip(*[open(0)]*4):print(['CONTINUE','WON'][f(a+b+c)[0]>3],f.B)
