@@ -14,7 +14,6 @@ from .runner import Runner
 from .server import MIB, Limits, Run
 from .syntax import syntax_error
 
-
 LEAST_SECONDS = 10
 
 

@@ -93,7 +93,7 @@ def _usage(pid: int) -> tuple[float, float, bool]:
 
 
 def _libraries_of(script: Path, seen: set[str]) -> set[str]:
-    """What a reference imports, also through its neighbours. Loading that once spares each run most of its time."""
+    """What a reference and its neighbours import. Loading that once spares each run most of its time."""
     libraries = set()
     for name in re.findall(r"(?m)^(?:from|import) (\w+)", script.read_text("latin-1")):
         neighbour = script.with_name(f"{name}.py")
@@ -181,7 +181,7 @@ class Server:
         return [(status.st_ino, status.st_mode, status.st_nlink) for status in statuses]
 
     def _set_stage(self, files: dict[str, bytes]) -> None:
-        """Making folders costs a tenth of a short run, so those that the last program left alone serve again."""
+        """Making folders is a tenth of a short run, so those that a program left alone serve again."""
         is_intact = self._pristine is not None and self._stage_state() == self._pristine
         if not is_intact:
             remove_tree(Path(self._stage))

@@ -168,7 +168,9 @@ def test_edits_to_imported_modules_are_seen(make_problem):
 def test_a_daemon_does_not_outlive_its_run(make_problem, tmp_path):
     source = f"""import os,time
 read,write=os.pipe()
-if os.fork()==0:os.setsid();print(os.getpid(),file=open({str(tmp_path / "pids")!r},'a'));os.write(write,b'1');time.sleep(20)
+if os.fork()==0:
+ os.setsid();print(os.getpid(),file=open({str(tmp_path / "pids")!r},'a'))
+ os.write(write,b'1');time.sleep(20)
 os.read(read,1);print(8)"""
     assert check(source.encode(), make_problem(SAMPLE)).accepted
     pids = (tmp_path / "pids").read_text().split()

@@ -190,7 +190,7 @@ def become_program() -> None:
         del sys.modules[name]
     if is_plain:
         may_skip_teardown = True
-        sys.path_importer_cache[sys.argv[0]] = None  # type: ignore[assignment]  # known to be no zip archive
+        sys.path_importer_cache[sys.argv[0]] = None  # known to be no zip archive
     if opened_log and hasattr(sys, "addaudithook"):
         log_opened_files(opened_log)
     if absent:
