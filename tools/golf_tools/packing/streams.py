@@ -11,12 +11,13 @@ from .recoding import LONGEST_TEXT, recoded
 
 _STRATEGIES = (zlib.Z_DEFAULT_STRATEGY, zlib.Z_FILTERED, zlib.Z_HUFFMAN_ONLY, zlib.Z_RLE, zlib.Z_FIXED)
 _ZOPFLI_ROUNDS = (1, 2, 5, 15, 60)
-_ZOPFLI_BUDGET = 1_000_000  # rounds times bytes
+_ZOPFLI_BUDGET = 100_000  # rounds times bytes
+_LONGEST_FOR_ZOPFLI = 50_000  # it can take minutes over a megabyte
 
 
 def _by_zlib(data: bytes) -> Iterator[bytes]:
     for strategy in _STRATEGIES:
-        for level in (1, 4, 6, 9):
+        for level in (1, 6, 9):
             compressor = zlib.compressobj(level, wbits=-15, memLevel=9, strategy=strategy)
             yield compressor.compress(data) + compressor.flush()
 
@@ -27,7 +28,7 @@ def by_libdeflate(data: bytes, level: int) -> bytes:
 
 def _by_zopfli(data: bytes) -> Iterator[bytes]:
     for rounds in _ZOPFLI_ROUNDS:
-        if rounds == 1 or rounds * len(data) <= _ZOPFLI_BUDGET:
+        if len(data) <= _LONGEST_FOR_ZOPFLI and rounds * len(data) <= _ZOPFLI_BUDGET:
             yield zopfli.zopfli.compress(data, numiterations=rounds)[2:-4]  # without zlib's frame
 
 
@@ -36,8 +37,10 @@ def cost(stream: bytes) -> int:
 
 
 def cheapest_stream(data: bytes, thorough: bool) -> bytes:
-    """The stream whose literal is shortest. Being thorough takes seconds, and saves a percent or two."""
-    streams = {*_by_zlib(data), *_by_zopfli(data), *(by_libdeflate(data, level) for level in range(1, 13))}
+    """The stream whose literal is shortest. Being thorough takes seconds, and saves about 2%."""
+    streams = {*_by_zlib(data), *(by_libdeflate(data, level) for level in range(1, 13))}
+    if thorough:
+        streams.update(_by_zopfli(data))
     if thorough and len(data) <= LONGEST_TEXT:
         streams.add(recoded(data, cost))
     return min(sorted(streams), key=cost)

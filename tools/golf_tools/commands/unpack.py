@@ -1,0 +1,25 @@
+"""`golf unpack`: take a program out of its wrapper."""
+
+from pathlib import Path
+
+import click
+
+from golf_harness import ProblemError
+from golf_harness.files import read_source, shown
+
+from ..packing.unwrapping import unpack
+from .common import ProgramPath, directory_option, output_option, write_program
+
+
+@click.command("unpack")
+@click.argument("file", type=ProgramPath())
+@output_option
+@directory_option
+def command(file: Path, output: Path | None) -> None:
+    """Recover the program that `golf pack` wrapped, without running anything."""
+    packed = read_source(file)
+    try:
+        original = unpack(packed)
+    except ProblemError as error:
+        raise ProblemError(f"{shown(file)}: {error}") from None
+    write_program(original, output)
