@@ -1,0 +1,100 @@
+"""Measures `golf shrink` as a user runs it, and judges each result with `golf check` under another seed."""
+
+import argparse
+import csv
+import shutil
+import subprocess
+import sys
+import tempfile
+import time
+from collections.abc import Iterator
+from pathlib import Path
+from typing import NamedTuple
+
+ROOT = Path(__file__).resolve().parent.parent
+CORPUS = ROOT / "benchmarks/corpus"
+GOLF = str(Path(sys.executable).with_name("golf"))
+GROUPS = ("references", "plain", "readable", "par", "candidates")
+
+
+class Task(NamedTuple):
+    name: str
+    problem: Path
+    program: Path
+    options: tuple[str, ...] = ()
+
+
+def tasks(group: str) -> Iterator[Task]:
+    """`plain` is the references again, without the expression search."""
+    if group == "readable":
+        yield Task("ovoxo", ROOT, ROOT / "benchmarks/programs/readable.py")
+    elif group == "candidates":
+        yield from (Task(path.name, ROOT, path) for path in sorted(ROOT.glob("solutions/*.py")))
+    else:
+        for folder in sorted(path for path in CORPUS.iterdir() if path.is_dir()):
+            program = folder / ("solutions/par.py" if group == "par" else "reference.py")
+            yield Task(folder.name, folder, program, ("--no-expressions",) * (group == "plain"))
+
+
+def copy_problem(problem: Path, folder: Path) -> None:
+    """Without saved counterexamples, which would help the search."""
+    for name in ("golf.toml", "reference.py", "cases.py", "reference", "samples"):
+        if (problem / name).is_dir():
+            shutil.copytree(problem / name, folder / name)
+        elif (problem / name).exists():
+            shutil.copy(problem / name, folder)
+
+
+def measure(task: Task, seconds: float, seed: int) -> tuple[bytes, str, float]:
+    """The result, its verdict and the wall time of the search."""
+    with tempfile.TemporaryDirectory() as temporary:
+        folder = Path(temporary)
+        copy_problem(task.problem, folder)
+        command = [GOLF, "shrink", str(task.program), "--time", str(seconds), "--seed", str(seed)]
+        started = time.monotonic()
+        shrunk = subprocess.run([*command, *task.options], cwd=folder, capture_output=True, check=False)
+        elapsed = time.monotonic() - started
+        if shrunk.returncode:
+            sys.stderr.buffer.write(shrunk.stderr)
+            return task.program.read_bytes(), f"exit {shrunk.returncode}", elapsed
+        (folder / "result.py").write_bytes(shrunk.stdout)
+        check = [GOLF, "check", "result.py", "--seed", str(seed + 1000)]
+        checked = subprocess.run(check, cwd=folder, capture_output=True, check=False)
+        return shrunk.stdout, "FAILED" if checked.returncode else "AC", elapsed
+
+
+def main() -> int:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--time", type=float, default=60, help="seconds for each program (default 60)")
+    parser.add_argument("--only", action="extend", nargs="+", choices=GROUPS, help="these groups alone")
+    parser.add_argument("--name", action="extend", nargs="+", help="these problems or candidates alone")
+    parser.add_argument("--seed", type=int, default=1)
+    parser.add_argument("--keep", type=Path, metavar="DIR", help="save the results there")
+    options = parser.parse_args()
+    with (CORPUS / "sizes.tsv").open() as file:
+        minifier = {
+            row["problem"]: int(row["python_minifier"]) for row in csv.DictReader(file, delimiter="\t")
+        }
+    is_sound = True
+    for group in options.only or GROUPS:
+        print(f"\n{group:<20} {'before':>7} {'after':>7} {'seconds':>8}  check", flush=True)
+        total_before = total_after = baseline = 0
+        for task in tasks(group):
+            if options.name and task.name not in options.name:
+                continue
+            result, verdict, elapsed = measure(task, options.time, options.seed)
+            before = task.program.stat().st_size
+            print(f"{task.name:<20} {before:>7} {len(result):>7} {elapsed:>8.0f}  {verdict}", flush=True)
+            is_sound &= verdict == "AC" and len(result) <= before
+            total_before, total_after = total_before + before, total_after + len(result)
+            baseline += minifier[task.name] if group in ("references", "plain") else 0
+            if options.keep:
+                options.keep.mkdir(parents=True, exist_ok=True)
+                (options.keep / f"{group}-{Path(task.name).stem}.py").write_bytes(result)
+        ratio = f"  {total_after / baseline:.3f} of python-minifier's {baseline}" if baseline else ""
+        print(f"{'total':<20} {total_before:>7} {total_after:>7}{ratio}", flush=True)
+    return 0 if is_sound else 1
+
+
+if __name__ == "__main__":
+    sys.exit(main())

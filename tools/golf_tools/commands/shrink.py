@@ -1,0 +1,116 @@
+"""`golf shrink`: search for a shorter program that the oracle accepts."""
+
+import contextlib
+import math
+import signal
+import threading
+import time
+from collections.abc import Callable, Iterator
+from pathlib import Path
+
+import click
+
+from golf_harness import ProblemError, drawing
+from golf_harness.files import read_source, shown
+from golf_harness.judge import Judge
+
+from ..shrink.session import Session, WrongStartError
+from . import common
+
+MOST_STEPS_SHOWN = 25
+
+
+@click.command("shrink")
+@common.directory_option
+@click.argument("file", type=common.ProgramPath())
+@common.output_option
+@click.option("--time", "seconds", type=float, default=60, metavar="SECONDS", help="The budget. Default 60.")
+@common.seed_option
+@click.option("--no-expressions", is_flag=True, help="Do not search for shorter expressions by enumeration.")
+def command(file: Path, output: Path | None, seconds: float, seed: int | None, no_expressions: bool) -> int:
+    """Search for a shorter program that the oracle accepts.
+
+    Ctrl-C writes the best program confirmed so far.
+    """
+    if not 0 < seconds < math.inf:
+        raise ProblemError(f"--time: must be a number of seconds above 0, not {seconds:g}")
+    source, problem = read_source(file), common.problem_for(file)
+    _require_writable(output)
+    drawing.favour_constants_of(file.resolve())
+    began = time.monotonic()
+    with Judge(problem, (), seed) as judge, common.status_line() as show:
+        for caveat in filter(None, (python.caveat for python in judge.pythons)):
+            common.note(caveat)
+        session = Session(judge, source, seconds, use_expressions=not no_expressions)
+        try:
+            with _ticking(lambda: show(_status(session, time.monotonic() - began))), _stoppable():
+                session.run()
+        except WrongStartError as error:
+            common.report_failure(file, error.result, problem.config.score)
+            return 1
+        except KeyboardInterrupt:
+            session.notes.append("Interrupted.")
+        common.write_program(session.confirmed.source, output)
+        common.note("\n".join(_report(file, session, time.monotonic() - began)))
+    return 0
+
+
+def _require_writable(output: Path | None) -> None:
+    """Better said now than after the search."""
+    if output and output.is_dir():
+        raise ProblemError(f"{shown(output)}: cannot write: it is a directory")
+    if output and not output.parent.is_dir():
+        raise ProblemError(f"{shown(output)}: cannot write: its directory does not exist")
+
+
+def _status(session: Session, elapsed: float) -> str:
+    best = f"best {session.best_size} {session.problem.config.score} ({session.confirmed.size} confirmed)"
+    left = f"{session.seconds_left:.0f} s left" if session.seconds_left > 0 else "confirming"
+    return f"{best}, {left}, {session.crew.proposals / elapsed:,.0f} proposals a second"
+
+
+def _report(file: Path, session: Session, elapsed: float) -> Iterator[str]:
+    result, config = session.confirmed, session.problem.config
+    steps = sorted((step for step in result.steps.items() if step[1]), key=lambda step: -abs(step[1]))
+    listed, rest = sorted(steps[:MOST_STEPS_SHOWN], key=lambda step: -step[1]), steps[MOST_STEPS_SHOWN:]
+    if rest:
+        listed.append((f"{len(rest)} other kinds of step", sum(saved for _, saved in rest)))
+    for name, saved in listed:
+        yield f"{-saved:+6}  {name}"
+    yield from session.notes
+    effort = f"{session.crew.proposals:,} proposals in {elapsed:.0f} s, seed {session.judge.inputs.seed}"
+    yield f"{shown(file)}: {session.start.size} -> {result.size} {config.score} ({effort})"
+    if session.basis:
+        yield f"It passes {session.basis}."
+    else:
+        yield "Nothing was confirmed yet, so only safe rewrites were applied. Run `golf check` on it."
+    if config.source is not None and result.size > config.source:
+        yield f"It is still {result.size - config.source} over the limit of {config.source}."
+
+
+@contextlib.contextmanager
+def _stoppable() -> Iterator[None]:
+    """`kill` and `timeout` act as Ctrl-C does."""
+    previous = signal.signal(signal.SIGTERM, signal.default_int_handler)
+    try:
+        yield
+    finally:
+        signal.signal(signal.SIGTERM, previous)
+
+
+@contextlib.contextmanager
+def _ticking(tick: Callable[[], None]) -> Iterator[None]:
+    """Calls `tick` often, however long the session's own thread is busy."""
+    done = threading.Event()
+
+    def keep_ticking() -> None:
+        while not done.wait(0.2):
+            tick()
+
+    thread = threading.Thread(target=keep_ticking, daemon=True)
+    thread.start()
+    try:
+        yield
+    finally:
+        done.set()
+        thread.join()

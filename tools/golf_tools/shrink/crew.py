@@ -1,0 +1,99 @@
+"""The worker processes, seen from the session: what they have found, and passing it between them."""
+
+import contextlib
+import socket
+import subprocess
+import sys
+import threading
+from dataclasses import dataclass, field, replace
+from multiprocessing.connection import Connection
+from typing import Self
+
+from .messages import Crash, Job, Message, Program, Pulse
+
+
+@dataclass
+class _Worker:
+    process: subprocess.Popen[bytes]
+    connection: Connection
+    pulse: Pulse
+    lock: threading.Lock = field(default_factory=threading.Lock)
+
+    def tell(self, message: Message) -> None:
+        with self.lock, contextlib.suppress(OSError):  # its listener reports a worker that has died
+            self.connection.send(message)
+
+
+class Crew:
+    """Holds processes, so use it in a `with`."""
+
+    def __init__(self) -> None:
+        self.found: list[Program] = []
+        self.crashes: list[str] = []
+        self._workers: list[_Worker] = []
+        self._listeners: list[threading.Thread] = []
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *error: object) -> None:
+        self.stop()
+
+    def start(self, job: Job, count: int) -> None:
+        for number in range(count):
+            ours, theirs = socket.socketpair()
+            with theirs:
+                # In a session of its own, so that Ctrl-C reaches the main process alone.
+                process = subprocess.Popen(
+                    [sys.executable, "-P", "-m", f"{__package__}.worker", str(theirs.fileno())],
+                    stdin=subprocess.DEVNULL,
+                    stdout=subprocess.DEVNULL,
+                    cwd=job.problem.root,
+                    pass_fds=[theirs.fileno()],
+                    start_new_session=True,
+                )
+            self._workers.append(worker := _Worker(process, Connection(ours.detach()), Pulse(0, False)))
+            worker.tell(replace(job, seed=job.seed * 1000 + number))
+        for worker in self._workers:
+            self._listeners.append(threading.Thread(target=self._listen, args=(worker,), daemon=True))
+            self._listeners[-1].start()
+
+    def _listen(self, worker: _Worker) -> None:
+        with contextlib.suppress(EOFError, OSError):
+            while True:
+                match message := worker.connection.recv():
+                    case Program():
+                        self.found.append(message)
+                        self.tell(message, but=worker)
+                    case Pulse():
+                        worker.pulse = message
+                    case Crash(description):
+                        self.crashes.append(description)
+        worker.pulse = replace(worker.pulse, is_exhausted=True)
+
+    def tell(self, message: Message, but: _Worker | None = None) -> None:
+        for worker in self._workers:
+            if worker is not but:
+                worker.tell(message)
+
+    @property
+    def proposals(self) -> int:
+        return sum(worker.pulse.proposals for worker in self._workers)
+
+    @property
+    def is_exhausted(self) -> bool:
+        return all(worker.pulse.is_exhausted for worker in self._workers)
+
+    def stop(self) -> None:
+        for worker in self._workers:
+            worker.process.terminate()
+        for worker in self._workers:
+            try:
+                worker.process.wait(1)
+            except subprocess.TimeoutExpired:
+                worker.process.kill()
+                worker.process.wait()
+        for listener in self._listeners:
+            listener.join(1)
+        for worker in self._workers:
+            worker.connection.close()

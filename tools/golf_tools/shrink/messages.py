@@ -1,0 +1,75 @@
+"""What the session and its workers tell each other."""
+
+from dataclasses import dataclass
+from pathlib import Path
+
+from golf_harness.interpreters import Interpreter
+from golf_harness.problem import Problem
+
+from ..search.evidence import Test
+from ..syntax.printer import Version
+from .protection import Protection
+
+
+@dataclass(frozen=True)
+class Program:
+    source: bytes
+    size: int
+    steps: dict[str, int]
+    """What each kind of step has saved since the start. One that made room for others is negative."""
+
+    def after(self, step: str, source: bytes, size: int) -> "Program":
+        return Program(source, size, self.steps | {step: self.steps.get(step, 0) + self.size - size})
+
+
+@dataclass(frozen=True)
+class Job:
+    problem: Problem
+    pythons: list[Interpreter]
+    version: Version
+    scratch: Path
+    start: Program
+    other_starts: list[Program]
+    tests: list[Test]
+    """The most telling first."""
+    protection: Protection
+    seconds: float
+    """The most that a program may take on one input."""
+    search_ends: float
+    """By `time.time`."""
+    seed: int
+    use_expressions: bool
+
+
+@dataclass(frozen=True)
+class MoreTests:
+    tests: list[Test]
+
+
+@dataclass(frozen=True)
+class Killer:
+    """An input that refuted a program which had passed a worker's tests."""
+
+    test: Test
+
+
+@dataclass(frozen=True)
+class Retreat:
+    """The judge refused a program for a reason that a screen may not see."""
+
+    refused: bytes
+    sound: Program
+
+
+@dataclass(frozen=True)
+class Pulse:
+    proposals: int
+    is_exhausted: bool
+
+
+@dataclass(frozen=True)
+class Crash:
+    description: str
+
+
+Message = Job | Program | MoreTests | Killer | Retreat | Pulse | Crash

@@ -1,0 +1,175 @@
+"""Choosing what to try next, among the catalogue's rewrites and the mutations."""
+
+import ast
+import contextlib
+import functools
+import itertools
+import random
+import time
+from collections.abc import Callable, Iterator, Mapping
+from dataclasses import dataclass
+from typing import Any
+
+from ..rewrites.catalogue import CATALOGUE, Rewrite, edits
+from ..syntax.facts import Facts
+from ..syntax.renaming import choose_names, renaming_edit
+from ..syntax.trees import Edit
+from .bench import Bench
+from .messages import Job
+from .mutations import MUTATIONS, Mutation
+
+Proposal = tuple[str, Edit]
+MUTATION_SHARE = 0.5
+PAIR_SHARE = 0.15
+"""Of the mutations: those joined by a second one close by, since some changes are right only together."""
+MOST_OFFERS = 400
+DRAWS_PER_REVIEW = 2000
+
+
+@dataclass(eq=False)
+class _Record:
+    """How a rewrite has fared on this program of late."""
+
+    rewrite: Rewrite
+    draws: float = 0
+    offers: float = 0
+    seconds: float = 0
+    breadth: int = 0
+    """How many edits it offered for the whole program, when last asked."""
+
+    @property
+    def weight(self) -> float:
+        """Most of the catalogue does not apply to any one program, and some of it is slow."""
+        applies = (self.offers + 0.3) / (self.draws + 3)
+        return float(applies**0.5 / (1 + 2000 * self.seconds / (self.draws + 3)))
+
+
+class Proposer:
+    def __init__(self, job: Job, bench: Bench, rng: random.Random) -> None:
+        self._job, self._bench, self._random = job, bench, rng
+        self._records = [_Record(rewrite) for rewrite in CATALOGUE if rewrite.since <= job.version]
+        self._weights: list[float] = []
+        self._mutation_weights = list(itertools.accumulate(mutation.weight for mutation in MUTATIONS))
+        self._facts = Facts(ast.Module([], []), job.version)
+        self._focus: list[ast.AST] = []
+        self._offers: dict[tuple[_Record, ast.AST | None], list[Edit]] = {}
+        self._draws = 0
+        self._focus_share = 0.0
+        self._enumerated: Any = None
+
+    def facts(self, tree: ast.Module) -> Facts:
+        if tree is not self._facts.tree:
+            known = self._facts.parents
+            self._facts = Facts(tree, self._job.version, bold=True)
+            self._focus = [node for node in self._facts.nodes[1:] if node not in known]
+            self._offers.clear()
+        return self._facts
+
+    def draw(self, tree: ast.Module, focus: float) -> Proposal | None:
+        """`focus` is the share of draws at nodes that the last step made, where its cost may be paid back."""
+        self._focus_share = focus
+        facts = self.facts(tree)
+        for _ in range(50):
+            try:
+                is_mutation = self._random.random() < MUTATION_SHARE
+                if proposal := self._mutate(facts) if is_mutation else self._rewrite(facts):
+                    return proposal
+            except Exception:  # mutants have shapes that no rewrite was written for
+                continue
+        return None
+
+    def draw_trick(self, tree: ast.Module) -> Proposal | None:
+        """Any rewrite is as likely as another, however seldom it applies."""
+        offers = self._listed(self._random.choice(self._records), 1, tree)
+        return offers[0] if offers else None
+
+    def _node(self, facts: Facts, kinds: type[ast.AST] | tuple[type[ast.AST], ...]) -> ast.AST | None:
+        nodes = facts.of_type(kinds)
+        if self._random.random() < self._focus_share:
+            nodes = [node for node in self._focus if isinstance(node, kinds)] or nodes
+        return self._random.choice(nodes) if nodes else None
+
+    def _mutation(self) -> Mutation:
+        return self._random.choices(MUTATIONS, cum_weights=self._mutation_weights)[0]
+
+    def _mutate(self, facts: Facts) -> Proposal | None:
+        mutation = self._mutation()
+        node = self._node(facts, mutation.on)
+        if not node or not (edit := mutation.mutate(node, facts, self._random)):
+            return None
+        if self._random.random() < PAIR_SHARE:
+            second, at = self._mutation(), facts.nodes.index(node)
+            if near := [n for n in facts.nodes[max(1, at - 12) : at + 12] if isinstance(n, second.on)]:
+                edit = {**(second.mutate(self._random.choice(near), facts, self._random) or {}), **edit}
+        return mutation.summary, edit
+
+    def _rewrite(self, facts: Facts) -> Proposal | None:
+        if self._draws % DRAWS_PER_REVIEW == 0:
+            self._review()
+        self._draws += 1
+        record = self._random.choices(self._records, cum_weights=self._weights)[0]
+        record.draws += 1
+        if not (node := self._node(facts, record.rewrite.on)):
+            return None
+        if (record, node) not in self._offers:
+            offers = self._offers[record, node] = []
+            started = time.perf_counter()
+            for offer in itertools.islice(record.rewrite.propose(node, facts), MOST_OFFERS):
+                offers.append(offer if isinstance(offer, Mapping) else {node: offer})
+            record.seconds += time.perf_counter() - started
+        if not (offers := self._offers[record, node]):
+            return None
+        record.offers += 1
+        return record.rewrite.summary, self._random.choice(offers)
+
+    def _review(self) -> None:
+        self._weights = list(itertools.accumulate(record.weight for record in self._records))
+        for record in self._records:
+            record.draws, record.offers, record.seconds = (
+                0.9 * amount for amount in (record.draws, record.offers, record.seconds)
+            )
+
+    def sources(self, count: int) -> list[Callable[[ast.Module], list[Proposal]]]:
+        """For a descent, in random order: each lists up to `count` offers of one rewrite."""
+        records = self._random.sample(self._records, len(self._records))
+        if count < MOST_OFFERS:  # listing hundreds of blind offers to try a few would be a waste
+            records = [record for record in records if record.breadth < 8 * count]
+        return [*(functools.partial(self._listed, record, count) for record in records), self._renamed]
+
+    def _listed(self, record: _Record, count: int, tree: ast.Module) -> list[Proposal]:
+        facts = self.facts(tree)
+        if (record, None) not in self._offers:
+            offers = self._offers[record, None] = []
+            with contextlib.suppress(Exception):
+                offers += itertools.islice(edits(record.rewrite, facts), MOST_OFFERS)
+            record.breadth = len(offers)
+        offers = self._offers[record, None]
+        return [
+            (record.rewrite.summary, edit) for edit in self._random.sample(offers, min(count, len(offers)))
+        ]
+
+    def shorter_expressions(self, tree: ast.Module, deadline: float) -> Iterator[Proposal]:
+        from ..expressions import proposals  # NumPy is slow to import
+
+        self._enumerated = self._enumerated or proposals.Memory()
+        inputs = [test.text for test in self._bench.quick_tests]
+        seed = self._random.getrandbits(32)
+        found = proposals.propose(
+            tree,
+            self._job.version,
+            self._bench.screen,
+            inputs,
+            deadline,
+            self._enumerated,
+            seed=seed,
+            threads=1,
+        )
+        with contextlib.suppress(Exception):
+            for edit in found:
+                yield "Use a shorter expression, found by enumeration", edit
+
+    def _renamed(self, tree: ast.Module) -> list[Proposal]:
+        facts = self.facts(tree)
+        if all(len(variable.name) == 1 for variable in facts.variables if variable.writes):
+            return []
+        return [("Shorten names", renaming_edit(facts, choose_names(facts)))]
