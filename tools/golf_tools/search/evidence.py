@@ -82,6 +82,7 @@ class Evidence:
         self._drawn: set[str] = set()
         self._unseen: list[Test] = []
         self._drawing_seconds = 0.0
+        self._is_drawn_dry = False
         self._reference_screen = Screen(running_python(), judge.runner.scratch, self.config.memory)
 
     def __enter__(self) -> Self:
@@ -157,6 +158,22 @@ class Evidence:
                 self._wanted = self._asked
             yield from tests
 
+    def widen(self) -> list[Test]:
+        """More unseen cases, for a search with time to spare. Empty once the strategy runs dry."""
+        if self.is_exhaustive or self._is_drawn_dry:
+            return []
+        known = len(self._drawn)
+        tests = self.draw(1000)
+        self._unseen += tests
+        self._is_drawn_dry = len(self._drawn) - known < 20
+        return tests
+
+    @property
+    def basis(self) -> str:
+        if self.is_exhaustive:
+            return f"all {len(self.judge.cases.every_case):,} cases"
+        return f"{len(self._drawn):,} drawn cases" if self._drawn else ""
+
     def passes(self, source: bytes, test: Test, seconds: float | None = None) -> bool:
         """On the screen, so only a False means anything."""
         outcome = self.screen.run(source, test.text, seconds or self.seconds)
@@ -177,7 +194,11 @@ class Evidence:
         failure = self.first_failure(source, self.tests) or self.first_failure(source, self.judged)
         if not failure and (failure := self.first_failure(source, self.unseen())):
             self._wanted += UNSEEN_CASES_AFTER_A_FAILURE
-        return failure and self._learn(self._narrowed(source, failure))
+        return failure and self.learn(source, failure)
+
+    def learn(self, source: bytes, failure: Test) -> Test:
+        """Put first among the tests a small input that fails as this one does."""
+        return self._put_first(self._narrowed(source, failure))
 
     def _narrowed(self, source: bytes, failure: Test) -> Test:
         """Half of an input often fails as well, and is quicker to run."""
@@ -190,7 +211,7 @@ class Evidence:
             failure = smaller
         return failure
 
-    def _learn(self, failure: Test) -> Test:
+    def _put_first(self, failure: Test) -> Test:
         self.tests[:] = [failure, *(test for test in self.tests if test != failure)]
         return failure
 
@@ -203,11 +224,6 @@ class Evidence:
             results.append(result := self.judge.check(source, python, any_size=True))
             if not result.accepted:
                 example = result.counterexample
-                failure = self._learn(Test(Input(example.input), example.expected)) if example else None
+                failure = self._put_first(Test(Input(example.input), example.expected)) if example else None
                 return Confirmation(False, failure=failure, results=tuple(results))
-        return Confirmation(True, self._basis(results[0]), results=tuple(results))
-
-    def _basis(self, result: Result) -> str:
-        if self.is_exhaustive:
-            return f"all {len(self.judge.cases.every_case):,} cases"
-        return f"{len(self._drawn):,} drawn cases" if self._drawn else result.detail
+        return Confirmation(True, self.basis or results[0].detail, results=tuple(results))

@@ -27,6 +27,11 @@ COVERAGE_SHARE = 0.3
 """Of the budget: how long to draw inputs for a branch that none has taken."""
 TIME_MARGIN = 0.7
 """The search aims this far below the time allowed, since timings vary."""
+WIDENING_SHARE = 0.25
+"""Of one core: spent on drawing ever more unseen cases."""
+FEWEST_PROPOSALS = 1500
+LONGEST_WAIT = 20
+"""Seconds past the budget, for those first proposals on a slow or busy machine."""
 LONE_CASES = 150
 LAST_CONFIRMATIONS = 3
 
@@ -53,16 +58,18 @@ class Session:
         self._version = self._pythons[0].language
         self._budget, self._use_expressions, self._workers = seconds, use_expressions, workers or core_count()
         self._began = time.monotonic()
+        self._ends = self._began + seconds
         self._evidence = Evidence(judge)
         self._allowed_seconds = self.problem.config.time / 2
         self._unrefuted: list[Program] = []
         self._examined: set[bytes] = set()
         self._killers: list[Test] = []
-        self._refuting_seconds = self._confirming_seconds = 0.0
+        self._refuting_seconds = self._confirming_seconds = self._widening_seconds = 0.0
+        self._superseded: list[tuple[Program, str]] = []
 
     @property
     def seconds_left(self) -> float:
-        return self._began + self._budget - time.monotonic()
+        return self._ends - time.monotonic()
 
     @property
     def best_size(self) -> int:
@@ -74,6 +81,7 @@ class Session:
         with self._evidence, self.crew:
             self._try_start()
             self.confirmed = self._minified(self.start)
+            self._superseded.append((self.start, ""))
             if reason := self._obstacle():
                 self.notes.append(f"Only the rewrites that are always safe were applied: {reason}.")
             else:
@@ -87,7 +95,10 @@ class Session:
         except ProblemError:
             return program
         size = self.problem.size(minified.source)
-        return program.after("Minify", minified.source, size) if size < program.size else program
+        steps = dict(program.steps)
+        for name, saved in minified.steps:
+            steps[name] = steps.get(name, 0) + saved
+        return Program(minified.source, size, steps) if size < program.size else program
 
     def _obstacle(self) -> str | None:
         if not self.judge.has_cases:
@@ -155,33 +166,46 @@ class Session:
 
     def _search(self) -> None:
         job = self._job()
-        if self.seconds_left > 0:
-            self.crew.start(job, self._workers)
+        self.crew.start(job, self._workers)
         evidence = self._evidence
         self.crew.tell(MoreTests(evidence.judged))
         if failure := evidence.first_failure(self.start.source, evidence.judged):
             self._require_start_passes(failure)
-        sound = job.start
         refuting_due = confirming_due = 0.0
-        while not self.crew.is_exhausted and self.seconds_left > self._reserve():
+        while self._goes_on():
             time.sleep(0.05)
-            if time.monotonic() > refuting_due:
-                started = time.monotonic()
-                is_refuted = self._refute_best() is False
-                refuting_due = time.monotonic() + (time.monotonic() - started) * (1 if is_refuted else 4)
-            if (
-                time.monotonic() > confirming_due
-                and self._unrefuted
-                and self.seconds_left > 3 * self._reserve()
-            ):
+            started = time.monotonic()
+            if started > confirming_due and self._unrefuted and self.seconds_left > 3 * self._reserve():
                 program = self._unrefuted[-1]
-                if self._confirm_best():
-                    sound = program
-                else:
+                if not self._confirm_best():
+                    sound = self._unrefuted[-1] if self._unrefuted else job.start
                     self.crew.tell(Retreat(program.source, sound))
                 confirming_due = time.monotonic() + max(2, 7 * self._confirming_seconds)
+            elif started > refuting_due:
+                is_refuted = self._refute_best() is False
+                rest = (time.monotonic() - started) * (0.5 if is_refuted else 4)
+                refuting_due = time.monotonic() + min(rest, 4 * self._refuting_seconds)
+            if self.basis:
+                self._widen()
         self.crew.stop()
         self._finish()
+
+    def _goes_on(self) -> bool:
+        if self.crew.is_exhausted:
+            return False
+        has_barely_begun = self.crew.proposals < FEWEST_PROPOSALS and self.seconds_left > -LONGEST_WAIT
+        return has_barely_begun or self.seconds_left > self._reserve()
+
+    def _widen(self) -> None:
+        """A search tries so many programs that it finds those wrong on one case in thousands."""
+        started = time.monotonic()
+        is_due = self._widening_seconds < WIDENING_SHARE * (started - self._began)
+        if is_due and self._refuting_seconds < self._budget / 40 and (tests := self._evidence.widen()):
+            if failure := self._evidence.first_failure(self.confirmed.source, tests):
+                self._spread(self._evidence.learn(self.confirmed.source, failure))
+            else:
+                self.basis = self._evidence.basis
+            self._widening_seconds += time.monotonic() - started
 
     def _reserve(self) -> float:
         """The time kept for the last confirmation, which has all cores to itself."""
@@ -189,7 +213,8 @@ class Session:
 
     def _finish(self) -> None:
         while self._refute_best() is False:
-            pass
+            if self._unrefuted and self.seconds_left < -self._budget / 10:
+                break
         for _ in range(LAST_CONFIRMATIONS):
             if not self._unrefuted or self._confirm_best():
                 break
@@ -221,6 +246,10 @@ class Session:
         self._require_start_passes(killer)
         self._killers.append(killer)
         self.crew.tell(Killer(killer))
+        while self._unrefuted and self._evidence.first_failure(self._unrefuted[-1].source, [killer]):
+            self._unrefuted.pop()
+        while self._superseded and self._evidence.first_failure(self.confirmed.source, [killer]):
+            self.confirmed, self.basis = self._superseded.pop()
 
     def _confirm_best(self) -> bool:
         found = self._unrefuted[-1]
@@ -232,17 +261,18 @@ class Session:
             confirmation = self._evidence.confirm(program.source)
             if confirmation and confirmation.seconds <= self._allowed_seconds:
                 self._confirming_seconds = time.monotonic() - started
+                self._superseded.append((self.confirmed, self.basis))
                 self.confirmed, self.basis = program, confirmation.basis
                 return True
             if confirmation.failure:
                 self._spread(confirmation.failure)
-        self._unrefuted.pop()
+        self._unrefuted = [program for program in self._unrefuted if program is not found]
         return False
 
     def _job(self) -> Job:
         # Minifying turns some branches into arithmetic, and may hide a shape that a trick looks for.
         source = to_source(rename(parse_quietly(self.start.source), self._version), self._version).encode()
-        plain = self.start.after("Minify", source, self.problem.size(source))
+        plain = self.start.after("Layout and names", source, self.problem.size(source))
         tests, protection = list(self._evidence.tests), Protection()
         if self._evidence.is_exhaustive:
             tests = self._lone_cases() + tests
@@ -254,6 +284,7 @@ class Session:
             for program in ([plain] if protection else [self.confirmed, plain])
             if all(self._evidence.passes(program.source, test) for test in tests[:8])
         ] or [self.start]
+        self._ends = max(self._ends, time.monotonic() + self._budget / 2)
         return Job(
             dataclasses.replace(self.problem, root=self.problem.root.resolve()),
             self._pythons,
