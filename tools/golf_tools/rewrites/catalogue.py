@@ -30,17 +30,21 @@ class Rewrite:
     """Keeps the program's behaviour, unless the facts are bold. Any other needs the oracle."""
     since: Version
     propose: Callable[[Any, Facts], Iterable[Any]]
+    late: bool = False
+    """Hides what other rewrites look for, so it is best tried after them."""
 
 
 CATALOGUE: list[Rewrite] = []
 
 
-def rewrite(*, on: NodeTypes, safe: bool, since: Version = (3, 0)) -> Callable[[Function], Function]:
+def rewrite(
+    *, on: NodeTypes, safe: bool, since: Version = (3, 0), late: bool = False
+) -> Callable[[Function], Function]:
     """Registers a function of a node and the facts. Its docstring's first line names it in reports."""
 
     def register(function: Function) -> Function:
         summary = (function.__doc__ or function.__name__).strip().splitlines()[0].removesuffix(".")
-        CATALOGUE.append(Rewrite(function.__name__, summary, on, safe, since, function))
+        CATALOGUE.append(Rewrite(function.__name__, summary, on, safe, since, function, late))
         return function
 
     return register

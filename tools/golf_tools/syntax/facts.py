@@ -9,7 +9,7 @@ from functools import cached_property
 
 from .flow import evaluated_first
 from .kinds import CONTAINERS, INTEGERS, NUMBERS, SEQUENCES, STRING_METHODS, Kinds
-from .scopes import COMPREHENSIONS, Variable
+from .scopes import COMPREHENSIONS, Scope, Variable
 from .trees import children, walk
 
 # These neither change nor iterate over their arguments.
@@ -85,6 +85,10 @@ class Facts(Kinds):
         """A call, or a step of a generator, may rebind it."""
         if not variable.writes and self.means_builtin(variable.name, self.tree):
             return False
+        if any(
+            m.scope.host is not variable.scope and m.scope.host in self._pausing for m in variable.mentions
+        ):
+            return True
         writers = (m.scope for m in variable.mentions if m.role not in ("read", "declare"))
         return self.is_pinned(variable) or any(scope is not variable.scope for scope in writers)
 
@@ -136,6 +140,10 @@ class Facts(Kinds):
             self._is_unmoved_by(name, other) and (self.is_immutable(name) or self.is_called(name))
             for name in names
         )
+
+    @cached_property
+    def _pausing(self) -> set[Scope]:
+        return {self.scope(node).host for node in self.of_type((ast.Yield, ast.YieldFrom, ast.Await))}
 
     @cached_property
     def _purity(self) -> dict[ast.AST, bool]:
@@ -211,5 +219,5 @@ class Facts(Kinds):
             case ast.Name() if len(writes := self.variable(node.func).writes) == 1:
                 match self.parents[writes[0]]:
                     case ast.Assign([_], ast.Lambda(_, body)):
-                        return not self.is_pinned(self.variable(node.func)) and self.is_pure(body)
+                        return self.calls_of(self.parents[body]) is not None and self.is_pure(body)
         return self.is_reiterable(node) and origin in (*_ITERATOR_MAKERS, "map")

@@ -42,7 +42,8 @@ def evaluated_first(node: ast.AST) -> list[ast.AST]:
         case ast.withitem(manager):
             return [manager]
         case ast.Dict(keys, values):
-            return [part for pair in zip(keys, values, strict=True) for part in pair if part]
+            pairs = zip(keys, values, strict=True)
+            return [] if None in keys else [part for pair in pairs for part in pair if part]
         case ast.Call(function, arguments, keywords):
             # A lone starred argument is unpacked only after the keywords are evaluated.
             is_late = keywords and any(isinstance(argument, ast.Starred) for argument in arguments)

@@ -5,6 +5,7 @@ from collections.abc import Iterable
 from functools import cached_property
 from typing import NoReturn, cast
 
+from .flow import always_jumps
 from .reflection import Reflection
 from .scopes import Variable
 
@@ -16,6 +17,10 @@ CONTAINERS = (*SEQUENCES, set, frozenset, dict, range)
 _PENDING = cast(type, NoReturn)
 """No value has been seen yet."""
 
+Known = dict[object, Kind]
+"""By variable; by `("item", variable)` for what a list holds; by function for what it returns."""
+
+_LIST_READERS = ("len", "sum", "min", "max", "sorted", "enumerate", "reversed", "print", "set", "any", "all")
 _DISPLAYS: dict[type, type] = {
     ast.List: list, ast.ListComp: list, ast.Tuple: tuple, ast.Set: set, ast.SetComp: set, ast.Dict: dict,
     ast.DictComp: dict, ast.JoinedStr: str,
@@ -70,23 +75,76 @@ class Kinds(Reflection):
         return None if kind is _PENDING else kind
 
     @cached_property
-    def _variable_kinds(self) -> dict[Variable, Kind]:
-        known: dict[Variable, Kind] = {
+    def _variable_kinds(self) -> Known:
+        known: Known = {
             variable: _PENDING
             for variable in self.variables
             if variable.writes and not self.is_pinned(variable) and not self.may_be_builtin(variable)
         }
+        known |= {("item", variable): _PENDING for variable in known}
+        known |= dict.fromkeys(self._results, _PENDING)
         is_settled = False
         while not is_settled:
             is_settled = True
-            for variable, before in known.items():
+            for key, before in known.items():
                 if before is not None:
-                    after = _agreed([before, *(self._written(write, known) for write in variable.writes)])
-                    is_settled &= after is before
-                    known[variable] = after
+                    known[key] = _agreed([before, *self._sources(key, known)])
+                    is_settled &= known[key] is before
         return known
 
-    def _written(self, target: ast.AST, known: dict[Variable, Kind]) -> Kind:
+    @cached_property
+    def _results(self) -> dict[ast.AST, list[ast.expr | None]]:
+        """What each function may return, for those that are only called and never run off their end."""
+        functions = (f for f in self.of_type(ast.FunctionDef) if always_jumps(f.body) and self.calls_of(f))
+        results: dict[ast.AST, list[ast.expr | None]] = {function: [] for function in functions}
+        for node in self.of_type((ast.Return, ast.Yield, ast.YieldFrom)):
+            result = node.value if isinstance(node, ast.Return) else None
+            results.get(self.scope(node).node, []).append(result)
+        return results
+
+    def _sources(self, key: object, known: Known) -> Iterable[Kind]:
+        match key:
+            case Variable(writes=writes):
+                return (self._written(write, known) for write in writes)
+            case (_, Variable() as variable):
+                return (self._put_into(mention.node, known) for mention in variable.mentions)
+        assert isinstance(key, ast.AST)
+        return (result and self._infer(result, known) for result in self._results[key])
+
+    def _put_into(self, name: ast.AST, known: Known) -> Kind:
+        """What one mention of a list may add to it. None if the list may get a second name."""
+        parent = self.parents[name]
+        match parent, self.parents.get(parent):
+            case ast.Assign([target], value), _ if target is name:
+                return self._infer_item(value, known) if self._is_fresh_list(value) else None
+            case ast.AugAssign(target, ast.Add(), ast.Tuple() | ast.List() as value), _ if target is name:
+                return self._infer_item(value, known)
+            case ast.Attribute(attr="append"), ast.Call(function, [item]) if function is parent:
+                return self._infer(item, known)
+            case ast.Attribute(attr="sort" | "reverse" | "pop" | "count" | "index"), _ if self.is_called(
+                parent
+            ):
+                return _PENDING
+            case ast.Subscript(_, _, ast.Load()) | ast.Starred(_, ast.Load()), _:
+                return _PENDING
+            case ast.Subscript(_, index), ast.Assign([target], value) if target is parent:
+                is_one_item = self._infer(index, known) in (int, _PENDING)
+                return self._infer(value, known) if is_one_item else None
+            case ast.For(iter=items) | ast.comprehension(iter=items), _ if items is name:
+                return _PENDING
+            case ast.Call(function), _ if self.is_builtin(function, *_LIST_READERS):
+                return _PENDING if len(parent.args) == 1 and not parent.keywords else None
+        return _PENDING if self.is_test(name) and not isinstance(parent, ast.BoolOp | ast.IfExp) else None
+
+    def _is_fresh_list(self, node: ast.expr) -> bool:
+        match node:
+            case ast.BinOp(ast.List(), ast.Mult()) | ast.List() | ast.ListComp():
+                return True
+            case ast.Call(ast.Attribute(attr="split" | "splitlines")):
+                return True
+        return isinstance(node, ast.Call) and self.is_builtin(node.func, "list", "sorted")
+
+    def _written(self, target: ast.AST, known: Known) -> Kind:
         match parent := self.parents[target]:
             case ast.arguments():
                 return self._passed(target, parent, known)
@@ -125,6 +183,8 @@ class Kinds(Reflection):
             case _:
                 return None
         variable = self.variable(binder)
+        if self.may_be_builtin(variable):
+            return None
         if (
             self.is_pinned(variable)
             or len(variable.writes) > 1
@@ -133,7 +193,7 @@ class Kinds(Reflection):
             return None
         return [cast(ast.Call, self.parents[read]) for read in variable.reads]
 
-    def _passed(self, parameter: ast.AST, parameters: ast.arguments, known: dict[Variable, Kind]) -> Kind:
+    def _passed(self, parameter: ast.AST, parameters: ast.arguments, known: Known) -> Kind:
         calls = self.calls_of(self.parents[parameters])
         if not calls or parameters.posonlyargs or parameter not in parameters.args:
             return None
@@ -142,8 +202,8 @@ class Kinds(Reflection):
             return None
         return _agreed(self._infer(call.args[index], known) for call in calls)
 
-    def _infer_item(self, node: ast.expr, known: dict[Variable, Kind]) -> Kind:
-        """A list that has a name may be changed, so only fresh ones tell."""
+    def _infer_item(self, node: ast.expr, known: Known) -> Kind:
+        """Of a list that may have two names, nothing is known."""
         match node:
             case ast.Call(function, [converter, *_]) if self.is_builtin(function, "map"):
                 return _RESULTS.get(self.origin(converter))
@@ -154,8 +214,17 @@ class Kinds(Reflection):
                 return kind if kind in (str, _PENDING) else None
             case ast.Call(function, [_]) if self.is_builtin(function, "open") and not node.keywords:
                 return str
-            case ast.List(items) | ast.Tuple(items) if items:
-                return _agreed(self._infer(item, known) for item in items)
+            case ast.List([ast.Starred(items)]):
+                return self._infer_item(items, known)
+            case ast.List(elements) | ast.Tuple(elements):
+                return _agreed(self._infer(item, known) for item in elements)
+            case ast.BinOp(ast.List() as items, ast.Mult(), count) if self._infer(count, known) in (
+                int,
+                _PENDING,
+            ):
+                return self._infer_item(items, known)
+            case ast.Name() if known.get(self.variable(node)) is list:
+                return known["item", self.variable(node)]
             case ast.ListComp(item) | ast.GeneratorExp(item):
                 return self._infer(item, known)
             case ast.Attribute() | ast.Name() if self.origin(node) == "sys.stdin":
@@ -166,7 +235,7 @@ class Kinds(Reflection):
     def _replaces_stdin(self) -> bool:
         return any(n.attr == "stdin" and isinstance(n.ctx, ast.Store) for n in self.of_type(ast.Attribute))
 
-    def _infer(self, node: ast.expr, known: dict[Variable, Kind]) -> Kind:
+    def _infer(self, node: ast.expr, known: Known) -> Kind:
         match node:
             case ast.Constant(constant):
                 return type(constant)
@@ -194,15 +263,18 @@ class Kinds(Reflection):
                 return self._infer(value, known)
             case ast.Subscript(value, index):
                 kind = self._infer(value, known)
+                if kind is list and isinstance(value, ast.Name) and not isinstance(index, ast.Slice):
+                    is_one_item = self._infer(index, known) in (int, bool, _PENDING)
+                    return self._infer_item(value, known) if is_one_item else None
                 keeps_kind = kind in (str, _PENDING) or (kind in SEQUENCES and isinstance(index, ast.Slice))
                 return kind if keeps_kind else None
             case ast.Call():
                 return self._infer_call(node, known)
         return _DISPLAYS.get(type(node))
 
-    def _infer_call(self, node: ast.Call, known: dict[Variable, Kind]) -> Kind:
+    def _infer_call(self, node: ast.Call, known: Known) -> Kind:
         origin = self.origin(node.func)
-        if origin in _RESULTS:
+        if origin and origin in _RESULTS:
             is_hooked = origin in ("str", "repr") and self.has_hooks  # `__str__` may return a subclass
             return None if is_hooked or ("stdin" in origin and self._replaces_stdin) else _RESULTS[origin]
         match node:
@@ -211,6 +283,8 @@ class Kinds(Reflection):
             case ast.Call(_, [argument], []) if origin in ("abs", "sum"):
                 kind = self._infer(argument, known) if origin == "abs" else self._infer_item(argument, known)
                 return int if kind in INTEGERS else _PENDING if kind is _PENDING else None
+            case ast.Call(ast.Name() as function) if len(writes := self.variable(function).writes) == 1:
+                return known.get(writes[0])
             case ast.Call(ast.Attribute(owner, method)) if method in STRING_METHODS:
                 kind = self._infer(owner, known)
                 return (

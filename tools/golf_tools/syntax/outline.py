@@ -140,7 +140,15 @@ class Outline:
             return True
         if isinstance(node, ast.Tuple) and any(isinstance(item, ast.Slice) for item in node.elts):
             return True
+        if not self.bold and self._is_in_set(node):
+            return True  # a set of constants is built another way, which can change its order
         return bool(self.of_type(ast.Match)) and any(isinstance(a, ast.pattern) for a in self.ancestors(node))
+
+    def _is_in_set(self, node: ast.AST) -> bool:
+        foldable = (ast.Tuple, ast.UnaryOp, ast.BinOp, ast.Subscript)
+        return isinstance(
+            next((a for a in self.ancestors(node) if not isinstance(a, foldable)), None), ast.Set
+        )
 
     def is_called(self, node: ast.AST) -> bool:
         parent = self.parents.get(node)

@@ -138,7 +138,9 @@ class Reflection(Flow):
                 return node.id
             case [] if self.starred and node.id in self.starred:
                 return f"{self.starred[node.id]}.{node.id}"
-            case [ast.alias(name, asname) as alias] if not self.is_pinned(variable):
+            case [ast.alias(name, asname) as alias] if not (
+                self.is_pinned(variable) or self.may_be_builtin(variable)
+            ):
                 statement = self.parents[alias]
                 if isinstance(statement, ast.ImportFrom):
                     return None if statement.level else f"{statement.module}.{name}"

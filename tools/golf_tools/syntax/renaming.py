@@ -49,7 +49,17 @@ def keywords_of(variable: Variable, facts: Facts) -> list[ast.keyword] | None:
     matching = [k for k in keywords if k.arg == variable.name]
     if any(k.arg is None for k in keywords) or (matching and calls is None):
         return None
-    return matching
+    return None if calls is None and _library_may_name(parameter, function, facts) else matching
+
+
+def _library_may_name(parameter: ast.arg, function: Any, facts: Facts) -> bool:
+    """As `Thread(kwargs={"n": 1})` does, or a library's base class that calls an overriding method."""
+    if facts.mentions("threading", "multiprocessing", "sched", "concurrent"):
+        return any(node.value == parameter.arg for node in facts.of_type(ast.Constant))
+    bases = getattr(facts.scope(function).node, "bases", ())
+    origins = (facts.origin(base) or "" for base in bases)
+    is_foreign = any("." in origin and not origin.startswith(("typing.", "abc.")) for origin in origins)
+    return is_foreign and parameter not in function.args.args[:1]
 
 
 def _class_name_may_show(node: ast.ClassDef, facts: Facts) -> bool:

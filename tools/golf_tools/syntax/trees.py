@@ -34,7 +34,8 @@ def children(node: ast.AST) -> list[ast.AST]:
         found.owner = node
         for field in node._fields:
             value = getattr(node, field, None)
-            found += filter(_is_node, value if type(value) is list else (value,))
+            items: Any = value if type(value) is list else (value,)
+            found += [item for item in items if _is_node(item)]
     return found
 
 

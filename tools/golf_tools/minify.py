@@ -1,0 +1,172 @@
+"""Shortens a program without an oracle: keeps each safe edit that saves something, until none does."""
+
+import ast
+import contextlib
+import itertools
+import time
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from golf_harness.interpreters import Interpreter, dotted
+from golf_harness.problem import count_characters
+
+from .rewrites.catalogue import CATALOGUE, Edit, Facts, Rewrite, apply, edits
+from .syntax.attributes import attribute_renaming
+from .syntax.literals import size
+from .syntax.parsing import compiles, compiles_on, parse, reads_back
+from .syntax.printer import UnprintableError, to_source
+from .syntax.renaming import choose_names, renaming_edit
+
+SECONDS = 20.0
+"""CPU time after which no more rewrites are tried. Only files of thousands of lines come near it."""
+
+
+class Step(NamedTuple):
+    name: str
+    saved: int
+
+
+@dataclass(frozen=True)
+class Minified:
+    source: bytes
+    steps: tuple[Step, ...] = ()
+    """What was done, in order. The savings add up to the whole saving."""
+    notes: tuple[str, ...] = ()
+
+
+class _Stage(NamedTuple):
+    name: str
+    tree: ast.Module
+    size: int
+
+
+class _Descent:
+    """The current tree, and every shorter tree that led to it."""
+
+    def __init__(self, facts: Facts, chars: bool, seconds: float) -> None:
+        self.facts = facts
+        self.measure = len if chars else size
+        self.deadline = time.process_time() + seconds
+        self.stages = [_Stage("Layout", facts.tree, self.measure(to_source(facts.tree, facts.version)))]
+
+    def offer(self, name: str, edit: Edit, *, or_equal: bool = False) -> bool:
+        if not edit:
+            return False
+        facts = self.facts
+        tree = apply(facts.tree, edit)
+        try:
+            text = to_source(tree, facts.version)
+        except UnprintableError:
+            return False
+        # Compiling finds what no tree shows, such as a `:=` moved to where none is allowed.
+        if self.measure(text) >= self.stages[-1].size + or_equal or not compiles(text):
+            return False
+        self.stages.append(_Stage(name, tree, self.measure(text)))
+        self.facts = Facts(tree, facts.version, python=facts.python)
+        return True
+
+    def rename(self) -> None:
+        self.offer("Rename attributes", attribute_renaming(self.facts))
+        self.offer("Rename variables", renaming_edit(self.facts, choose_names(self.facts)), or_equal=True)
+
+    def exhaust(self, rewrite: Rewrite) -> bool:
+        """One sweep. After each success it resumes past the edits that it has already turned down."""
+        before = len(self.stages)
+        refused = 0
+        while time.process_time() < self.deadline:
+            for edit in itertools.islice(edits(rewrite, self.facts), refused, None):
+                if self.offer(rewrite.summary, edit) or time.process_time() > self.deadline:
+                    break
+                refused += 1
+            else:
+                break
+        return len(self.stages) > before
+
+    def settle(self, rewrites: list[Rewrite]) -> None:
+        idle = 0
+        for rewrite in itertools.cycle(rewrites):
+            idle = 0 if self.exhaust(rewrite) else idle + 1
+            if idle == len(rewrites):
+                return
+
+    def run(self) -> None:
+        safe = [rewrite for rewrite in CATALOGUE if rewrite.safe]
+        safe.sort(key=_rank)
+        self.rename()
+        self.settle([rewrite for rewrite in safe if not rewrite.late])
+        self.rename()
+        self.settle(safe)
+        self.rename()
+
+
+_FAMILIES = ("unused", "annotations", "functions", "variables", "formatting", "expressions", "control")
+
+
+def _rank(rewrite: Rewrite) -> int:
+    """Families that delete or expose code go before those that tangle it."""
+    family = rewrite.propose.__module__.rpartition(".")[2]
+    return _FAMILIES.index(family) if family in _FAMILIES else len(_FAMILIES)
+
+
+def _printings(tree: ast.Module, python: Interpreter) -> Iterator[bytes]:
+    yield to_source(tree, python.language).encode()
+    import python_minifier
+
+    # A second opinion, from a printer that raises errors of many kinds when it doubts itself.
+    with contextlib.suppress(Exception):
+        yield python_minifier.unparse(ast.parse(ast.unparse(ast.fix_missing_locations(tree)))).encode()
+
+
+def minify(
+    source: bytes,
+    python: Interpreter,
+    *,
+    chars: bool = False,
+    name: str = "program",
+    seconds: float = SECONDS,
+) -> Minified:
+    """Never longer than `source`. Raises ProblemError, naming `name`, if that is no Python program."""
+    if python.language < (3, 0):
+        return Minified(source, notes=("only Python 3 can be minified: the program is unchanged",))
+    facts = Facts(parse(source, name, python), python.language, python=python)
+    try:
+        return _minify(source, facts, chars, seconds)
+    except RecursionError:
+        return Minified(source, notes=("nested too deeply to rewrite: the program is unchanged",))
+    except UnprintableError as error:
+        return Minified(source, notes=(f"{error}: the program is unchanged",))
+
+
+def _minify(source: bytes, facts: Facts, chars: bool, seconds: float) -> Minified:
+    def measure(program: bytes) -> int:
+        return count_characters(program) if chars else len(program)
+
+    if facts.reads_own_source:
+        return Minified(source, notes=("the program may read its own source, so it is unchanged",))
+    python = facts.python
+    descent = _Descent(facts, chars, seconds)
+    # What was gained so far stands when a tree is too deep, or an integer too long, to look into.
+    with contextlib.suppress(RecursionError, ValueError):
+        descent.run()
+    notes = []
+    if time.process_time() > descent.deadline:
+        notes.append(f"stopped after {seconds:g} s: minifying the result may save more")
+    if facts.is_dynamic:
+        notes.append("the program uses reflection, so the names that it could see are kept")
+
+    for stages in (descent.stages, descent.stages[:1]):
+        for text in _printings(stages[-1].tree, python):
+            if not reads_back(text, stages[-1].tree):
+                continue
+            if not compiles_on(text, python):
+                if compiles_on(source, python):
+                    continue
+                notes.append(f"the program does not compile on Python {dotted(python.language)}")
+            if measure(text) >= measure(source):
+                return Minified(source, notes=tuple(notes))
+            # Any cost of the second printer counts as layout.
+            saved = [Step(new.name, old.size - new.size) for old, new in itertools.pairwise(stages)]
+            layout = Step("Layout", measure(source) - measure(text) - sum(step.saved for step in saved))
+            return Minified(text, tuple(step for step in (layout, *saved) if step.saved), tuple(notes))
+    return Minified(source, notes=("no shorter text reads back as the same program: it is unchanged",))
