@@ -10,7 +10,7 @@ Move = TypeVar("Move")
 WIN, DRAW, LOSS = 1, 0, -1
 
 
-class Game(Protocol[State, Move]):
+class Game(Hashable, Protocol[State, Move]):
     """All that the search knows of a game. A module with these four functions will do."""
 
     def turn(self, state: State, /) -> str: ...
