@@ -34,6 +34,7 @@ from .workers import Workers
 
 WIDE_LENGTH = 6
 """The longest operand that may hold big integers, which are a hundred times slower."""
+CONSTANT_LENGTH = 5
 MEMORY = 768 << 20
 PIECE = 1 << 17
 """Values computed at a time: enough to hide the cost of a NumPy call, few enough to stay in the cache."""
@@ -47,6 +48,8 @@ class Grammar:
     terminals: Sequence[Terminal]
     python2: bool = False
     floats: bool = False
+    needs_terminal: bool = False
+    """No constant can be the answer, so long arithmetic on literals alone is skipped."""
 
 
 def fingerprints(values: Array, kind: Kind) -> Array:
@@ -104,10 +107,12 @@ class Bank:
                 if (kind := prefix_kind(operator, group.kind)) is not None:
                     yield Job(operator, kind, group)
         operators = [op for op in infixes(grammar.python2) if floor <= op.binding <= ceiling]
+        weights = [terminal.weight or len(terminal.text) for terminal in grammar.terminals]
+        lightest = min(weights, default=length) if grammar.needs_terminal else 0
         # The longer operand is the outer loop, because it may have to be made afresh.
         for longer in range(1, length - 1):
             fitting = [op for op in operators if 0 < length - longer - len(op.spelling) <= longer]
-            if not fitting:
+            if not fitting or (longer < lightest and length > CONSTANT_LENGTH):
                 continue
             loosest = min(min(op.binding, op.right_floor) for op in fitting)
             for group, operator in _each(self.operands(longer, loosest), fitting):

@@ -40,7 +40,7 @@ class Probe:
         text: bytes,
         seconds: float,
         table: Mapping[State, Number] | None = None,
-        defaults: Sequence[Number | None] = (),
+        defaults: Sequence[Number | tuple[int, int]] = (),
         limit: int = 10**9,
     ) -> Trace:
         outcome = self._screen.run(self._source, text, seconds, (dict(table or {}), tuple(defaults), limit))

@@ -49,10 +49,10 @@ def _golf_run(program):  # type: (bytes) -> None
         elif original:
             value = original[0]
         else:
-            # None asks for scattered values, which show more of the states that a hole can steer into.
+            # (lowest, how many) asks for scattered values, which steer into more states than one does.
             value = defaults[key[0]]
-            if value is None:
-                value = hash((count[0], tuple([part or 0 for part in key[1]]))) % 29 + 1
+            if type(value) is tuple:
+                value = value[0] + hash((count[0], tuple([part or 0 for part in key[1]]))) % 1009 % value[1]
         if len(known) < most_states and key not in known:
             known.add(key)
             met.append((key, number(value)))

@@ -46,6 +46,8 @@ class Memory:
     depths: dict[tuple[str, str], int] = field(default_factory=dict)
     is_finished: bool = False
     """The last call searched every site to the greatest depth."""
+    studies: list["_Study"] = field(default_factory=list)
+    """Of the last tree. They hold only while it stays the same."""
 
 
 def propose(
@@ -68,9 +70,14 @@ def propose(
     memory.is_finished = False
     with contextlib.suppress(OutOfTimeError):
         program = _Program(tree, version, screen, inputs, Workers(deadline, threads), seed)
-        studies = [_Study(program, site) for site in sorted(sites(tree, version), key=lambda s: -s.cost)]
+        if memory.studies and (last := memory.studies[0].program).tree is tree and last.screen is screen:
+            for study in memory.studies:
+                study.program = program
+        else:
+            longest_first = sorted(sites(tree, version), key=lambda site: -site.cost)
+            memory.studies = [_Study(program, site) for site in longest_first]
         for depth in DEPTHS:
-            for study in studies:
+            for study in memory.studies:
                 key = study.site.key
                 if memory.depths.get(key, 0) < min(depth, study.site.cost - 1):
                     with contextlib.suppress(UnprintableError):
@@ -134,7 +141,7 @@ class _Study:
 
     def __init__(self, program: _Program, site: Site) -> None:
         self.program, self.site = program, site
-        self.is_hopeless = False
+        self.is_hopeless = self._is_prepared = False
         self._offered: list[Spelling] = []
         self._rows: dict[State, Allowed] = {}
         self._pinned: list[int] = []
@@ -143,7 +150,7 @@ class _Study:
         self._has_floats = False
 
     def edits(self, shortest: int, longest: int) -> Iterator[Edit]:
-        if not self._rows and not self._prepare():
+        if not (self._is_prepared or self._prepare()):
             self.is_hopeless = True
             return
         rejections = proposals = 0
@@ -239,7 +246,8 @@ class _Study:
         if len(self._rows) < min(_FEWEST_SURVEYED, len(observed)):
             self._can_survey = False  # the program is too slow: ask for the values that it has
             self._rows = {state: self._allowed(state, *rest) for state, rest in observed.items()}
-        return bool(self._rows)
+        self._is_prepared = bool(self._rows)
+        return self._is_prepared
 
     def _allowed(self, state: State, text: bytes, witness: Number) -> Allowed:
         if self._can_survey and self.program.outcome(text).seconds < 0.01:

@@ -8,12 +8,12 @@ is searched again. A length is exhausted only by a pass with no such survivor.
 import random
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 
 import numpy as np
 
-from .allowed import ANYTHING, Allowed
+from .allowed import ANYTHING, Allowed, only
 from .arithmetic import Array
 from .bank import MEMORY, PIECE, Bank, Grammar, fingerprints
 from .groups import Expression, Job
@@ -71,7 +71,10 @@ class Search:
 
     def __post_init__(self) -> None:
         if any(0 not in row and 1 not in row for row in self._rows_alike):
-            self.kinds -= {Kind.BOOL}
+            # `x<3or 5` is True on some rows, yet counts as an integer.
+            self.kinds = self.kinds - {Kind.BOOL} or frozenset([Kind.INT])
+        if len({row for row in self._rows_alike if row == only(row.spans[0][0])}) > 1:
+            self.grammar = replace(self.grammar, needs_terminal=True)
         self._bank = self._bank_for(list(dict.fromkeys([*self._first_samples(), *self.pinned[-48:]])))
         self._seen: dict[tuple[int, int], int] = {}
         self._prints: set[int] = set()

@@ -17,14 +17,16 @@ FAR = 1009
 """Far enough to leave any table, near enough for `range(FAR)` and `"x"*FAR` to be quick."""
 _FULL_SURVEYS = 4
 _KIND_TRIALS = 6
+_NEARLY_ONE = 1 - 1e-9
 
 
 class Surveyor:
     """For one hole. Once its first states all allow just one value, the later ones get only a glance."""
 
-    def __init__(self, steps: Iterable[int] = (), is_condition: bool = False) -> None:
+    def __init__(self, steps: Iterable[int] = (), is_condition: bool = False, floats: bool = False) -> None:
         """`steps` are the program's own numbers, which are likely periods."""
         self.is_condition = is_condition
+        self._floats = floats
         self._steps = sorted({*range(2, WINDOW + 1), *sorted({step for step in steps if step > 1})[:24]})
         self._plain_surveys = 0
         self._is_varied = False
@@ -42,6 +44,15 @@ class Surveyor:
         allowed = self._values(witness, accepts)
         if allowed != ANYTHING:
             self._try_kinds(witness, accepts)
+        if (
+            self._floats
+            and allowed not in (ANYTHING, TRUTHY)
+            and isinstance(witness, int)
+            and abs(witness) < 2**50
+        ):
+            # As inside int() or round(): the floats between two integers go with one of them.
+            below, above = (_NEARLY_ONE * accepts(witness + step) for step in (-0.25, 0.25))
+            return Allowed(tuple((low - below, high + above) for low, high in allowed.spans), allowed.period)
         return allowed
 
     def _try_kinds(self, witness: Number, accepts: Accepts) -> None:

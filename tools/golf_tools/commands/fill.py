@@ -1,0 +1,110 @@
+"""`golf fill`: replace each `??` with the shortest expression found that the oracle accepts."""
+
+import math
+import sys
+import time
+from collections.abc import Iterator
+from pathlib import Path
+
+import click
+
+from golf_harness import ProblemError, drawing
+from golf_harness.files import read_source, shown
+from golf_harness.judge import Judge
+
+from ..fill.filling import Filling
+from ..fill.template import Template
+from ..search.evidence import Evidence
+from . import common
+
+
+@click.command("fill")
+@common.directory_option
+@click.argument("file", type=common.ProgramPath())
+@common.output_option
+@click.option("--time", "seconds", type=float, default=60, metavar="SECONDS", help="The budget. Default 60.")
+@common.seed_option
+@click.option("--floats", is_flag=True, help="Use / and float literals even where the result is an integer.")
+def command(file: Path, output: Path | None, seconds: float, seed: int | None, floats: bool) -> int:
+    """Replace each ?? with the shortest expression found that the oracle accepts.
+
+    Ctrl-C stops the search and says how far it came.
+    """
+    if not 0 < seconds < math.inf:
+        raise ProblemError(f"--time: must be a number of seconds above 0, not {seconds:g}")
+    source, problem = read_source(file), common.problem_for(file)
+    if output and (output.is_dir() or not output.parent.is_dir()):  # better said now than after the search
+        raise ProblemError(
+            f"{shown(output)}: cannot write: it is a directory, or its directory does not exist"
+        )
+    drawing.favour_constants_of(file.resolve())
+    began = time.monotonic()
+    with Judge(problem, (), seed) as judge, Evidence(judge) as evidence, common.status_line() as show:
+        template = Template(source, shown(file), python2=judge.pythons[0].language < (3, 0))
+        for caveat in filter(None, (python.caveat for python in judge.pythons)):
+            common.note(caveat)
+        filling = Filling(template, evidence, seconds, floats=floats, show=show)
+        try:
+            filling.run()
+        except KeyboardInterrupt:
+            common.note("Interrupted.")
+        if filling.best:
+            common.write_program(filling.best.source, output)
+            if output is None and sys.stdout.isatty():
+                print(flush=True)  # the report would overwrite the last line
+        common.note("\n".join(_report(filling, time.monotonic() - began)))
+    return 0 if filling.best else 1
+
+
+def _report(filling: Filling, seconds: float) -> Iterator[str]:
+    template, judge = filling.template, filling.evidence.judge
+    places = [f"{template.name}:{hole.line}:{hole.column}" for hole in template.holes]
+    if best := filling.best:
+        yield from (f"{place}: {text}" for place, text in zip(places, best.texts, strict=True))
+        size, config = judge.problem.size(best.source), judge.problem.config
+        yield f"{size} {config.score}, accepted on {best.confirmation.basis}."
+        if config.source is not None and size > config.source:
+            yield f"That is {size - config.source} over the limit, so golf check will say SLE."
+    else:
+        yield "Nothing found."
+        yield from _obstacles(filling, places)
+    if filling.routes:
+        yield _coverage(filling)
+    yield (
+        f"{filling.tried:,} expressions tried and {filling.runs:,} run in {seconds:.1f} s, "
+        f"with --seed {judge.inputs.seed}."
+    )
+
+
+def _obstacles(filling: Filling, places: list[str]) -> Iterator[str]:
+    if not (filling.knowledge and filling.routes):
+        yield "The search had not begun, so no length was exhausted."
+        return
+    for place, facts, least in zip(places, filling.knowledge.holes, filling.routes[0].shortest, strict=True):
+        names = [spelling.text for spelling in facts.offered]
+        if facts.conflict:
+            (_, values), one, other = facts.conflict
+            state = ", ".join(f"{name} = {value}" for name, value in zip(names, values, strict=True))
+            yield (
+                f"{place}: must be {one} on one input and {other} on another, "
+                + (f"though both have {state}." if state else "and no variable there holds a number.")
+            )
+        elif not facts.scouted:
+            yield f"{place}: no test reaches it."
+        else:
+            known = f"the values allowed are known in {len(facts.certain)} of its states"
+            if not facts.certain:
+                known = "no value could be singled out as right, so candidates were run one by one"
+            yield f"{place}: over {', '.join(names) or 'literals alone'}; {known}."
+            if len(places) > 1 and least > 1:
+                yield f"{place}: nothing shorter than {least} fits."
+
+
+def _coverage(filling: Filling) -> str:
+    count = len(filling.template.holes)
+    noun = "lengths" if count == 1 else "total lengths"
+    certain, *guessing = (route.exhausted for route in filling.routes)
+    text = f"Exhausted {noun} up to {certain}" if certain >= count else "Exhausted no length"
+    if guessing and guessing[0] > certain:
+        text += f", and up to {guessing[0]} for one guess at the values"
+    return text + "."

@@ -1,0 +1,1 @@
+"""`golf fill`: finding the expressions that a program leaves open as `??`."""

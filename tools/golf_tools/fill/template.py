@@ -1,0 +1,123 @@
+"""A program with holes. It is read by tokens, so that it may be Python 2 or newer than the Python in use."""
+
+import keyword
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from golf_harness import ProblemError
+
+from ..expressions.operators import WORD_FIRST, WORD_LAST, Binding, infixes
+from ..expressions.search import Place
+
+_TOKEN = re.compile(
+    r"""
+    (?P<skip> \#[^\r\n]* | \\\r?\n | [ \t\f]+ | \A\xef\xbb\xbf )
+    | (?P<string> (?i:[bf]r|r[bf]|ur|[bfru])?
+        (?: '''(?:\\.|[^\\])*?''' | \"\"\"(?:\\.|[^\\])*?\"\"\"
+          | '(?:\\\r\n|\\.|[^\\'\n])*' | "(?:\\\r\n|\\.|[^\\"\n])*" ) )
+    | (?P<number> 0[xX][0-9a-fA-F_]+ | 0[bo][0-7_]+ | (?:\d[\d_]*\.?\d*|\.\d+)(?:[eE][-+]?\d+)?[jJL]? )
+    | (?P<name> [A-Za-z_\x80-\xff][\w\x80-\xff]* )
+    | (?P<hole> \?\? )
+    | (?P<sign> (?:\*\*|//|<<|>>|[-+*/%&|^@<>=!:])=? | . )
+    """,
+    re.VERBOSE | re.DOTALL | re.ASCII,
+)
+_OPERATORS = {operator.symbol: operator for operator in infixes(python2=False)}
+_ASSOCIATIVE = ("+", "&", "|", "^", "and", "or")
+_ENDS_A_CONDITION = (":", "else", "for", "if", ")", "]", "}")
+
+
+class _Token(NamedTuple):
+    kind: str
+    text: str
+    start: int
+    end: int
+
+    @property
+    def ends_a_value(self) -> bool:
+        return self.kind in ("string", "number", "name", "hole") or self.text in (")", "]", "}")
+
+
+_NOTHING = _Token("sign", "\n", -1, -1)
+
+
+@dataclass(frozen=True)
+class Hole:
+    start: int
+    line: int
+    column: int
+    place: Place
+
+
+class Template:
+    def __init__(self, source: bytes, name: str, python2: bool = False) -> None:
+        self.source = source
+        self.name = name
+        tokens = [_NOTHING, _NOTHING, *_tokens(source, python2), _NOTHING]
+        self.holes = [
+            self._hole(*tokens[at - 2 : at + 2]) for at, token in enumerate(tokens) if token.kind == "hole"
+        ]
+        if not self.holes:
+            raise ProblemError(f"{name}: there is no ?? to fill, outside strings and comments")
+        words = [token.text for token in tokens if token.kind == "name"]
+        # exec("a,b=...") makes variables that only a string names.
+        words += re.findall(r"\b[A-Za-z_]\b", " ".join(t.text for t in tokens if t.kind == "string"))
+        self.names = [word for word in dict.fromkeys(words) if word.isascii()]
+        self.numbers = [
+            int(t.text) for t in tokens if t.kind == "number" and re.fullmatch(r"\d{1,18}", t.text)
+        ]
+        self.numbers += [len(token.text) - 2 for token in tokens if token.kind == "string"]
+
+    def _hole(self, earlier: _Token, before: _Token, hole: _Token, after: _Token) -> Hole:
+        line = self.source.count(b"\n", 0, hole.start) + 1
+        column = hole.start - self.source.rfind(b"\n", 0, hole.start)
+        if before.ends_a_value or after.kind in ("string", "number", "name", "hole") or before.text == ".":
+            raise ProblemError(
+                f"{self.name}:{line}:{column}: ?? stands for a whole expression, so it needs an operator "
+                "between it and its neighbour"
+            )
+        keywords = WORD_FIRST * (before.kind == "keyword" and before.end == hole.start)
+        keywords |= WORD_LAST * (after.kind == "keyword" and after.start == hole.end)
+        is_condition = before.text in ("if", "elif", "while", "not") and after.text in _ENDS_A_CONDITION
+        floor = max(_floor_after(earlier, before), _floor_before(after))
+        return Hole(hole.start, line, column, Place(floor, keywords, is_condition))
+
+    def with_texts(self, texts: Sequence[str]) -> bytes:
+        """Everything but the holes stays byte for byte."""
+        pieces, at = [], 0
+        for hole, text in zip(self.holes, texts, strict=True):
+            pieces += [self.source[at : hole.start], hole.place.spell(text).encode()]
+            at = hole.start + 2
+        return b"".join([*pieces, self.source[at:]])
+
+
+def _tokens(source: bytes, python2: bool) -> list[_Token]:
+    keywords = {*keyword.kwlist, *(("print", "exec") if python2 else ())} - {"True", "False", "None"}
+    tokens, depth = [], 0
+    for match in _TOKEN.finditer(source.decode("latin-1")):
+        kind, text = match.lastgroup or "", match[0]
+        depth += (text in ("(", "[", "{")) - (text in (")", "]", "}"))
+        if kind != "skip" and not (depth > 0 and text in ("\r", "\n")):
+            tokens.append(_Token("keyword" if text in keywords else kind, text, *match.span()))
+    return tokens
+
+
+def _floor_after(earlier: _Token, before: _Token) -> int:
+    if before.text in ("-", "+", "~") and not earlier.ends_a_value:
+        return Binding.UNARY
+    if before.text in ("in", "is") or (earlier.text, before.text) == ("is", "not"):
+        return Binding.BIT_OR
+    if operator := _OPERATORS.get(before.text):
+        # `a+b-c` means what `a+(b-c)` does.
+        return operator.binding if before.text in _ASSOCIATIVE else operator.right_floor
+    return Binding.NOT if before.text == "not" else Binding.ANY
+
+
+def _floor_before(after: _Token) -> int:
+    if after.text in (".", "[", "("):
+        return Binding.ATOM
+    if after.text in ("in", "is", "not"):
+        return Binding.BIT_OR
+    return _OPERATORS[after.text].left_floor if after.text in _OPERATORS else Binding.ANY
