@@ -19,7 +19,8 @@ MIB = 1 << 20
 LARGEST_OUTPUT = 64 * MIB
 RUNS_PER_COLLECTION = 200
 builtins = sys.modules.get("builtins") or sys.modules["__builtin__"]
-cpu_time = getattr(time, "process_time", time.time)
+# While a CPU timer is set, the clock of the whole process moves only in ticks of some milliseconds.
+cpu_time = getattr(time, "thread_time", getattr(time, "process_time", time.time))
 
 
 class Overtime(BaseException):

@@ -11,6 +11,7 @@ import itertools
 import math
 import queue
 import random
+import re
 import time
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -18,7 +19,9 @@ from dataclasses import dataclass
 from golf_harness.syntax import parse_quietly
 
 from ..search.evidence import Test
-from ..syntax.printer import to_source
+from ..syntax.facts import Facts
+from ..syntax.printer import Version, to_source
+from ..syntax.renaming import renaming_edit
 from ..syntax.trees import Edit, apply
 from .bench import Bench
 from .messages import Job, Killer, Message, MoreTests, Program, Pulse, Retreat
@@ -31,7 +34,6 @@ PROPOSALS_PER_BYTE = 25
 PATIENCE = 40
 """The search is exhausted after this many fruitless proposals, times the square of the size."""
 EXPLORING_SHARE = 0.15
-LARGE_SAVING = 12
 FEW_OFFERS = 6
 KICK_SHARE = 0.35
 KICKS_PER_ROUND = 5
@@ -39,6 +41,8 @@ PROPOSALS_PER_KICK = 400
 LARGEST_KICK = 40
 EXPRESSION_SHARE = 0.15
 PULSE_SECONDS = 0.1
+_DRAFT_NAME = re.compile(rb"v\d+")
+"""What a trick calls a variable that it adds."""
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -69,6 +73,13 @@ def _difference(before: bytes, after: bytes) -> tuple[bytes, bytes]:
     return before[start : len(before) - end], after[start : len(after) - end]
 
 
+def _with_letters(tree: ast.Module, drafts: set[str], version: Version) -> ast.Module:
+    facts = Facts(tree, version)
+    letters = dict(zip(sorted(drafts), facts.fresh_names(), strict=False))
+    names = {variable: letters[variable.name] for variable in facts.variables if variable.name in letters}
+    return apply(tree, renaming_edit(facts, names))
+
+
 class Annealer:
     def __init__(
         self, job: Job, bench: Bench, inbox: queue.SimpleQueue[Message], send: Callable[[Message], None]
@@ -84,7 +95,7 @@ class Annealer:
         """Steps that are wrong in a way that no quick test shows, such as dropping a memo."""
         self.proposals = self.improved_at = self.swept_size = 0
         self.forbidden = b""
-        self.pulse_due = self.audit_due = self.spent_enumerating = 0.0
+        self.pulse_due = self.audit_due = self.sweep_due = self.spent_enumerating = 0.0
         self.began = time.monotonic()
 
     def _state(self, program: Program, previous: State | None) -> State:
@@ -102,7 +113,8 @@ class Annealer:
             self.return_to_best()
             if self.job.use_expressions and self.expression_seconds > 1:
                 self.enumerate_expressions()
-            elif self.random.random() < KICK_SHARE:
+                self.return_to_best()
+            if self.random.random() < KICK_SHARE:
                 self.kick()
             else:
                 self.wander()
@@ -111,19 +123,23 @@ class Annealer:
         """The first large steps settle a program's shape, and another order of them gives another shape."""
         self.audit()
         self.current = origin
-        self.descend(LARGE_SAVING, FEW_OFFERS)
-        self.descend(1, FEW_OFFERS)
+        self.proposer.is_early = True
+        for saving in (self.random.randint(12, 30), self.random.randint(4, 10), 1):
+            self.descend(saving, FEW_OFFERS)
         self.cool(1, 4 * self.current.size)
+        self.proposer.is_early = False
         self.descend(1, FEW_OFFERS)
 
     def return_to_best(self) -> None:
         self.audit()
         self.adopt_rival()
         self.current = self.best
-        if self.best.size != self.swept_size:
+        if self.best.size != self.swept_size and time.monotonic() > self.sweep_due:
+            started = time.monotonic()
             self.descend(1)
             self.audit()
             self.current, self.swept_size = self.best, self.best.size
+            self.sweep_due = time.monotonic() + 3 * (time.monotonic() - started)
         self.attend()
 
     def wander(self) -> None:
@@ -133,8 +149,9 @@ class Annealer:
     def kick(self) -> None:
         """Takes tricks that cost more than annealing would pay, and sees whether they open a way down."""
         for _ in range(KICKS_PER_ROUND):
-            self.audit()
-            self.current = origin = self.best
+            if self.unaudited and self.unaudited.size < self.best.size:
+                self.audit()
+            self.current = origin = self.unaudited or self.best
             for _ in range(200):
                 proposal = self.proposer.draw_trick(origin.tree)
                 if proposal and self.attempt(*proposal, LARGEST_KICK, at_least=2):
@@ -150,7 +167,7 @@ class Annealer:
 
     def enumerate_expressions(self) -> None:
         started = time.monotonic()
-        deadline = started + self.expression_seconds
+        deadline = started + min(self.expression_seconds, 3)
         while time.monotonic() < deadline:
             found = self.proposer.shorter_expressions(self.current.tree, deadline)
             if not any(self.attempt(step, edit, -1) for step, edit in found):
@@ -194,6 +211,11 @@ class Annealer:
         try:
             tree = apply(self.current.tree, edit)
             source = to_source(tree, self.job.version).encode()
+            drafts = _DRAFT_NAME.findall(source)
+            hoped_size = self.job.problem.size(source) - sum(len(name) - 1 for name in drafts)
+            if drafts and hoped_size - before.size <= allowance:
+                tree = _with_letters(tree, {name.decode() for name in drafts}, self.job.version)
+                source = to_source(tree, self.job.version).encode()
         except Exception:  # a bold edit may make a tree that no source spells
             return False
         size = self.job.problem.size(source)

@@ -54,6 +54,8 @@ class Proposer:
         self._focus: list[ast.AST] = []
         self._offers: dict[tuple[_Record, ast.AST | None], list[Edit]] = {}
         self._draws = 0
+        self.is_early = False
+        """Holds back the rewrites, such as aliases, that hide what others look for."""
         self._focus_share = 0.0
         self._enumerated: Any = None
 
@@ -108,6 +110,8 @@ class Proposer:
             self._review()
         self._draws += 1
         record = self._random.choices(self._records, cum_weights=self._weights)[0]
+        if self.is_early and record.rewrite.late:
+            return None
         record.draws += 1
         if not (node := self._node(facts, record.rewrite.on)):
             return None
@@ -132,6 +136,7 @@ class Proposer:
     def sources(self, count: int) -> list[Callable[[ast.Module], list[Proposal]]]:
         """For a descent, in random order: each lists up to `count` offers of one rewrite."""
         records = self._random.sample(self._records, len(self._records))
+        records = [record for record in records if not (self.is_early and record.rewrite.late)]
         if count < MOST_OFFERS:  # listing hundreds of blind offers to try a few would be a waste
             records = [record for record in records if record.breadth < 8 * count]
         return [*(functools.partial(self._listed, record, count) for record in records), self._renamed]

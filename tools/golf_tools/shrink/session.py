@@ -157,12 +157,20 @@ class Session:
 
     def _confirm_start(self) -> None:
         """For when the search found nothing, or did not run."""
+        self._evidence.seconds = self.problem.config.time
         for program in [self.confirmed] * (self.confirmed is not self.start) + [self.start]:
-            results = [self.judge.check(program.source, p, any_size=True) for p in self.judge.pythons]
-            if all(results):
-                self.confirmed, self.basis = program, results[0].detail
+            if confirmation := self._evidence.confirm(program.source):
+                self.confirmed, self.basis = program, confirmation.basis
                 return
-        raise WrongStartError(next(result for result in results if not result))
+            if confirmation.failure:
+                self._require_start_passes(confirmation.failure)
+        # The start failed once and then passed the same input, so let the judge say what it makes of it.
+        results = confirmation.results or (
+            self.judge.check(self.start.source, self._pythons[0], any_size=True),
+        )
+        if not results[-1]:
+            raise WrongStartError(results[-1])
+        self.confirmed, self.basis = self.start, results[-1].detail
 
     def _search(self) -> None:
         job = self._job()
