@@ -111,12 +111,29 @@ def _flattened(node: ast.If, tight: bool) -> Block | None:
     return result
 
 
+def indexed(code: t.Tree) -> t.Tree:
+    """The code with each conditional expression in the form that is usually shortest."""
+
+    def shorten(node: ast.AST) -> ast.AST | None:
+        if not isinstance(node, ast.IfExp):
+            return None
+        parts = {"C": node.test, "Y": indexed(node.body), "N": indexed(node.orelse)}
+        if not isinstance(node.test, ast.Compare):
+            return t.expression("C and Y or N", **parts)
+        if t.integer(node.orelse) == 0 or t.string(node.orelse) == "":
+            return node.test if t.integer(node.body) == 1 else t.expression("C * Y", **parts)
+        return t.expression("[N, Y][C]", **parts)
+
+    return t.transform(code, shorten)
+
+
 @rewrite(on=ast.If, safe=False)
 def merge_branches(node: ast.If, facts: Facts) -> Proposals:
     """Write the branches of an `if` once, choosing only where they differ"""
     for tight in (True, False):
         if flat := _flattened(node, tight):
             yield flat
+            yield indexed(flat)
             if len(flat) > 1:
                 yield flat[::-1]
     if node.orelse:
@@ -177,12 +194,17 @@ def _conditional(test: ast.expr, then: Block, otherwise: Block) -> Block:
 
 
 @rewrite(on=ast.Module, safe=False)
-def jump_to_else(tree: ast.Module, facts: Facts) -> Proposals:
-    """Replace `continue` or an early `return` by a conditional"""
+def jump_to_conditional(tree: ast.Module, facts: Facts) -> Proposals:
+    """Replace `continue`, an early `return` or a second `if` by an `else`"""
     for _, node, after in t.positions(tree, ast.If):
         if not after:
             continue
         last = node.body[-1]
+        if isinstance(after[0], ast.If) and not node.orelse:
+            chain = ast.If(node.test, node.body, after[:1])
+            yield t.splice([node, after[0]], [chain])
+            if flat := _flattened(chain, tight=False):
+                yield t.splice([node, after[0]], indexed(flat))
         if isinstance(last, _JUMPS):
             body = node.body if getattr(last, "value", None) else node.body[:-1]
             yield t.splice([node, *after], _conditional(node.test, body, node.orelse + after))
@@ -232,126 +254,42 @@ def if_to_short_circuit(node: ast.If, facts: Facts) -> Proposals:
         yield ast.Expr(ast.Compare(test.left, [*test.ops, ast.Eq()], [*test.comparators, effect]))
 
 
-@rewrite(on=ast.IfExp, safe=False)
-def swap_conditional(node: ast.IfExp, facts: Facts) -> Proposals:
-    """Negate a conditional's test and swap its values"""
-    yield ast.IfExp(t.negated(node.test), node.orelse, node.body)
-    if isinstance(second := node.orelse, ast.IfExp):
-        yield ast.IfExp(second.test, second.body, ast.IfExp(node.test, node.body, second.orelse))
+@rewrite(on=ast.Expr, safe=False)
+def short_circuit_to_if(line: ast.Expr, facts: Facts) -> Proposals:
+    """Write a short-circuit as an `if`, whose assignments other tricks can merge"""
+    match line.value:
+        case ast.BoolOp(op, [*tests, effect]):
+            test = ast.BoolOp(op, tests) if tests[1:] else tests[0]
+            body: Block = [
+                t.assign(part.target, part.value) if isinstance(part, ast.NamedExpr) else ast.Expr(part)
+                for part in getattr(effect, "elts", [effect])
+            ]
+            branch = ast.If(test if isinstance(op, ast.And) else t.negated(test), body, [])
+            yield branch
+            if flat := _flattened(branch, tight=True):
+                yield indexed(flat)
 
 
-@rewrite(on=ast.IfExp, safe=False)
-def conditional_to_index(node: ast.IfExp, facts: Facts) -> Proposals:
-    """Choose by indexing, slicing or arithmetic"""
-    for test, yes, no in (
-        (node.test, node.body, node.orelse),
-        (t.negated(node.test), node.orelse, node.body),
-    ):
-        for flag in [test] if isinstance(test, ast.Compare) else [test, t.expression("C > 0", C=test)]:
-            yield t.expression("[N, Y][C]", N=no, Y=yes, C=flag)
-            if t.integer(no) == 0 or t.string(no) == "" or getattr(no, "elts", None) == []:
-                yield t.expression("Y * C", Y=yes, C=flag)
-                yield t.expression("C * Y", Y=yes, C=flag)
-            elif t.string(yes):
-                yield t.expression("Y * C or N", N=no, Y=yes, C=flag)
-            elif not isinstance(no, ast.Constant):
-                yield t.expression("C * Y or N", N=no, Y=yes, C=flag)
-        yield t.expression("C and Y or N", N=no, Y=yes, C=test)
-        yield t.expression("C and Y", Y=yes, C=test)
-        yield t.expression("C or N", N=no, C=test)
-
-
-@rewrite(on=ast.IfExp, safe=False)
-def chain_to_table(node: ast.IfExp, facts: Facts) -> Proposals:
-    """Look up the result of a chain of `==` tests"""
-    keys: list[ast.expr] = []
-    values: list[ast.expr] = []
-    subjects: list[ast.expr] = []
-    rest: ast.expr = node
-    while isinstance(rest, ast.IfExp):
-        test = rest.test
-        if not isinstance(test, ast.Compare) or [type(op) for op in test.ops] != [ast.Eq]:
-            break
-        subjects.append(test.left)
-        keys.append(test.comparators[0])
-        values.append(rest.body)
-        rest = rest.orelse
-    if len(keys) < 2 or not all(t.same(subject, subjects[0]) for subject in subjects):
-        return
-    parts = {"X": subjects[0], "L": ast.List([*values, rest], ast.Load())}
-    yield t.expression("D.get(X, R)", D=ast.Dict(list(keys), values), R=rest, **parts)
-    if all(len(t.string(key) or "") == 1 for key in keys):
-        letters = "".join(t.string(key) or "" for key in keys)
-        yield t.expression("L[S.find(X)]", S=ast.Constant(letters), **parts)
-        for order in (letters, letters[::-1], "_" + letters, "_" + letters[::-1]):
-            yield t.expression("S.find(X)", S=ast.Constant(order), **parts)
-    by_number = {t.integer(key): value for key, value in zip(keys, values, strict=True)}
-    if all(key is not None and 0 <= key <= len(keys) for key in by_number):
-        table = [by_number.get(index, rest) for index in range(len(keys) + 1)]
-        yield t.expression("L[X]", L=ast.List(table, ast.Load()), X=subjects[0])
-
-
-@rewrite(on=(ast.UnaryOp, ast.Compare), safe=False)
-def push_negation(node: ast.UnaryOp | ast.Compare, facts: Facts) -> Proposals:
-    """Apply `not` to the parts, and split or trim a chained comparison"""
-    if isinstance(node, ast.UnaryOp):
-        if isinstance(node.op, ast.Not):
-            yield t.negated(node.operand)
-    elif len(node.ops) > 1:
-        first = ast.Compare(node.left, node.ops[:-1], node.comparators[:-1])
-        last = ast.Compare(node.comparators[0], node.ops[1:], node.comparators[1:])
-        yield from (first, last, ast.BoolOp(ast.And(), [first, last]))
-
-
-_MIRROR: dict[type, type[ast.cmpop]] = {
-    ast.Lt: ast.Gt, ast.Gt: ast.Lt, ast.LtE: ast.GtE, ast.GtE: ast.LtE, ast.Eq: ast.Eq, ast.NotEq: ast.NotEq,
-}  # fmt: skip
-
-
-def readings(node: ast.expr) -> list[ast.Compare]:
-    """A comparison as written and from right to left."""
-    if not isinstance(node, ast.Compare):
-        return []
-    if not all(type(op) in _MIRROR for op in node.ops):
-        return [node]
-    operands = [node.left, *node.comparators][::-1]
-    return [node, ast.Compare(operands[0], [_MIRROR[type(op)]() for op in node.ops[::-1]], operands[1:])]
-
-
-def _joined(left: ast.expr, right: ast.expr, both: bool) -> Iterator[ast.expr]:
-    for operator in (ast.Mult, ast.BitAnd) if both else (ast.Add, ast.BitOr):
-        yield ast.BinOp(left, operator(), right)
-    if not both:
-        return
-    for first in readings(left):
-        for second in readings(right):
-            if t.same(first.comparators[-1], second.left):
-                yield ast.Compare(first.left, first.ops + second.ops, first.comparators + second.comparators)
-                continue
-            for link in (ast.Lt(), ast.Gt(), ast.NotEq()):
-                operands = [*first.comparators, second.left, *second.comparators]
-                yield ast.Compare(first.left, [*first.ops, link, *second.ops], operands)
-    for test, other in ((left, right), (right, left)):
-        if not isinstance(other, ast.Compare):
-            for reading in readings(test):
-                yield ast.Compare(reading.left, [*reading.ops, ast.Lt()], [*reading.comparators, other])
-
-
-@rewrite(on=ast.BoolOp, safe=False)
-def join_conditions(node: ast.BoolOp, facts: Facts) -> Proposals:
-    """Replace `and` and `or` by `*`, `&`, `+`, `|` or a chained comparison"""
-    values = node.values
-    for index in range(len(values) - 1):
-        for joined in _joined(values[index], values[index + 1], isinstance(node.op, ast.And)):
-            rest = [*values[:index], joined, *values[index + 2 :]]
-            yield t.changed(node, values=rest) if rest[1:] else joined
-    if len(values) == 2 and isinstance(values[0], ast.BoolOp) and isinstance(values[1], ast.BoolOp):
-        left, right = values[0].values, values[1].values
-        shared = [term for term in left if any(t.same(term, other) for other in right)]
-        sides = [
-            [term for term in side if not any(t.same(term, s) for s in shared)] for side in (left, right)
-        ]
-        if shared and all(sides):
-            inner = values[0].op
-            arms = [ast.BoolOp(inner, side) if side[1:] else side[0] for side in sides]
-            yield ast.BoolOp(inner, [*shared, ast.BoolOp(node.op, arms)])
+@rewrite(on=ast.Match, safe=False)
+def match_to_if(node: ast.Match, facts: Facts) -> Proposals:
+    """Write a `match` on constants as an if-elif chain"""
+    chain: Block = []
+    for case in reversed(node.cases):
+        patterns = (
+            getattr(case.pattern, "patterns", []) if isinstance(case.pattern, ast.MatchOr) else [case.pattern]
+        )
+        values = [pattern.value for pattern in patterns if isinstance(pattern, ast.MatchValue)]
+        if len(values) == len(patterns):
+            form, wanted = ("X in V", t.tuple_of(values)) if values[1:] else ("X == V", values[0])
+            tests = [t.expression(form, X=node.subject, V=wanted)]
+        elif isinstance(case.pattern, ast.MatchAs) and not case.pattern.name:
+            tests = []
+        else:
+            return
+        tests += [case.guard] if case.guard else []
+        chain = (
+            [ast.If(ast.BoolOp(ast.And(), tests) if tests[1:] else tests[0], case.body, chain)]
+            if tests
+            else case.body
+        )
+    yield chain

@@ -33,6 +33,11 @@ def _classes(tree: ast.Module) -> Iterator[_Class]:
                     found.methods[member.name] = member
                 elif isinstance(member, ast.AnnAssign):
                     found.fields[t.name_of(member.target)] = member.value
+                elif isinstance(member, ast.Assign) and isinstance(value := member.value, ast.Lambda):
+                    name = t.assigned_name(member)
+                    template = t.statements("def method(): return V", V=value.body)[0]
+                    assert isinstance(template, ast.FunctionDef)
+                    found.methods[name] = t.changed(template, name=name, args=value.args)
                 elif isinstance(member, ast.Assign):
                     found.constants[t.assigned_name(member)] = member.value
             yield found
@@ -208,3 +213,35 @@ def record_to_complex(tree: ast.Module, facts: Facts) -> Proposals:
             for built_in in ("__init__", *_OPERATORS.values(), "__neg__", "__abs__", "__eq__", "__hash__"):
                 dissolver.methods.pop(built_in, None)
             yield dissolver.program()
+
+
+@rewrite(on=ast.Module, safe=False)
+def enum_to_values(tree: ast.Module, facts: Facts) -> Proposals:
+    """Replace the members of an enumeration by their values"""
+    for owner in _classes(tree):
+        if owner.constants and not owner.methods and getattr(owner.definition, "bases", None):
+            for by_name in (False, True):
+                yield t.whole_program(tree, _without_enum(tree.body, owner, by_name))
+
+
+def _without_enum(body: Block, owner: _Class, by_name: bool) -> Block:
+    values = {
+        name: ast.Constant(name) if by_name else t.number(index) if t.callee(value) == "auto" else value
+        for index, (name, value) in enumerate(owner.constants.items(), 1)
+    }
+
+    def replace(node: ast.AST) -> Any:
+        match node:
+            case ast.Attribute(ast.Name(owner.name), member) if member in values:
+                return values[member]
+            case (
+                ast.Attribute(inner, "value" | "name")
+                | ast.Call(ast.Name(owner.name), [inner])
+                | ast.Subscript(ast.Name(owner.name), inner)
+            ):
+                return t.transform(inner, replace)
+            case ast.Name(owner.name):
+                return t.tuple_of(values.values())
+        return [] if node is owner.definition else None
+
+    return t.transform(body, replace)

@@ -42,7 +42,7 @@ def _accumulations(line: ast.stmt) -> Iterator[tuple[ast.expr, ast.expr, str]]:
 
 
 @rewrite(on=ast.Module, safe=False)
-def loop_to_comprehension(tree: ast.Module, facts: Facts) -> Proposals:
+def gather_loop(tree: ast.Module, facts: Facts) -> Proposals:
     """Gather a loop's results with a comprehension, `sum`, `max` or `any`"""
     for before, loop, _ in t.positions(tree, ast.For):
         clauses, body = _clauses(loop)

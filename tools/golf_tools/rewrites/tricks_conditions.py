@@ -1,6 +1,7 @@
-"""Tricks that shorten a test, or turn a choice between values into arithmetic."""
+"""Tricks that shorten a test."""
 
 import ast
+from collections.abc import Iterator
 
 from . import tricks_support as t
 from .catalogue import Facts, rewrite
@@ -35,6 +36,8 @@ trick(
     ("A < 0 or A >= B", "A // B"),
     ("0 <= A < B", "-1 < A < B", "A // B == 0"),
     ("A not in B", "{A} - {*B}", "(A in B) < 1"),
+    ("A is B", "A == B"),
+    ("A is not B", "A != B"),
     ("A.startswith(B)", "A[0] == B", "A[:len(B)] == B", "B in A"),
     ("A.endswith(B)", "A[-1] == B", "B in A"),
     ("A.isdigit()", "'/' < A < ':'", "A < 'A'"),
@@ -62,25 +65,6 @@ trick(
 )
 
 
-@rewrite(on=ast.IfExp, safe=False)
-def conditional_to_arithmetic(node: ast.IfExp, facts: Facts) -> Proposals:
-    """Compute one of two numbers from the test"""
-    for test, yes, no in (
-        (node.test, node.body, node.orelse),
-        (t.negated(node.test), node.orelse, node.body),
-    ):
-        high, low = t.integer(yes), t.integer(no)
-        if high is not None and low is not None:
-            step = (
-                test if abs(high - low) == 1 else t.expression("C * D", C=test, D=t.number(abs(high - low)))
-            )
-            yield ast.BinOp(no, ast.Add() if high > low else ast.Sub(), step)
-            yield test
-        elif isinstance(yes, ast.BinOp) and t.same(yes.left, no):
-            yield t.changed(yes, right=t.expression("D * C", C=test, D=yes.right))
-            yield t.changed(yes, right=test)
-
-
 @rewrite(on=ast.Compare, safe=False)
 def membership_in_text(node: ast.Compare, facts: Facts) -> Proposals:
     """Test membership in a string, and compare several values at once"""
@@ -91,3 +75,69 @@ def membership_in_text(node: ast.Compare, facts: Facts) -> Proposals:
         yield t.changed(node, comparators=[*node.comparators[:-1], text])
     if t.string(node.comparators[-1]) and len(node.ops) == 1 and isinstance(node.ops[0], ast.Eq):
         yield ast.Compare(node.comparators[0], [ast.In()], [node.left])
+
+
+@rewrite(on=(ast.UnaryOp, ast.Compare), safe=False)
+def open_condition(node: ast.UnaryOp | ast.Compare, facts: Facts) -> Proposals:
+    """Apply `not` to the parts, and split or trim a chained comparison"""
+    if isinstance(node, ast.UnaryOp):
+        if isinstance(node.op, ast.Not):
+            yield t.negated(node.operand)
+    elif len(node.ops) > 1:
+        first = ast.Compare(node.left, node.ops[:-1], node.comparators[:-1])
+        last = ast.Compare(node.comparators[0], node.ops[1:], node.comparators[1:])
+        yield from (first, last, ast.BoolOp(ast.And(), [first, last]))
+
+
+_MIRROR: dict[type, type[ast.cmpop]] = {
+    ast.Lt: ast.Gt, ast.Gt: ast.Lt, ast.LtE: ast.GtE, ast.GtE: ast.LtE, ast.Eq: ast.Eq, ast.NotEq: ast.NotEq,
+}  # fmt: skip
+
+
+def readings(node: ast.expr) -> list[ast.Compare]:
+    """A comparison as written and from right to left."""
+    if not isinstance(node, ast.Compare):
+        return []
+    if not all(type(op) in _MIRROR for op in node.ops):
+        return [node]
+    operands = [node.left, *node.comparators][::-1]
+    return [node, ast.Compare(operands[0], [_MIRROR[type(op)]() for op in node.ops[::-1]], operands[1:])]
+
+
+def _joined(left: ast.expr, right: ast.expr, both: bool) -> Iterator[ast.expr]:
+    for operator in (ast.Mult, ast.BitAnd) if both else (ast.Add, ast.BitOr):
+        yield ast.BinOp(left, operator(), right)
+    if not both:
+        return
+    for first in readings(left):
+        for second in readings(right):
+            if t.same(first.comparators[-1], second.left):
+                yield ast.Compare(first.left, first.ops + second.ops, first.comparators + second.comparators)
+                continue
+            for link in (ast.Lt(), ast.Gt(), ast.NotEq()):
+                operands = [*first.comparators, second.left, *second.comparators]
+                yield ast.Compare(first.left, [*first.ops, link, *second.ops], operands)
+    for test, other in ((left, right), (right, left)):
+        if not isinstance(other, ast.Compare):
+            for reading in readings(test):
+                yield ast.Compare(reading.left, [*reading.ops, ast.Lt()], [*reading.comparators, other])
+
+
+@rewrite(on=ast.BoolOp, safe=False)
+def join_conditions(node: ast.BoolOp, facts: Facts) -> Proposals:
+    """Replace `and` and `or` by `*`, `&`, `+`, `|` or a chained comparison"""
+    values = node.values
+    for index in range(len(values) - 1):
+        for joined in _joined(values[index], values[index + 1], isinstance(node.op, ast.And)):
+            rest = [*values[:index], joined, *values[index + 2 :]]
+            yield t.changed(node, values=rest) if rest[1:] else joined
+    if len(values) == 2 and isinstance(values[0], ast.BoolOp) and isinstance(values[1], ast.BoolOp):
+        left, right = values[0].values, values[1].values
+        shared = [term for term in left if any(t.same(term, other) for other in right)]
+        sides = [
+            [term for term in side if not any(t.same(term, s) for s in shared)] for side in (left, right)
+        ]
+        if shared and all(sides):
+            inner = values[0].op
+            arms = [ast.BoolOp(inner, side) if side[1:] else side[0] for side in sides]
+            yield ast.BoolOp(inner, [*shared, ast.BoolOp(node.op, arms)])

@@ -24,6 +24,9 @@ trick(
     ("A.reverse()", "A = A[::-1]"),
     ("A.sort()", "A = sorted(A)"),
     ("A = sorted(A)", "A.sort()"),
+    ("if K not in D: D[K] = A\nD[K] += X", "D[K] = D.get(K, A) + X"),
+    ("if K in D: D[K] += X\nelse: D[K] = X", "D[K] = D.get(K, 0) + X"),
+    ("D.setdefault(K, []).append(X)", "D[K] = D.get(K, []) + [X]"),
     ("A.clear()", "A *= 0"),
     ("X = A.pop()", "*A, X = A"),
     ("X = A.pop(0)", "X, *A = A"),
@@ -45,6 +48,7 @@ trick(
     ("reversed(A)", "A[::-1]"),
     ("A.copy()", "A[:]", "A * 1", "{*A}"),
     ("A[:]", "A * 1"),
+    ("A[:][:N]", "A[:N]"),
     ("A.index(X)", "A.find(X)"),
     ("A.get(K, D)", "A[K]", "A.get(K) or D"),
     ("A.get(K)", "A[K]"),
@@ -211,3 +215,14 @@ def dict_from_text(node: ast.Dict, facts: Facts) -> Proposals:
     if len(keys) == len(node.values) > 3:
         columns = [next(_as_text(column), t.tuple_of(column)) for column in (keys, node.values)]
         yield t.expression("dict(zip(K, V))", K=columns[0], V=columns[1])
+
+
+@rewrite(on=ast.Module, safe=False)
+def build_backwards(tree: ast.Module, facts: Facts) -> Proposals:
+    """Prepend to a sequence that is reversed in the end"""
+    backwards = t.expression("A[::-1]").slice  # type: ignore[attr-defined]
+    for node in t.find(tree, ast.Subscript):
+        if t.same(node.slice, backwards) and t.name_of(node.value):
+            steps = [step for step in t.find(tree, ast.AugAssign) if t.same(step.target, node.value)]
+            prepended = {step: t.statements("S = X + S", S=step.target, X=step.value) for step in steps}
+            yield {node: node.value, **prepended}

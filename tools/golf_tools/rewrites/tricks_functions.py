@@ -92,18 +92,18 @@ def _inlined(statement: ast.stmt, call: ast.Call, body: Block, result: ast.Name)
 
 
 @rewrite(on=ast.Module, safe=False)
-def inline_function(tree: ast.Module, facts: Facts) -> Proposals:
+def inline_statements(tree: ast.Module, facts: Facts) -> Proposals:
     """Put a function's statements where it is called"""
     for definition, name, function in _functions(tree):
         if len(t.uses(tree, name)) > 1 + bool(t.assigned_name(definition)) or _calls(function, name):
             continue
-        if t.own(ast.iter_child_nodes(function), ast.Yield | ast.YieldFrom):
-            continue
+        if isinstance(function, ast.FunctionDef) and _is_generator(function):
+            function = _collecting(function, tree)
         for _, statement, after in t.positions(tree, ast.stmt):
             for call in _calls(t.header(statement), name):
                 if (values := _arguments(function, call)) is None:
                     continue
-                fresh = t.fresh_names(tree)
+                fresh = t.fresh_names([tree, function])
                 body = _opened(function, values, fresh)
                 for block in _inlined(statement, call, body, next(fresh)):
                     yield {definition: [], statement: block}
@@ -160,12 +160,13 @@ def _expanded(
     return t.transform(tree.body, expand)
 
 
-@rewrite(on=ast.FunctionDef, safe=False)
-def generator_to_list(function: ast.FunctionDef, facts: Facts) -> Proposals:
-    """Collect what a generator yields in a list"""
-    if not t.own(function.body, ast.Yield | ast.YieldFrom):
-        return
-    items = next(t.fresh_names(facts.tree))
+def _is_generator(function: ast.FunctionDef) -> bool:
+    return bool(t.own(function.body, ast.Yield | ast.YieldFrom))
+
+
+def _collecting(function: ast.FunctionDef, tree: ast.Module) -> ast.FunctionDef:
+    """A generator as a function that returns a list."""
+    items = next(t.fresh_names(tree))
 
     def collect(node: ast.AST) -> Block | None:
         value = node.value if isinstance(node, ast.Expr) else None
@@ -175,7 +176,14 @@ def generator_to_list(function: ast.FunctionDef, facts: Facts) -> Proposals:
         return [ast.Return(items)] if isinstance(node, ast.Return) and not node.value else None
 
     body = t.statements("L = []; BODY; return L", L=items, BODY=t.transform(function.body, collect))
-    yield t.changed(function, body=body)
+    return t.changed(function, body=body)
+
+
+@rewrite(on=ast.FunctionDef, safe=False)
+def generator_to_list(function: ast.FunctionDef, facts: Facts) -> Proposals:
+    """Collect what a generator yields in a list"""
+    if _is_generator(function):
+        yield _collecting(function, facts.tree)
 
 
 def _as_expression(body: Block, version: tuple[int, ...]) -> ast.expr | None:
@@ -264,3 +272,57 @@ def return_to_exit(node: ast.Return, facts: Facts) -> Proposals:
     """Leave the program where `main` would return"""
     if node.value is None:
         yield t.statements("exit()")
+
+
+@rewrite(on=ast.Module, safe=False)
+def map_over_parts(tree: ast.Module, facts: Facts) -> Proposals:
+    """Use `map` where one function is applied to every part of a sequence"""
+    for _, line, after in t.positions(tree, ast.Assign):
+        names = list(map(t.name_of, getattr(line.targets[0], "elts", [])))
+        calls = [c for c in t.find(after, ast.Call) if len(c.args) == 1 and t.name_of(c.args[0]) in names]
+        for function in {t.shape(call.func): call.func for call in calls}.values():
+            alike = [call for call in calls if t.same(call.func, function)]
+            mapped = t.expression("map(F, L)", F=function, L=line.value)
+            if len(alike) < len(names):
+                continue
+            yield {line.value: mapped} | {call: call.args[0] for call in alike}
+            for node in t.walk(after):
+                if getattr(node, "elts", None) == alike:
+                    yield {line: [], node: mapped}
+                elif isinstance(node, ast.BinOp) and [node.left, node.right] == alike:
+                    yield {line: [], node: t.expression("sum(M)", M=mapped)}
+
+
+@rewrite(on=ast.Module, safe=False)
+def inline_into_loop(tree: ast.Module, facts: Facts) -> Proposals:
+    """Loop over the body of a function that is mapped or called in a comprehension"""
+    for definition, name, function in _functions(tree):
+        if len(t.uses(tree, name)) != 1 or not isinstance(function, ast.FunctionDef):
+            continue
+        fresh = t.fresh_names(tree)
+        total, item = next(fresh), next(fresh)
+        for _, line, _ in t.positions(tree, ast.stmt):
+            for node in t.find(t.header(line), ast.Call):
+                match node:
+                    case ast.Call(ast.Name("map"), [ast.Name(mapped), items]) if mapped == name:
+                        loop = ast.comprehension(item, items, [], 0)
+                        value: ast.expr = t.expression("F(X)", F=node.args[0], X=item)
+                        source: ast.expr = node
+                    case ast.Call(
+                        _, [ast.GeneratorExp(value, [loop]) | ast.ListComp(value, [loop]) as source]
+                    ):
+                        pass
+                    case _:
+                        continue
+                for call in [] if loop.ifs else _calls(value, name):
+                    if (values := _arguments(function, call)) is None:
+                        continue
+                    is_sum = t.callee(parent := facts.parents[source]) == "sum"
+                    step = t.statements("T += V" if is_sum else "T += V,", T=total, V=value)[0]
+                    for body in _inlined(step, call, _opened(function, values, fresh), next(fresh)):
+                        form = f"T = {0 if is_sum else []}\nfor X in L: BODY"
+                        work = t.statements(form, T=total, X=loop.target, L=loop.iter, BODY=body)
+                        yield {
+                            definition: [],
+                            line: [*work, t.swapped(line, parent if is_sum else source, total)],
+                        }

@@ -49,8 +49,9 @@ def _counted_loops(tree: ast.Module) -> Iterator[tuple[ast.AST, Loop, list[ast.C
 
 
 @rewrite(on=ast.Module, safe=False)
-def loop_over_lines(tree: ast.Module, facts: Facts) -> Proposals:
+def loop_over_lines(program: ast.Module, facts: Facts) -> Proposals:
     """Loop over the lines of `open(0)` and skip the count"""
+    tree = t.without_aliases(program, ("input", "readline"))
     fresh = t.fresh_names(tree)
     line, first, rest = next(fresh), next(fresh), next(fresh)
     for holder, loop, reads in _counted_loops(tree):
@@ -68,13 +69,13 @@ def loop_over_lines(tree: ast.Module, facts: Facts) -> Proposals:
                 return t.swapped(tree.body, holder, new)
 
             skipping = over("[*open(0)][1:]" if earlier else "open(0)")
-            yield t.whole_program(tree, t.transform(skipping, lambda n, c=counts: [] if n in c else None))  # type: ignore[misc]
+            yield t.whole_program(program, t.transform(skipping, lambda n, c=counts: [] if n in c else None))  # type: ignore[misc]
             for count in counts:
                 unpacked = [
                     *t.statements("H, *R = open(0)", H=first, R=rest),
                     t.swapped(count, earlier[0], first),
                 ]
-                yield t.whole_program(tree, t.swapped(over("R"), count, unpacked))
+                yield t.whole_program(program, t.swapped(over("R"), count, unpacked))
 
 
 @rewrite(on=ast.Module, safe=False)

@@ -1,6 +1,7 @@
 """Tricks that change how a loop counts, or what it runs over."""
 
 import ast
+from itertools import product
 from typing import Any
 
 from ..syntax.printer import COMPOUND, UnprintableError, to_source
@@ -115,16 +116,16 @@ def reindex_loop(holder: ast.AST, facts: Facts) -> Proposals:
             value = {index: t.expression(old, **parts)}
             new_items = tidy(t.expression(items, **parts))
             yield relooped(holder, loop, loop.target, new_items, lambda c, v=value: tidy(t.substitute(c, v)))
-        for product in t.find(holder, ast.BinOp):
-            factor = t.integer(product.left) or t.integer(product.right)
+        for scaled in t.find(holder, ast.BinOp):
+            factor = t.integer(scaled.left) or t.integer(scaled.right)
             if (
-                isinstance(product.op, ast.Mult)
+                isinstance(scaled.op, ast.Mult)
                 and factor
-                and index in map(t.name_of, (product.left, product.right))
+                and index in map(t.name_of, (scaled.left, scaled.right))
             ):
                 steps = tidy(t.expression(f"range(A * {factor}, B * {factor}, {factor})", **parts))
                 yield relooped(
-                    holder, loop, loop.target, steps, lambda c, p=product, i=loop.target: t.replaced(c, p, i)
+                    holder, loop, loop.target, steps, lambda c, p=scaled, i=loop.target: t.replaced(c, p, i)
                 )
 
 
@@ -252,18 +253,56 @@ def while_to_for(tree: ast.Module, facts: Facts) -> Proposals:
                 }
 
 
-@rewrite(on=ast.While, safe=False)
-def walk_growing_list(loop: ast.While, facts: Facts) -> Proposals:
+@rewrite(on=ast.Module, safe=False)
+def walk_growing_list(tree: ast.Module, facts: Facts) -> Proposals:
     """Run a queue or a stack as a `for` over the list that it grows"""
-    for call in t.find(loop.body[0], ast.Call):
-        if t.callee(call) in ("pop", "popleft") and isinstance(method := call.func, ast.Attribute):
-            first, item = loop.body[0], next(t.fresh_names(facts.tree))
-            if isinstance(first, ast.Assign) and first.value is call:
-                yield t.statements("for X in Q: BODY", X=first.targets[0], Q=method.value, BODY=loop.body[1:])
-            else:
-                yield t.statements(
-                    "for X in Q: BODY", X=item, Q=method.value, BODY=t.swapped(loop.body, call, item)
-                )
+    for before, loop, _ in t.positions(tree, ast.While):
+        queue, first = t.name_of(loop.test), loop.body[0]
+        starts = [line.value for line in t.own(before, ast.Assign) if t.assigned_name(line) == queue]
+        edit: t.Change = {s: ast.List(s.elts, ast.Load()) for s in starts[-1:] if isinstance(s, ast.Tuple)}
+        taken = [call for call in t.find(first, ast.Call) if t.callee(call) in ("pop", "popleft")]
+        match first:
+            case ast.Assign([ast.Tuple([item, ast.Starred()] | [ast.Starred(), item])], ast.Name()):
+                body = loop.body[1:]
+            case ast.Assign([item], value) if value in taken:
+                body = loop.body[1:]
+            case _ if taken:
+                item = next(t.fresh_names(tree))
+                body = t.swapped(loop.body, taken[0], item)
+            case _:
+                continue
+        yield edit | {loop: t.statements("for X in Q: BODY", X=item, Q=loop.test, BODY=body)}
+
+
+@rewrite(on=ast.For, safe=False)
+def compute_in_table(loop: ast.For, facts: Facts) -> Proposals:
+    """Loop over the values that the body computes from a table of offsets"""
+    first, rows = loop.body[0], getattr(loop.iter, "elts", [])
+    if isinstance(first, ast.Assign) and 0 < len(rows) < 9:
+        names = list(map(t.name_of, getattr(loop.target, "elts", [loop.target])))
+        cells = [getattr(row, "elts", []) if names[1:] else [row] for row in rows]
+        values = [tidy(t.substitute(first.value, dict(zip(names, row, strict=False)))) for row in cells]
+        yield t.changed(loop, target=first.targets[0], iter=t.tuple_of(values), body=loop.body[1:])
+
+
+@rewrite(on=ast.Module, safe=False)
+def try_every_divisor(tree: ast.Module, facts: Facts) -> Proposals:
+    """Run a trial division all the way, not to the square root with cofactors"""
+    for before, loop, _ in t.positions(tree, ast.stmt):
+        remainders = t.find(loop, ast.BinOp) if isinstance(loop, t.LOOPS) else []
+        for test in [node for node in remainders if isinstance(node.op, ast.Mod)][:1]:
+            parts = {"N": test.left, "D": test.right}
+            counter = t.name_of(test.right)
+            if counter not in t.writes(loop) or not t.name_of(test.left):
+                continue
+            guards: t.Change = {line: [] for line in before if isinstance(line, ast.If)}
+            for total in sorted(t.writes(loop) - {counter}):
+                setup: t.Change = {line: [] for line in before if t.assigned_name(line) in (total, counter)}
+                for term, stop in product(("D * (N % D < 1)", "N % D < 1"), ("N", "N + 1")):
+                    form = f"T = sum({term} for D in range(1, {stop}))"
+                    edit: t.Change = {**setup, loop: t.statements(form, T=t.variable(total), **parts)}
+                    yield from (edit, edit | guards)
+            yield {loop: t.statements("for D in range(2, N): BODY", BODY=getattr(loop, "body", []), **parts)}
 
 
 trick(

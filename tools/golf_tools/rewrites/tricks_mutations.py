@@ -6,7 +6,7 @@ from typing import Any
 
 from . import tricks_support as t
 from .catalogue import Facts, rewrite
-from .tricks_branches import readings
+from .tricks_conditions import readings
 from .tricks_support import Proposals
 
 _SEQUENCE_FIELDS = ("elts", "args", "keywords", "values", "generators", "ifs", "names", "decorator_list")

@@ -5,6 +5,7 @@ import ast
 from . import tricks_support as t
 from .catalogue import Facts, rewrite
 from .tricks_arithmetic import tidy
+from .tricks_choices import CHOICES, as_conditional
 from .tricks_patterns import trick
 from .tricks_support import Proposals
 
@@ -30,10 +31,6 @@ trick(
     ("str(A).zfill(N)", "'%0*d' % (N, A)"),
     ("' ' * (A < 10) + str(A)", "'%2d' % A"),
     ("(A < 10) * ' ' + str(A)", "'%2d' % A"),
-    ("' ' + str(A) if A < 10 else str(A)", "'%2d' % A"),
-    ("' ' + str(A) + S if A < 10 else str(A) + S", "'%2d' % A + S"),
-    ("'  ' + str(A) if A < 10 else ' ' + str(A)", "'%3d' % A"),
-    ("'0' + str(A) if A < 10 else str(A)", "'%02d' % A"),
     ("''.join(F % X for X in L)", "F * len(L) % (*L,)", "F * len(L) % L"),
 )
 
@@ -187,3 +184,36 @@ def unroll_arguments(call: ast.Call, facts: Facts) -> Proposals:
                 if 0 < len(values) < 5:
                     items = [tidy(t.substitute(item, {t.name_of(loop.target): value})) for value in values]
                     yield {argument: items}
+
+
+@rewrite(on=CHOICES, safe=False)
+def choice_of_text(node: ast.expr, facts: Facts) -> Proposals:
+    """Write once what two strings share, and pad with a width in place of a choice"""
+    choice = as_conditional(node)
+    if not choice or not (_is_text(choice.body) or _is_text(choice.orelse)):
+        return
+    sides = [_letters(_pieces(side)) for side in (choice.body, choice.orelse)]
+    for side in sides:
+        for index in [i for i, piece in enumerate(side) if not isinstance(piece, str)][:1]:
+            start = index
+            while start and side[start - 1] in (" ", "0"):
+                start -= 1
+            spec = f"{'0' * (side[start] == '0')}{index - start + 1}d"
+            padded = t.changed(side[index], format_spec=ast.JoinedStr([ast.Constant(spec)]))  # type: ignore[type-var]
+            if start < index:
+                yield _percent([*side[:start], padded, *side[index + 1 :]])
+    shared: list[list[Piece]] = [[], []]
+    for end in (0, -1):
+        while all(sides) and t.same(sides[0][end], sides[1][end]):
+            shared[end].append(sides[0].pop(end))
+            sides[1].pop(end)
+    if any(shared):
+        yes, no = (_f_string(side) for side in sides)
+        for form in ("[N, Y][C]", "Y if C else N", "Y * C", "N * (not C)"):
+            middle = ast.FormattedValue(t.expression(form, C=choice.test, Y=yes, N=no), -1, None)
+            yield _f_string([*shared[0], middle, *shared[1][::-1]])
+            yield _percent([*shared[0], middle, *shared[1][::-1]])
+
+
+def _letters(pieces: list[Piece]) -> list[Piece]:
+    return [part for piece in pieces for part in (list(piece) if isinstance(piece, str) else [piece])]

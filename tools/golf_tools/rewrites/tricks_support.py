@@ -272,3 +272,13 @@ def range_of(node: ast.expr) -> tuple[ast.expr, ast.expr, ast.expr] | None:
 def replaced(code: Tree, old: ast.AST, new: ast.expr) -> Tree:
     """The code with `new` for every expression that is spelled like `old`."""
     return transform(code, lambda n: in_context(new, getattr(n, "ctx", ast.Load())) if same(n, old) else None)
+
+
+def without_aliases(tree: ast.Module, wanted: Iterable[str]) -> ast.Module:
+    """The program with `p=print` undone, for the built-in functions or methods of these names."""
+    for _, line, _ in positions(tree, ast.Assign):
+        name, meaning = assigned_name(line), getattr(line.value, "attr", name_of(line.value))
+        stores = [use for use in uses(tree, name) if isinstance(use.ctx, ast.Store)]
+        if meaning in wanted and len(stores) == 1:
+            return without_aliases(substitute(swapped(tree, line, []), {name: line.value}), wanted)
+    return tree

@@ -1,6 +1,7 @@
 """Tricks that remove, introduce and share variables."""
 
 import ast
+import builtins
 from collections import defaultdict
 from collections.abc import Iterator
 from itertools import combinations
@@ -110,7 +111,7 @@ def reuse_variable(tree: ast.Module, facts: Facts) -> Proposals:
 
 
 @rewrite(on=ast.Assign, safe=False)
-def split_assignment(node: ast.Assign, facts: Facts) -> Proposals:
+def assign_singly(node: ast.Assign, facts: Facts) -> Proposals:
     """Assign one variable at a time"""
     target, value = node.targets[0], node.value
     if len(node.targets) > 1:
@@ -204,3 +205,12 @@ def spell_out_update(node: ast.AugAssign, facts: Facts) -> Proposals:
     yield t.assign(node.target, ast.BinOp(old, node.op, node.value))
     if isinstance(node.op, ast.Add):
         yield t.assign(node.target, ast.BinOp(node.value, node.op, old))
+
+
+@rewrite(on=ast.Module, safe=False)
+def undo_alias(tree: ast.Module, facts: Facts) -> Proposals:
+    """Call a built-in function by its own name, which other tricks recognise"""
+    aliased = {t.name_of(line.value) for _, line, _ in t.positions(tree, ast.Assign)}
+    for name in sorted(aliased & set(dir(builtins))):
+        if (plain := t.without_aliases(tree, [name])) is not tree:
+            yield t.whole_program(tree, plain.body)
