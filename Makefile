@@ -42,6 +42,7 @@ play: $(READY) ## play the engine; optional SIDE=O DEPTH=2 BOARD=X__/___/___
 bench: $(READY) ## measure check, minify and pack (minutes)
 	$(BIN)/python benchmarks/judging.py
 	$(BIN)/python benchmarks/shortening.py
+	$(BIN)/python benchmarks/packing.py
 
 bench-shrink: $(READY) ## measure golf shrink (most of an hour)
 	$(BIN)/python benchmarks/shrinking.py $(ARGS)
