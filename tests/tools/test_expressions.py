@@ -155,6 +155,10 @@ def test_survey_recovers_the_acceptable_values(witness, accepts):
     assert [v for v in range(-2000, 2000) if (v in allowed) != bool(accepts(v))] == []
 
 
+def test_survey_keeps_its_witness_when_a_period_has_an_exception():
+    assert 6 in Surveyor().survey(6, lambda v: v % 3 == 0 and v != 0)
+
+
 def test_survey_knows_truth_and_types():
     assert Surveyor().survey(4, bool) == TRUTHY
     assert Surveyor().survey(0, lambda v: not v) == FALSY

@@ -17,6 +17,8 @@ from ..fill.template import Template
 from ..search.evidence import Evidence
 from . import common
 
+_NAMES_SHOWN = 12
+
 
 @click.command("fill")
 @common.directory_option
@@ -68,7 +70,7 @@ def _report(filling: Filling, seconds: float) -> Iterator[str]:
     else:
         yield "Nothing found."
         yield from _obstacles(filling, places)
-    if filling.routes:
+    if filling.routes and not (best and filling.routes[0].exhausted < len(places)):
         yield _coverage(filling)
     yield (
         f"{filling.tried:,} expressions tried and {filling.runs:,} run in {seconds:.1f} s, "
@@ -95,7 +97,8 @@ def _obstacles(filling: Filling, places: list[str]) -> Iterator[str]:
             known = f"the values allowed are known in {len(facts.certain)} of its states"
             if not facts.certain:
                 known = "no value could be singled out as right, so candidates were run one by one"
-            yield f"{place}: over {', '.join(names) or 'literals alone'}; {known}."
+            more = f" and {len(names) - _NAMES_SHOWN} more" * (len(names) > _NAMES_SHOWN)
+            yield f"{place}: over {', '.join(names[:_NAMES_SHOWN]) or 'literals alone'}{more}; {known}."
             if len(places) > 1 and least > 1:
                 yield f"{place}: nothing shorter than {least} fits."
 

@@ -76,12 +76,16 @@ def propose(
         else:
             longest_first = sorted(sites(tree, version), key=lambda site: -site.cost)
             memory.studies = [_Study(program, site) for site in longest_first]
+        is_first = True
         for depth in DEPTHS:
             for study in memory.studies:
                 key = study.site.key
                 if memory.depths.get(key, 0) < min(depth, study.site.cost - 1):
+                    shortest = memory.depths.get(key, 0) + 1
+                    if is_first:  # if a whole call is too short for it, it must not hold up the next too
+                        memory.depths[key], is_first = depth, False
                     with contextlib.suppress(UnprintableError):
-                        yield from study.edits(memory.depths.get(key, 0) + 1, depth)
+                        yield from study.edits(shortest, depth)
                     memory.depths[key] = DEPTHS[-1] if study.is_hopeless else depth
         memory.is_finished = True
 

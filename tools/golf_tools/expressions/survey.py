@@ -98,7 +98,7 @@ def _integers(centre: int, works: Callable[[int], bool], steps: list[int]) -> Al
     if all(works(value) for value in (*glance, *range(WINDOW)) if value):
         return ANYTHING if works(0) else TRUTHY
     for period in steps:
-        if all(works(centre + period * turns) for turns in (1, -1, FAR, -FAR)):
+        if all(works(centre + period * turns) for turns in (1, -1, FAR, -FAR)) and works(centre % period):
             if period > WIDEST_WINDOW:
                 return Allowed(only(centre % period).spans, period)
             return Allowed(_runs(filter(works, range(period))), period)
