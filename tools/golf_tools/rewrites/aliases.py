@@ -4,16 +4,18 @@ import ast
 from collections.abc import Iterable
 from typing import Any
 
-from ..syntax.motion import is_constant
-from ..syntax.trees import Edit, assign, clone, load
+from ..syntax.motion import depends_on_frame, is_constant, may_recurse
+from ..syntax.printer import expression_source
+from ..syntax.trees import Edit, assign, clone, load, walk
 from .catalogue import Facts, Proposals, rewrite
 
 
-def _at_the_top(value: ast.expr, uses: Iterable[ast.AST], facts: Facts) -> Edit:
+def _at_the_top(value: ast.expr, uses: Iterable[ast.AST], facts: Facts, *, is_call: bool = False) -> Edit:
     name = next(facts.fresh_names())
     is_header = [facts.is_docstring(s) or getattr(s, "module", "") == "__future__" for s in facts.tree.body]
     first = facts.tree.body[is_header.index(False)]
-    return {**{use: load(name) for use in uses}, first: [assign(name, clone(value)), first]}
+    replacement = ast.Call(load(name), [], []) if is_call else load(name)
+    return {**dict.fromkeys(uses, replacement), first: [assign(name, clone(value)), first]}
 
 
 def _groups(nodes: Iterable[Any], key: Any) -> list[list[Any]]:
@@ -26,6 +28,23 @@ def _groups(nodes: Iterable[Any], key: Any) -> list[list[Any]]:
 
 def _can_add_global(facts: Facts) -> bool:
     return not facts.is_exposed(facts.scopes.module)
+
+
+@rewrite(on=ast.Module, safe=True, late=True)
+def alias_call(node: ast.Module, facts: Facts) -> Proposals:
+    """Make a function of a call that is written many times."""
+    if not _can_add_global(facts) or facts.is_dynamic:
+        return
+    calls = (call for call in facts.of_type(ast.Call) if call.args or isinstance(call.func, ast.Attribute))
+    groups = _groups(calls, lambda call: expression_source(call, facts.version))
+    for uses in sorted(groups, key=lambda uses: -len(uses) * len(walk(uses[0]))):
+        is_global = all(variable.scope is facts.scopes.module for variable in facts.variables_in(*uses))
+        is_bound = any(
+            depends_on_frame(u, facts) or may_recurse(u, facts) or facts.is_fixed_syntax(u) for u in uses
+        )
+        if is_global and not is_bound and not facts.sees_identity:
+            function = ast.Lambda(ast.arguments([], [], None, [], [], None, []), uses[0])
+            yield _at_the_top(function, uses, facts, is_call=True)
 
 
 @rewrite(on=ast.Module, safe=True, late=True)

@@ -31,7 +31,7 @@ def negation(test: ast.expr, facts: Facts) -> ast.expr:
             kinds = {facts.type_of(left), facts.type_of(right)}
             is_order = isinstance(op, ast.Lt | ast.LtE | ast.Gt | ast.GtE)
             is_total = kinds <= {int, bool} or kinds == {str}
-            if facts.bold or is_total or not (is_order or facts.has_hooks):
+            if facts.bold or is_total or not (is_order or facts.mentions("__eq__", "__ne__")):
                 return ast.Compare(left, [_OPPOSITES[type(op)]()], [right])
     return ast.UnaryOp(ast.Not(), test)
 
@@ -108,6 +108,22 @@ def if_to_operator(node: ast.If, facts: Facts) -> Proposals:
             yield ast.Expr(ast.BoolOp(ast.Or(), [negation(test, facts), action]))
 
 
+@rewrite(on=ast.If, safe=True, late=True)
+def if_to_product(node: ast.If, facts: Facts) -> Proposals:
+    """Multiply what is added by the condition."""
+    match node:
+        case ast.If(test, [ast.AugAssign(ast.Name() as total, ast.Add() | ast.Sub() as op, step)], []):
+            is_typed = facts.type_of(test) is bool and facts.type_of(total) is facts.type_of(step) in (
+                int,
+                str,
+            )
+            if is_typed and all(
+                facts.is_inert(part) and facts.can_swap(test, part) for part in (total, step)
+            ):
+                amount = test if same(step, ast.Constant(1)) else ast.BinOp(step, ast.Mult(), test)
+                yield ast.AugAssign(total, op, amount)
+
+
 @rewrite(on=ast.If, safe=True)
 def merge_tests(node: ast.If, facts: Facts) -> Proposals:
     """Merge two `if` statements into one."""
@@ -174,7 +190,7 @@ def break_to_test(node: ast.While, facts: Facts) -> Proposals:
 
 
 def _as_loops(statement: ast.stmt) -> tuple[list[ast.comprehension], ast.stmt]:
-    """The clauses that a nest of `for` and `if` would have in a comprehension, and its innermost statement."""
+    """A nest of `for` and `if` as the clauses of a comprehension, and its innermost statement."""
     loops: list[ast.comprehension] = []
     while True:
         match statement:

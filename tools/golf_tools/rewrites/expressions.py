@@ -1,31 +1,18 @@
-"""Safe rewrites of single expressions."""
+"""Safe rewrites of constants, arithmetic and comparisons."""
 
 import ast
 import operator
 from collections.abc import Callable, Iterator
 from typing import Any
 
-from ..syntax.kinds import CONTAINERS, INTEGERS, NUMBERS
-from ..syntax.motion import may_recurse
+from ..syntax.kinds import INTEGERS, NUMBERS
 from ..syntax.trees import changed, same
-from .catalogue import Facts, Guard, Proposals, rewrite, templates
+from .catalogue import Facts, Proposals, rewrite
 
 _FOLDABLE: dict[type, Callable[[Any, Any], Any]] = {
     ast.Add: operator.add, ast.Sub: operator.sub, ast.Mult: operator.mul, ast.FloorDiv: operator.floordiv,
     ast.Mod: operator.mod, ast.BitOr: operator.or_, ast.BitAnd: operator.and_, ast.BitXor: operator.xor,
 }  # fmt: skip
-
-
-def _typed(**kinds: tuple[type, ...]) -> Guard:
-    return lambda found, facts: facts.bold or all(facts.type_of(found[k]) in kinds[k] for k in kinds)
-
-
-def _in_test(guard: Guard) -> Guard:
-    return lambda found, facts: facts.is_test(found["node"]) and guard(found, facts)
-
-
-def _plain(found: dict[str, Any], facts: Facts) -> bool:
-    return facts.bold or not facts.has_hooks
 
 
 def _integer(node: ast.expr) -> int | None:
@@ -39,108 +26,6 @@ def _integer(node: ast.expr) -> int | None:
 
 def _literal(value: int) -> ast.expr:
     return ast.UnaryOp(ast.USub(), ast.Constant(-value)) if value < 0 else ast.Constant(value)
-
-
-templates(
-    "display_for_call",
-    [
-        ("list(A)", "[*A]"), ("set(A)", "{*A}"), ("tuple(A)", "(*A,)"),
-        ("list()", "[]"), ("dict()", "{}"), ("tuple()", "()"), ("str()", "''"),
-        ("set([A for B in C])", "{A for B in C}"), ("{*(A for B in C)}", "{A for B in C}"),
-        ("[*(A for B in C)]", "[A for B in C]"),
-    ],
-    safe=True,
-    since=(3, 5),
-    # Inside a generator, a StopIteration turns into another error.
-    when=lambda found, facts: not facts.mentions("StopIteration") or facts.bold,
-)  # fmt: skip
-templates(
-    "default_argument",
-    [("range(0,A)", "range(A)"), ("range(A,B,1)", "range(A,B)"), ("enumerate(A,0)", "enumerate(A)"),
-     ("enumerate(A,start=B)", "enumerate(A,B)"), ("sum(A,0)", "sum(A)"), ("exit(0)", "exit()"),
-     ("print('')", "print()")],
-    safe=True,
-    when=lambda found, facts: not (facts.catches_errors and "exit" in ast.unparse(found["node"])),
-)  # fmt: skip
-templates("power_operator", [("pow(A,B)", "A**B")], safe=True)
-templates(
-    "needless_strip",
-    [("A.strip().split()", "A.split()"), ("A.rstrip().split()", "A.split()"), ("str(A)", "A")],
-    safe=True,
-    when=_typed(A=(str,)),
-)
-templates(
-    "needless_strip_of_number",
-    [("int(A.strip())", "int(A)"), ("int(A.rstrip())", "int(A)"), ("float(A.strip())", "float(A)")],
-    safe=True,
-    when=lambda found, facts: _typed(A=(str,))(found, facts) and (facts.bold or not facts.catches_errors),
-)
-templates("needless_int", [("int(A)", "A")], safe=True, when=_typed(A=(int,)))
-templates(
-    "truth_of_number",
-    [("A!=0", "A"), ("A==0", "not A"), ("0!=A", "A")],
-    safe=True,
-    when=_in_test(_typed(A=NUMBERS)),
-)
-templates(
-    "truth_of_container",
-    [("len(A)>0", "A"), ("len(A)", "A"), ("len(A)==0", "not A"), ("len(A)>=1", "A"), ("len(A)<1", "not A")],
-    safe=True,
-    when=_in_test(_typed(A=CONTAINERS)),
-)
-templates("truth_of_length", [("len(A)>0", "len(A)")], safe=True, when=_in_test(_plain))
-templates("truth_of_string", [("A!=''", "A"), ("A==''", "not A")], safe=True, when=_in_test(_typed(A=(str,))))
-templates(
-    "truth_of_constant",
-    [("True", "1"), ("False", "0"), ("bool(A)", "A")],
-    safe=True,
-    when=_in_test(_plain),
-)
-templates(
-    "needless_conditional",
-    [("True if A else False", "A"), ("False if A else True", "not A"), ("1 if A else 0", "+A")],
-    safe=True,
-    when=_typed(A=(bool,)),
-)
-templates(
-    "conditional_to_or",
-    [("A if A else B", "A or B"), ("B if A else A", "A and B")],
-    safe=True,
-    when=lambda found, facts: facts.bold or (facts.is_pure(found["A"]) and not facts.has_hooks),
-)
-templates(
-    "increment_by_inversion",
-    [("A+1", "-~A"), ("A-1", "~-A"), ("-A-1", "~A"), ("-1-A", "~A")],
-    safe=True,
-    when=_typed(A=(int,)),
-)
-templates(
-    "sum_by_inversion", [("A-B-1", "A+~B"), ("A+B+1", "A-~B")], safe=True, when=_typed(A=(int,), B=(int,))
-)
-templates(
-    "regroup_integers",
-    [("A*(B*C)", "A*B*C"), ("A+(B+C)", "A+B+C"), ("A+(B-C)", "A+B-C"), ("A-(B+C)", "A-B-C")],
-    safe=True,
-    when=_typed(A=(int,), B=(int,), C=(int,)),
-)
-templates("regroup_strings", [("A+(B+C)", "A+B+C")], safe=True, when=_typed(A=(str,), B=(str,), C=(str,)))
-templates(
-    "slice_defaults",
-    [("A[0:B]", "A[:B]"), ("A[0:]", "A[:]"), ("A[B:C:1]", "A[B:C]")],
-    safe=True,
-    when=_plain,
-)
-templates(
-    "last_item",
-    [("A[len(A)-1]", "A[-1]"), ("A[B:len(A)]", "A[B:]")],
-    safe=True,
-    when=lambda found, facts: (
-        isinstance(found["A"], ast.Name)
-        and _typed(A=(str, list, tuple))(found, facts)
-        and facts.is_pure(found["node"])
-    ),
-)
-templates("copy_by_slice", [("A.copy()", "A[:]")], safe=True, when=_typed(A=(list,)))
 
 
 @rewrite(on=ast.BinOp, safe=True)
@@ -300,101 +185,3 @@ def conditional_to_arithmetic(node: ast.IfExp, facts: Facts) -> Proposals:
 
 def _empty(facts: Facts, like: ast.expr) -> ast.Constant:
     return ast.Constant("" if facts.type_of(like) is str else 0)
-
-
-def is_only_iterated(node: ast.expr, facts: Facts) -> bool:
-    """Any iterable with the same items would do."""
-    match facts.parents[node]:
-        case ast.For(iter=items) | ast.comprehension(iter=items):
-            return items is node
-        case ast.Starred(ctx=ast.Load()) | ast.Assign([ast.Tuple()]):
-            return not isinstance(getattr(node, "ctx", None), ast.Store)
-        case ast.Call(ast.Attribute(ast.Constant(str()), "join"), [items]):
-            return items is node
-        case ast.Call(function, [items]) if items is node:
-            return facts.is_builtin(function, "sum", "min", "max", "sorted", "any", "all", "enumerate")
-    return False
-
-
-def _is_exhausted_at_once(node: ast.expr, facts: Facts) -> bool:
-    """All its items are taken before anything else can run or fail."""
-    match facts.parents[node]:
-        case ast.Call(function, [_], []) if is_only_iterated(node, facts):
-            return not facts.is_builtin(function, "any", "all", "enumerate") and not facts.has_hooks
-        case ast.Starred() as star:
-            call = facts.parents[star]
-            return not (isinstance(call, ast.Call) and call.keywords) and is_only_iterated(node, facts)
-        case ast.Assign([ast.Tuple()]):
-            return is_only_iterated(node, facts)
-    return False
-
-
-@rewrite(on=(ast.List, ast.Tuple), safe=True)
-def shorten_sequence(node: ast.List | ast.Tuple, facts: Facts) -> Proposals:
-    """Write a sequence as a tuple, a string or a split string."""
-    if not isinstance(node.ctx, ast.Load) or facts.is_fixed_syntax(node):
-        return
-    is_iterated = is_only_iterated(node, facts)
-    words = [
-        item.value for item in node.elts if isinstance(item, ast.Constant) and isinstance(item.value, str)
-    ]
-    if len(words) == len(node.elts) > 1 and not facts.sees_identity:
-        if all(len(word) == 1 for word in words):
-            text = ast.Constant("".join(words))
-            yield text if is_iterated else changed(node, elts=[ast.Starred(text, ast.Load())])
-        if is_iterated or isinstance(node, ast.List):
-            for separator in " ,|":
-                joined, given = separator.join(words), None if separator == " " else separator
-                if joined.split(given) == words:
-                    split = ast.Attribute(ast.Constant(joined), "split", ast.Load())
-                    yield ast.Call(split, [ast.Constant(given)] if given else [], [])
-    if is_iterated and isinstance(node, ast.List):
-        yield ast.Tuple(node.elts, ast.Load())
-
-
-def _is_joined(node: ast.expr, facts: Facts) -> bool:
-    return isinstance(getattr(facts.parents[node], "func", None), ast.Attribute)
-
-
-@rewrite(on=(ast.List, ast.ListComp), safe=True)
-def drop_intermediate_list(node: ast.List | ast.ListComp, facts: Facts) -> Proposals:
-    """Drop a list that is only made to be used up."""
-    if not isinstance(getattr(node, "ctx", ast.Load()), ast.Load):
-        return
-    # Unpacking stops early, and `sum` may fail half way: neither shows unless errors are caught.
-    if not (facts.bold or (_is_exhausted_at_once(node, facts) and not facts.catches_errors)):
-        return
-    match node:
-        case ast.List([ast.Starred(items)]):
-            yield items
-        case ast.ListComp(item, loops) if isinstance(facts.parents[node], ast.Call):
-            # A consumer that looks at each item as it comes must not see one that is changed later.
-            is_settled = facts.is_immutable(item) or facts.is_pure(item) or _is_joined(node, facts)
-            is_async = any(loop.is_async for loop in loops) or facts.of_type(ast.Await)
-            if not is_async and (facts.bold or (is_settled and not may_recurse(node, facts))):
-                yield ast.GeneratorExp(item, loops)
-
-
-@rewrite(on=(ast.ListComp, ast.GeneratorExp), safe=True)
-def comprehension_to_map(node: ast.ListComp | ast.GeneratorExp, facts: Facts) -> Proposals:
-    """Write a comprehension as `map` or `*`."""
-    match node.generators:
-        case [ast.comprehension(ast.Name() as name, items, [], 0)]:
-            pass
-        case _:
-            return
-    match node.elt:
-        case ast.Name() if same(node.elt, name) and isinstance(node, ast.ListComp):
-            yield ast.List([ast.Starred(items, ast.Load())], ast.Load())
-        case ast.Call(ast.Name() as function, [argument], []) if same(argument, name):
-            # `map` takes a StopIteration from its function for the end, so only these are known to be safe.
-            is_known = facts.is_builtin(
-                function, "int", "str", "float", "len", "ord", "chr", "abs", "sum", "list"
-            )
-            if not (is_known or facts.bold) or not facts.means_builtin("map", node):
-                return
-            mapped = ast.Call(ast.Name("map", ast.Load()), [function, items], [])
-            if isinstance(node, ast.ListComp):
-                yield ast.List([ast.Starred(mapped, ast.Load())], ast.Load())
-            elif is_only_iterated(node, facts):
-                yield mapped

@@ -270,6 +270,11 @@ def augment_assignment(node: ast.Assign, facts: Facts) -> Proposals:
 def extend_in_place(node: ast.Expr, facts: Facts) -> Proposals:
     """Write `append` and `extend` as `+=`."""
     match node.value:
+        case ast.Call(ast.Attribute(ast.Subscript(ast.Name(), index) as owner, "append"), [item], []):
+            # The row is stored back in its place, so nothing may move it meanwhile.
+            is_row = facts.type_of(owner) is list and not isinstance(index, ast.Slice)
+            if is_row and facts.is_pure(item) and not isinstance(item, ast.Starred):
+                yield ast.AugAssign(in_context(owner, ast.Store()), ast.Add(), ast.Tuple([item], ast.Load()))
         case ast.Call(ast.Attribute(ast.Name() as owner, "append" | "extend" as method), [item], []):
             variable = facts.variable(owner)
             if variable.scope is not facts.scope(node) or isinstance(item, ast.Starred):

@@ -36,7 +36,7 @@ _UNLISTED = frozenset({
 def _foreign_attributes(modules: frozenset[str]) -> frozenset[str]:
     owners = [types, io, *map(importlib.import_module, {"builtins", *modules})]
     members = [member for owner in owners for member in vars(owner).values()]
-    things = [*owners, *members, type({}.keys())]
+    things: list[object] = [*owners, *members, type({}.keys())]
     return _UNLISTED.union(*map(dir, things))
 
 

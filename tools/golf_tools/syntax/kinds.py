@@ -109,7 +109,7 @@ class Kinds(Reflection):
             case (_, Variable() as variable):
                 return (self._put_into(mention.node, known) for mention in variable.mentions)
         assert isinstance(key, ast.AST)
-        return (result and self._infer(result, known) for result in self._results[key])
+        return (self._infer(result, known) if result else None for result in self._results[key])
 
     def _put_into(self, name: ast.AST, known: Known) -> Kind:
         """What one mention of a list may add to it. None if the list may get a second name."""

@@ -5,7 +5,7 @@ import re
 from functools import cached_property
 
 from .flow import Flow
-from .outline import BUILTINS, DEFINITIONS, is_dunder
+from .outline import BUILTINS, is_dunder
 from .scopes import Scope, Variable, bound_name
 
 # These see the scope that calls them.
@@ -18,6 +18,7 @@ _INSPECTORS = frozenset({
     "exc_info", "exception", "excepthook", "getrefcount", "f_locals", "f_globals", "f_code", "f_back",
     "gi_frame", "gi_code", "cr_frame", "cr_code", "tb_frame", "__code__", "__globals__", "__closure__",
     "__defaults__", "__kwdefaults__", "__traceback__", "__subclasses__", "__context__", "logging",
+    "__annotations__", "get_type_hints", "getsizeof", "RecursionError",
 })  # fmt: skip
 _SOURCE_READERS = frozenset({
     "__file__", "__loader__", "getsource", "getsourcelines", "linecache", "f_lineno", "tb_lineno",
@@ -38,9 +39,8 @@ class Reflection(Flow):
         """Also the special names in strings and definitions, as in `getattr(f, "__name__")`."""
         texts = (node.value for node in self.of_type(ast.Constant) if isinstance(node.value, str))
         quoted = {word for text in texts if "__" in text for word in re.findall(r"__[a-z_]+__", text)}
-        names = {variable.name for variable in self.variables if is_dunder(variable.name) and variable.reads}
-        defined = {node.name for node in self.of_type(DEFINITIONS) if is_dunder(node.name)}
-        return self.words | quoted - {"__main__"} | names | defined
+        names = {v.name for v in self.variables if is_dunder(v.name) and v.mentions}
+        return self.words | (quoted - {"__main__"}) | names
 
     def mentions(self, *words: str) -> bool:
         return not self._special_words.isdisjoint(words)
@@ -81,7 +81,7 @@ class Reflection(Flow):
             self.mentions(*suspects)
             or any(not self.is_called(read) for read in self._scope_readers)
             or not all(self._quotes_no_names(handler.type) for handler in handlers)
-            or any(getattr(node, "type_params", None) is not None for node in self._generic_definitions)
+            or bool(self._generic_definitions)
         )
 
     @property
@@ -153,14 +153,25 @@ class Reflection(Flow):
 
     @cached_property
     def sees_annotations(self) -> bool:
-        readers = ("__annotations__", "get_type_hints", "singledispatch", "singledispatchmethod", "__dict__")
+        readers = ("singledispatch", "singledispatchmethod", "__dict__")
         return self.is_dynamic or self.mentions(*readers)
 
     @cached_property
     def sees_definition_names(self) -> bool:
         as_attribute = any(node.attr == "__name__" for node in self.of_type(ast.Attribute))
         quoted = any("__name__" in str(n.value) for n in self.of_type(ast.Constant) if type(n.value) is str)
-        return self.is_dynamic or as_attribute or quoted or self.mentions("__qualname__", "__set_name__")
+        functions = (self.variable(node) for node in self.of_type(ast.FunctionDef))
+        is_shown = any(self._is_made_text(read) for function in functions for read in function.reads)
+        is_named = as_attribute or quoted or is_shown or self.mentions("__qualname__", "__set_name__")
+        return self.is_dynamic or is_named
+
+    def _is_made_text(self, node: ast.AST) -> bool:
+        match self.parents[node]:
+            case ast.Call(ast.Name("str" | "repr" | "ascii" | "format") | ast.Attribute(attr="format")):
+                return not self.is_called(node)
+            case ast.FormattedValue() | ast.BinOp(op=ast.Mod()):
+                return True
+        return False
 
     @cached_property
     def sees_identity(self) -> bool:

@@ -67,6 +67,12 @@ def _class_name_may_show(node: ast.ClassDef, facts: Facts) -> bool:
     bases = (facts.variable(base).writes if isinstance(base, ast.Name) else [] for base in node.bases)
     if node.decorator_list or node.keywords or facts.mentions("type", "__class__", "mro", "__mro__"):
         return True
+    mangled = f"_{node.name.lstrip('_')}__"
+    texts = (constant.value for constant in facts.of_type(ast.Constant) if isinstance(constant.value, str))
+    names = (*facts.words, *texts, *(variable.name for variable in facts.variables))
+    has_private = any(name.startswith("__") and not name.endswith("__") for name in facts.words)
+    if has_private or any(mangled in name for name in names):
+        return True
     for writes in bases:
         if len(writes) != 1 or not isinstance(writes[0], ast.ClassDef) or writes[0] is node:
             return True
