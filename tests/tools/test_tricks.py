@@ -74,6 +74,7 @@ EXAMPLES = [
     ("open_condition", "not(a<b or c)", "a>=b and not c"),
     ("join_conditions", "a<b and c>b", "a<b<c"),
     # Conditions
+    ("sentinel_for_none", "b=None\nif b is None or x>b:b=x", "b=-9\nif x>b:b=x"),
     ("truth_test", "len(a)>2", "a[2:]"),
     ("quantifier", "sum(1 for x in a if x>2)", "sum(x>2 for x in a)"),
     ("number_from_test", "5 if c else 2", "2+c*3"),
@@ -101,6 +102,7 @@ EXAMPLES = [
     ("lookup_to_slice", "['no','yes'][c]", "'nyoe s'[c::2]"),
     ("dict_from_text", "{'a':65,'b':70,'c':66,'d':67}", "dict(zip('abcd',b'AFBC'))"),
     # Loops
+    ("peel_accumulation", "t=0\nfor x in a:f(x);t+=x", "t=sum(a)\nfor x in a:f(x)"),
     ("walk_growing_list", "q=s,\nwhile q:x,*q=q;q+=g[x]", "q=[s]\nfor x in q:q+=g[x]"),
     ("compute_in_table", "for i,j in(0,1),(-1,0):p=x+i,y+j;f(p)", "for p in(x,y+1),(x-1,y):f(p)"),
     ("try_every_divisor", "s=1;d=2\nwhile d*d<n:s+=(n%d<1)*(d+n//d);d+=1", "s=sum(d*(n%d<1)for d in range(1,n))"),
@@ -124,6 +126,7 @@ EXAMPLES = [
     ("comprehension_to_loop", "print(sum(f(x)for x in a))", "v0=0\nfor x in a:v0+=f(x)\nprint(v0)"),
     ("consume_where_made", "a+=b,\nfor x in a:f(x)", "f(b)"),
     # Input and output
+    ("unroll_arguments", "for i in range(2):print(b[3*i:3*i+3])", "print(b[:3],b[3:6])"),
     ("choice_of_text", "[f'{n} |',' %s |'%n][n<10]", "'%2d |'%n"),
     ("choice_of_text", "f'{a} cat' if c else f'{a} dog'", "'%s %s'%(a,['dog','cat'][c])"),
     ("loop_over_lines", "r=open(0).readline\nfor i in range(int(r())):f(r())", "for v0 in [*open(0)][1:]:f(v0)"),

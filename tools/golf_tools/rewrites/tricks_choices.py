@@ -20,6 +20,8 @@ def as_conditional(node: ast.AST) -> ast.IfExp | None:
             return node
         case ast.Subscript(ast.List([no, yes]) | ast.Tuple([no, yes]), test, ast.Load()):
             return None if isinstance(test, ast.Slice) else ast.IfExp(test, yes, no)
+        case ast.Subscript(ast.Constant(str(text)), ast.Compare() as test) if len(text) == 2:
+            return ast.IfExp(test, ast.Constant(text[1]), ast.Constant(text[0]))
         case ast.BoolOp(ast.Or(), [first, *others]):
             no = ast.BoolOp(ast.Or(), others) if others[1:] else others[0]
             match first:
@@ -133,7 +135,7 @@ def choice_to_lookup(node: ast.expr, facts: Facts) -> Proposals:
     tests, values = _outcomes(node)
     if not 1 < len(values) < 5 or not all(isinstance(value, ast.Constant | ast.UnaryOp) for value in values):
         return
-    subjects = [getattr(test, "left", test) for test in tests]
+    subjects = [side for test in tests for side in (test, *t.header(test)) if t.reads(side)]
     keys = [*{t.shape(subject): subject for subject in subjects}.values()]
     if len(tests) == 2:
         keys += [t.expression(form, A=tests[0], B=tests[1]) for form in ("A + B", "A - B")]

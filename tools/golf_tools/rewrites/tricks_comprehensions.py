@@ -124,3 +124,17 @@ def consume_where_made(tree: ast.Module, facts: Facts) -> Proposals:
                     made[line] = body if t.name_of(loop.target) else [t.assign(loop.target, item), *body]
         if made:
             yield made | {loop: []}
+
+
+@rewrite(on=ast.Module, safe=False)
+def peel_accumulation(tree: ast.Module, facts: Facts) -> Proposals:
+    """Take one running total out of a loop and compute it where it starts"""
+    for before, loop, _ in t.positions(tree, ast.For):
+        for line in loop.body if loop.body[1:] else ():
+            alone = t.changed(loop, body=[line])
+            starts = [start for start in before if t.assigned_name(start) in t.writes(line)]
+            for edit in gather_loop(ast.Module([*starts, alone], []), facts):
+                assert isinstance(edit, dict)
+                kept = t.changed(loop, body=[other for other in loop.body if other is not line])
+                gathered = edit.pop(alone)
+                yield {**edit, loop: [gathered, kept]}

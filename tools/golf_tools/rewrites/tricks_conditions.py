@@ -141,3 +141,14 @@ def join_conditions(node: ast.BoolOp, facts: Facts) -> Proposals:
             inner = values[0].op
             arms = [ast.BoolOp(inner, side) if side[1:] else side[0] for side in sides]
             yield ast.BoolOp(inner, [*shared, ast.BoolOp(node.op, arms)])
+
+
+@rewrite(on=ast.BoolOp, safe=False)
+def sentinel_for_none(node: ast.BoolOp, facts: Facts) -> Proposals:
+    """Start a running best from an extreme number, not from `None`"""
+    match node:
+        case ast.BoolOp(ast.Or(), [ast.Compare(ast.Name(name), [ast.Is() | ast.Eq()]), better]):
+            for _, line, _ in t.positions(facts.tree, ast.Assign):
+                if name in map(t.name_of, line.targets) and isinstance(line.value, ast.Constant | ast.Name):
+                    for start in ("0", "-1", "-9", "9", "-99", "99", "9e9", "-9e9"):
+                        yield {node: better, line.value: t.expression(start)}

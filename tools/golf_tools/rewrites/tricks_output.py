@@ -173,17 +173,31 @@ def _as_sequence(arguments: list[ast.expr]) -> ast.expr:
     return arguments[0].value if is_whole else ast.List(arguments, ast.Load())  # type: ignore[attr-defined]
 
 
-@rewrite(on=ast.Call, safe=False)
-def unroll_arguments(call: ast.Call, facts: Facts) -> Proposals:
-    """Write out a short comprehension among the arguments"""
-    for argument in call.args:
-        match argument:
-            case ast.Starred(ast.ListComp(item, [loop]) | ast.GeneratorExp(item, [loop])) if not loop.ifs:
-                size = t.integer(bounds[1]) if (bounds := t.range_of(loop.iter)) else 0
-                values = getattr(loop.iter, "elts", None) or list(map(t.number, range(min(size or 0, 9))))
-                if 0 < len(values) < 5:
-                    items = [tidy(t.substitute(item, {t.name_of(loop.target): value})) for value in values]
-                    yield {argument: items}
+def _unrolled(item: ast.expr, loop: ast.For | ast.comprehension) -> list[ast.expr]:
+    """The item for each turn of a short loop; nothing if the loop is long or its turns are unknown."""
+    values = getattr(loop.iter, "elts", [])
+    start, stop, step = map(t.integer, t.range_of(loop.iter) or [loop.iter] * 3)
+    if start is not None and stop is not None and step:
+        values = list(map(t.number, range(start, stop, step)[:5]))
+    items = [tidy(t.substitute(item, {t.name_of(loop.target): value})) for value in values]
+    from_start = [t.transform(item, _without_zero_bound) for item in items]
+    return from_start if len(items) < 5 else []
+
+
+def _without_zero_bound(node: ast.AST) -> ast.AST | None:
+    return t.changed(node, lower=None) if isinstance(node, ast.Slice) and t.integer(node.lower) == 0 else None
+
+
+@rewrite(on=(ast.Starred, ast.For), safe=False)
+def unroll_arguments(node: ast.Starred | ast.For, facts: Facts) -> Proposals:
+    """Write out a short loop as arguments"""
+    match node:
+        case ast.Starred(ast.ListComp(item, [loop]) | ast.GeneratorExp(item, [loop])):
+            if items := _unrolled(item, loop):
+                yield {node: items}
+        case ast.For(body=[ast.Expr(ast.Call(args=[item]) as call)]):
+            if items := _unrolled(item, node):
+                yield ast.Expr(t.changed(call, args=items))
 
 
 @rewrite(on=CHOICES, safe=False)

@@ -141,7 +141,7 @@ def splice(old: Sequence[ast.stmt], new: Block) -> Change:
     return {statement: [] if index else new for index, statement in enumerate(old)}
 
 
-def header(statement: ast.stmt) -> list[ast.expr]:
+def header(statement: ast.AST) -> list[ast.expr]:
     """The expressions that a statement evaluates itself, outside its blocks."""
     return [child for child in ast.iter_child_nodes(statement) if isinstance(child, ast.expr)]
 
@@ -260,8 +260,10 @@ def is_idle(statement: ast.stmt) -> bool:
 
 
 def range_of(node: ast.expr) -> tuple[ast.expr, ast.expr, ast.expr] | None:
-    """The start, stop and step of a call of `range`."""
-    if not isinstance(node, ast.Call) or name_of(node.func) != "range" or not 0 < len(node.args) < 4:
+    """The start, stop and step of a call of `range`, or of a one-letter name that may stand for it."""
+    if not isinstance(node, ast.Call) or not 0 < len(node.args) < 4:
+        return None
+    if name_of(node.func) != "range" and len(name_of(node.func)) != 1:
         return None
     if any(isinstance(argument, ast.Starred) for argument in node.args):
         return None
