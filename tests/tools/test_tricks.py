@@ -40,6 +40,7 @@ EXAMPLES = [
     ("record_to_tuple", POINT + "(p-q).x", "def v0(a,b):return a[0]-b[0],a[1]-b[1]\nv0(p,q)[0]"),
     ("record_to_complex", POINT + "(P(a,b)-q).y", "(a+b*1j-q).imag"),
     # Variables
+    ("keep_sequence_whole", "a,b=f();g(a,b);h(a:=1)", "v0=f();g(*v0);h(a:=1)"),
     ("undo_alias", "p=print;p(a);p(b)", "print(a);print(b)"),
     ("inline_variable", "x=a+b;f(x,x);x=2;f(x)", "f(a+b,a+b);x=2;f(x)"),
     ("inline_variable", "x*=3;x+=y", "x=x*3+y"),

@@ -38,6 +38,8 @@ def transform(code: Tree, replace: Callable[[Any], Any]) -> Tree:
     elif isinstance(code, ast.AST) and (new := replace(code)) is None:
         old = {name: value for name, value in ast.iter_fields(code) if isinstance(value, ast.AST | list)}
         fields = {name: transform(value, replace) for name, value in old.items()}
+        if isinstance(code, ast.NamedExpr) and not name_of(fields["target"]):
+            fields["target"] = code.target  # `:=` assigns only to a name
         new = code if fields == old else changed(code, **fields)
     return cast(Tree, new)
 
