@@ -1,2 +1,2 @@
-def f(b,d={}):e=[*enumerate(b)];*v,w,f.B=d[b]=d.get(b)or min([(1,0)for i,x in e if'Z'>x*3in b+_+b[i%4%3::5-i%3]]or[f(b[:i]+'OX'[b.count(x)%2]+b[i+1:])for i,x in e if'Z'<x]or[(0,0)]);return(0,*v,-w,b)
+def f(b,d={}):*e,=enumerate(b);*v,w,f.B=d[b]=d.get(b)or min([(1,0)for i,x in e if'Z'>x*3in b+_+b[i%4%3::5-i%3]]or[f(b[:i]+'OX'[b.count(x)%2]+b[i+1:])for i,x in e if'Z'<x]or e);return(0,*v,-w,b)
 for _,a,b,c in zip(*[open(0)]*4):print(['CONTINUE','WON'][1in f(a+b+c)],f.B)

@@ -1,2 +1,2 @@
-def f(b,d={}):p=b.count('_')%2;S={m for m,x in zip(b'276 951 438',b)if'XO'[p]==x};v,f.B=d[b]=d.get(b)or min([(1,0)for x in S for y in S if y<x<159-x-y in S]or[f(b[:i]+'OX'[p]+b[i+1:])for i in range(11)if'Z'<b[i]]or[(0,0)]);return-v/2,b
+def f(b,d={}):p='OX'[b.count('_')%2];S={m for m,x in zip(b'276 951 438',b)if'Z'>x!=p};v,f.B=d[b]=d.get(b)or min([(1,0)for x in S for y in S if y<x<159-x-y in S]or[f(b[:i]+p+b[i+1:])for i in range(11)if'Z'<b[i]]or[(0,0)]);return-v/2,b
 for _,a,b,c in zip(*[open(0)]*4):print(['CONTINUE','WON'][f(a+b+c)[0]>0],f.B)
