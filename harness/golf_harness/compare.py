@@ -3,9 +3,8 @@
 import re
 from decimal import Decimal, DecimalException
 
-from .cases import Cases
+from .cases import Cases, CheckerChokedError
 from .config import Config
-from .errors import ProblemError
 
 # Stricter than float(), which also reads "nan", "inf" and "1_0".
 _NUMBER = re.compile(rb"[-+]?(?:\d+(?:\.\d*)?|\.\d+)(?:[eE][-+]?\d+)?")
@@ -37,7 +36,7 @@ def is_right(config: Config, cases: Cases, text: bytes, expected: bytes, actual:
     if cases.has("check"):
         try:
             return cases.check(as_text(text), as_text(expected), as_text(actual))
-        except ProblemError:
+        except CheckerChokedError:
             # A checker that chokes on garbage has found a wrong answer, unless it chokes on the right one.
             require_checker_accepts(cases, text, expected)
             return False
@@ -46,6 +45,15 @@ def is_right(config: Config, cases: Cases, text: bytes, expected: bytes, actual:
     if wanted == got or tolerance is None or len(wanted) != len(got):
         return wanted == got
     return all(a == b or _is_close(a, b, tolerance) for a, b in zip(wanted, got, strict=True))
+
+
+def checker_error(cases: Cases, text: bytes, expected: bytes, actual: bytes) -> str | None:
+    try:
+        if cases.has("check"):
+            cases.check(as_text(text), as_text(expected), as_text(actual))
+    except CheckerChokedError as error:
+        return str(error)[:300]
+    return None
 
 
 def require_checker_accepts(cases: Cases, text: bytes, expected: bytes) -> None:

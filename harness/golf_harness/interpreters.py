@@ -46,6 +46,8 @@ class Interpreter:
         if self.stands_in_for is None:
             return None
         wanted = dotted(self.stands_in_for)
+        if self.stands_in_for[:2] >= self.version[:2]:
+            return f"Python {wanted} is not installed: programs run on {self.label}, with its syntax."
         return (
             f"Python {wanted} is not installed: programs run on {self.label}, and only their syntax is "
             f"checked against {wanted}, not their library calls or speed."
@@ -120,5 +122,9 @@ def find_python(wanted: str, base: Path, *, may_stand_in: bool = False) -> Inter
                 return found
         # Only CPython 3 can speak for CPython 3.
         if may_stand_in and kind == "python" and len(version) > 1 and version[0] == 3:
-            return replace(running_python(), stands_in_for=version)
+            # The same language with other patches is the closest stand-in.
+            near = (
+                find_python(dotted(version[:2]), base, may_stand_in=True) if version[2:] else running_python()
+            )
+            return replace(near, stands_in_for=version)
     raise ProblemError(f"Python '{wanted}' was not found on PATH or among pyenv's and uv's, or does not run")

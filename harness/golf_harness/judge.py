@@ -1,7 +1,7 @@
 """The judge: takes a program through every stage, and says what came of it."""
 
 import contextlib
-import re
+import hashlib
 import secrets
 import time
 from collections.abc import Iterator, Sequence
@@ -12,10 +12,12 @@ from typing import Self
 
 from . import drawing
 from .cases import Cases
+from .compare import checker_error
 from .errors import ProblemError
 from .files import read_bytes, shown
 from .inputs import Inputs
 from .interpreters import Interpreter, dotted, find_python, running_python
+from .luck import may_use_luck
 from .minimise import Minimiser
 from .oracle import Oracle, ReferenceFailedError
 from .problem import Problem
@@ -30,8 +32,8 @@ DRAWING_SECONDS = 20
 """No new round of drawn inputs begins after so long. A pass says how many there were."""
 CHEAP_RUN_SECONDS = 0.04
 THOROUGH_ROUNDS = 10
-# Only ever makes the judge stricter: every program meets HASH_SEEDS seeds whatever it looks like.
-_MAY_USE_LUCK = re.compile(rb"\{(?!\})|set|hash|random|secrets|uuid|time|\bid\b|keys|items|exec")
+REPEATING_SECONDS = 2
+"""For a program that may use luck: how long to run further inputs under every hash seed."""
 
 
 def pythons_for(problem: Problem, requested: Sequence[str]) -> list[Interpreter]:
@@ -68,6 +70,9 @@ class Judge:
         self.passed_over = 0 if problem.reference or not answered else len(samples) - len(answered)
         samples = answered if self.passed_over else samples
         self._require_inputs(bool(samples))
+        reference = problem.reference and read_bytes(problem.reference)
+        parts = (problem.config, self.cases.fingerprint, reference, [(s.text, s.answer) for s in samples])
+        self._fingerprint = hashlib.sha256(repr(parts).encode()).hexdigest()[:6]
         if problem.reference:
             drawing.favour_constants_of(problem.reference)
         seed = secrets.randbelow(1_000_000) if seed is None else seed
@@ -129,7 +134,7 @@ class Judge:
         if config.source is not None and size > config.source and not any_size:
             detail = f"{size - config.source} over the limit of {config.source} {config.score}"
             return Result(Verdict.SLE, detail, size, python.label)
-        if python.stands_in_for and (error := syntax_error(source, python.language)):
+        if python.language < python.version[:2] and (error := syntax_error(source, python.language)):
             return Result(Verdict.CE, f"not Python {dotted(python.language)}: {error}", size, python.label)
 
         trial = self.trial(source, python, fresh=fresh)
@@ -145,6 +150,8 @@ class Judge:
                 return self._rejection(trial, failure, name, exhaustive)
             exhaustive |= stage == "every case" and bool(items)
         notes = tuple(self._doubts(trial, outdated))
+        if self.oracle.is_silent:
+            notes += ("Every expected answer is empty. Does the reference print anything?",)
         basis = self._basis(drawn, thorough)
         return Result(
             Verdict.AC, basis, size, python.label, exhaustive, trial.seconds, trial.memory, None, notes
@@ -172,12 +179,18 @@ class Judge:
             large = inputs.stress + (inputs.exhaustive if self.cases.has("join") else [])
             yield "every layout", [other for plain in large for other in inputs.respelled(plain)], 1
         repeated = inputs.samples or drawn[:4] or inputs.stress[:1]
-        if not _MAY_USE_LUCK.search(trial.source):
+        if not may_use_luck(trial.source):
             yield "hash seeds", repeated[:: max(1, len(repeated) // 4)], HASH_SEEDS
         else:
             # Few runs so far leave a coin toss a fair chance, so make up for them.
             scarce = trial.runs < 8 * HASH_SEEDS and trial.seconds < 0.25
             yield "hash seeds", repeated, HASH_SEEDS * (4 if scarce and len(repeated) <= 4 else 1)
+            until = time.monotonic() + REPEATING_SECONDS * (30 if thorough else 3 if trial.fresh else 1)
+            # The longest inputs hold the most cases for the price of a run.
+            others = inputs.exhaustive + inputs.stress + sorted(drawn, key=lambda item: -len(item.text))
+            for start in range(0, len(others), 4):
+                if time.monotonic() < until:
+                    yield "hash seeds", others[start : start + 4], HASH_SEEDS
 
     def _basis(self, drawn: list[Input], thorough: bool) -> str:
         parts = []
@@ -253,9 +266,11 @@ class Judge:
             if not minimiser.finished:
                 notes.append("The search for a smaller input ran out of time.")
         detail = trial.describe(failure)
-        if not known or _MAY_USE_LUCK.search(trial.source):
+        if not known or may_use_luck(trial.source):
             detail += self._luck(trial, failure)
         run, item = failure.run, failure.item
+        if error := checker_error(self.cases, item.plain or item.text, failure.expected, run.stdout):
+            notes.append(f"The output counts as wrong because of {error}")
         explained = dict.fromkeys(item.cases) if len(item.cases) <= 3 and self.cases.has("explain") else {}
         # A sample that is later deleted or mended must not live on as a counterexample.
         is_sample = not item.cases and (item.plain or item.text) not in {s.text for s in self.inputs.stress}
@@ -279,40 +294,28 @@ class Judge:
     def _luck(self, trial: Trial, failure: Attempt) -> str:
         if failure.verdict not in (Verdict.WA, Verdict.RE):
             return ""
-        repeats = 3 * HASH_SEEDS if _MAY_USE_LUCK.search(trial.source) else HASH_SEEDS
+        repeats = 3 * HASH_SEEDS if may_use_luck(trial.source) else HASH_SEEDS
         reruns = self.runner.map(
             lambda index: trial.attempt(failure.item, index % HASH_SEEDS), range(repeats)
         )
         until = time.monotonic() + 1
+        varies = ""
         with contextlib.closing(reruns):
             for attempt in reruns:
-                if attempt.run.stdout != failure.run.stdout or attempt.verdict is Verdict.AC:
-                    return (
-                        "; the result changes from run to run, so it is right only by luck, "
-                        "of `random` or of string hashing (the order of a set)"
-                    )
+                if attempt.verdict is Verdict.AC:
+                    return "; it is right only by luck, of `random` or of string hashing (the order of a set)"
+                if attempt.run.stdout != failure.run.stdout and b" at 0x" not in attempt.run.stdout:
+                    varies = "; its output changes from run to run, by luck of `random` or of string hashing"
                 if time.monotonic() > until:
                     break
-        return ""
+        return varies
 
     def keep_if_shortest(self, source: bytes) -> Path | None:
-        """Keep a copy of a passing program, unless a copy that still passes is as short."""
+        """Keep a copy of a passing program, unless one as short has passed the problem as it now stands."""
         size = self.problem.size(source)
-        copies = sorted(map(read_bytes, self.store.best_copies()), key=self.problem.size)
-        for copy in copies:
-            if self.problem.size(copy) > size:
-                break
-            if copy == source or self._still_passes(copy):
-                return None
-        return self.store.keep_copy(source, size)
+        if any(self.problem.size(read_bytes(copy)) <= size for copy in self.best_copies()):
+            return None
+        return self.store.keep_copy(source, size, self._fingerprint)
 
-    def _still_passes(self, copy: bytes) -> bool:
-        """By the quick stages. A copy from before the problem changed must not stand in a new one's way."""
-        trial = self.trial(copy, self.pythons[0])
-        items = (
-            [entry.item for entry in self._saved()[0]] + self.inputs.samples[:8] + self.inputs.exhaustive[:8]
-        )
-        items += next(self.inputs.drawn_rounds())[:8] if self.has_cases else []
-        with contextlib.suppress(ReferenceFailedError):
-            return trial.first_failure("the shortest copy", items) is None
-        return False
+    def best_copies(self) -> list[Path]:
+        return self.store.best_copies(self._fingerprint)

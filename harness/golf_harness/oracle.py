@@ -51,6 +51,10 @@ class Oracle:
         self._answers: dict[bytes, bytes] = {}
         self._locks: dict[bytes, threading.Lock] = {}
 
+    @property
+    def is_silent(self) -> bool:
+        return self._reference is not None and not any(map(bytes.strip, self._answers.values()))
+
     def answer(self, item: Input) -> bytes:
         text = item.text if item.plain is None else item.plain
         with self._locks.setdefault(text, threading.Lock()):

@@ -6,6 +6,7 @@ import os
 import signal
 import tempfile
 import threading
+import time
 from collections.abc import Callable, Generator, Iterable
 from concurrent.futures import CancelledError, Future, ThreadPoolExecutor, wait
 from pathlib import Path
@@ -60,12 +61,12 @@ class Runner:
             run = Run(b"", b"The program ended its parent process.\n", -signal.SIGKILL, 0, 0, None)
         finally:
             with self._lock:
-                self._busy.remove(server)
                 if reusable:
                     self._idle[key].append(server)
                 else:
                     self._servers.remove(server)
                     server.close()
+                self._busy.remove(server)
         if self._stopping:
             raise CancelledError  # a run that was cut short says nothing about the program
         return run
@@ -86,12 +87,20 @@ class Runner:
             self._stop([future for future in pending if not future.cancel()])
 
     def _stop(self, futures: list[Future[Answer]]) -> None:
-        self._stopping = True
-        while wait(futures, timeout=0.002).not_done:
+        if not futures:
+            return
+        with self._lock:
+            self._stopping = True
+        self._end_runs()
+        wait(futures, timeout=0.5)  # bounded, because a user's check() may hang
+        self._stopping = False
+
+    def _end_runs(self) -> None:
+        while self._busy:
             with self._lock:
                 for server in self._busy:
                     server.interrupt()
-        self._stopping = False
+            time.sleep(0.002)
 
     def opened_files(self) -> set[Path]:
         logs = [server.opened_log for server in self._servers if server.opened_log.exists()]
@@ -99,10 +108,10 @@ class Runner:
         return {Path(os.fsdecode(name)) for name in names if name.startswith(b"/")}
 
     def close(self) -> None:
-        self._stopping = True
-        for server in self._servers:
-            server.interrupt()
-        self._threads.shutdown(cancel_futures=True)
+        with self._lock:
+            self._stopping = True
+        self._threads.shutdown(wait=False, cancel_futures=True)
+        self._end_runs()
         while self._servers:
             self._servers.pop().close()
         remove_tree(self.scratch)

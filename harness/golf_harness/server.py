@@ -159,7 +159,7 @@ class Server:
         request = (
             self._fresh_command if self._is_fresh else [],
             f"{self._stage}/input",
-            f"{self._stage}/empty",
+            os.path.dirname(self._script) if source is None else f"{self._stage}/empty",
             limits.seconds * 1.05 + 0.02,
             20.0 * limits.wall_seconds,
             str(self.opened_log) if log_opened else "",

@@ -76,8 +76,11 @@ class Store:
                     saved.append(Saved(item, path, record["fingerprint"], record["candidate"]))
         return sorted(saved, key=lambda entry: len(entry.item.text))
 
-    def best_copies(self) -> list[Path]:
-        return sorted(self._home.glob("best/*.py"))
+    def best_copies(self, problem: str) -> list[Path]:
+        return sorted(self._home.glob(f"best/*-{problem}.py"))
 
-    def keep_copy(self, source: bytes, size: int) -> Path | None:
-        return self._write("best", f"{size}-{_digest(source)}.py", source)
+    def keep_copy(self, source: bytes, size: int, problem: str) -> Path | None:
+        return self._write("best", f"{size}-{_digest(source)}-{problem}.py", source)
+
+    def keep_replaced(self, name: str, content: bytes) -> Path | None:
+        return self._write("replaced", f"{_digest(content)}-{name}", content)

@@ -214,3 +214,30 @@ def test_other_pythons(make_problem, version):
     root = make_problem(SAMPLE)
     verdicts = [check(source, root, python=version).verdict for source in (DOUBLE, b"print 8", b"1/0")]
     assert verdicts == ["AC", "AC" if version == "2.7" else "CE", "RE"]
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_luck_on_one_case_fails(make_problem, seed):
+    source = b"n=int(input());print(n*2+(n==7 and[*{'a','b'}][0]=='a'))"
+    assert check(source, make_problem(DIGITS), seed=seed).verdict == "WA"
+
+
+def test_counterexample_lapses_with_the_data_that_cases_read(make_problem):
+    cases = "from pathlib import Path\nevery_case = Path(__file__).with_name('data').read_text().split"
+    root = make_problem({"reference.py": DOUBLE, "cases.py": cases, "data": "1 7"})
+    assert not check(WRONG_ON_7, root).accepted
+    assert check(WRONG_ON_7, make_problem({"data": "1 2"})).accepted
+
+
+@pytest.mark.parametrize(
+    ("cases", "message"),
+    [
+        ("def check(t, e, a): return (x == y for x, y in zip(e, a))", "must return True or False"),
+        ("def check(t, e, a): return a == e or flaot(a)", "NameError"),
+        ("def every_cases(): yield '1'", "did you mean 'every_case'"),
+        ("import reference", "EOFError"),
+    ],
+)
+def test_slips_in_cases_are_not_verdicts(make_problem, cases, message):
+    with pytest.raises(ProblemError, match=message):
+        check(b"print(9)", make_problem({**SAMPLE, "reference.py": DOUBLE, "cases.py": cases}))

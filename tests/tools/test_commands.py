@@ -128,3 +128,9 @@ def test_watch_follows_saves_and_the_references_imports(make_problem, tmp_path):
             assert any(line.startswith("AC") for line in headlines)
         finally:
             process.send_signal(signal.SIGINT)
+
+
+def test_submission_keeps_what_it_replaces(make_problem, golf):
+    root = make_problem({**PROBLEM, "solutions/a.py": DOUBLE, "submission.py": "my own"})
+    assert ".golf/replaced" in golf(root, "submission").stderr
+    assert [path.read_text() for path in root.glob(".golf/replaced/*")] == ["my own"]

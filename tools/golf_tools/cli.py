@@ -1,5 +1,6 @@
 """The `golf` command: finds the subcommand, and turns what goes wrong into an exit status."""
 
+import contextlib
 import importlib
 import os
 import signal
@@ -54,7 +55,9 @@ def main() -> NoReturn:
         error.show()
         status = 2
     except (click.Abort, KeyboardInterrupt):
-        status = 130
+        with contextlib.suppress(OSError):
+            sys.stdout.flush()
+        os._exit(130)  # all is cleaned up by now; do not wait for a user's check() that hangs in a thread
     except ProblemError as error:
         status = _fail(str(error))
     except OSError as error:

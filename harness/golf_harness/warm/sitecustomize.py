@@ -113,7 +113,9 @@ def log_opened_files(path: str) -> None:
 
     def hook(event: str, arguments: "tuple[object, ...]") -> None:
         if event == "open" and isinstance(arguments[0], (str, bytes)):
-            os.write(log, os.fsencode(arguments[0]) + b"\0")
+            flags = arguments[2]
+            if isinstance(flags, int) and not flags & (os.O_WRONLY | os.O_RDWR):
+                os.write(log, os.path.abspath(os.fsencode(arguments[0])) + b"\0")
 
     sys.addaudithook(hook)
 

@@ -7,6 +7,7 @@ import sys
 import time
 from collections.abc import Callable, Iterator
 from pathlib import Path
+from typing import Any
 
 import click
 
@@ -54,10 +55,8 @@ def locate(file: Path) -> Path:
     return file
 
 
-class ProgramPath(click.ParamType):
-    name = "file"
-
-    def convert(self, value: str, param: click.Parameter | None, ctx: click.Context | None) -> Path:
+class ProgramPath(click.Path):
+    def convert(self, value: Any, param: click.Parameter | None, ctx: click.Context | None) -> Any:
         return locate(Path(value))
 
 
@@ -101,8 +100,12 @@ def judging_progress(show: Callable[[str], None], file: str) -> Callable[[str, i
     return lambda stage, done, total: show(f"{file}: {stage} {done:,}" + f"/{total:,}" * bool(total))
 
 
+def is_stdout(output: Path) -> bool:
+    return str(output) in ("-", "/dev/stdout", "/dev/fd/1", "/proc/self/fd/1")
+
+
 def write_program(source: bytes, output: Path | None) -> None:
-    if output is None or str(output) == "-":
+    if output is None or is_stdout(output):
         sys.stdout.buffer.write(source)
         sys.stdout.buffer.flush()
     else:
@@ -118,7 +121,15 @@ def nearby_problem(file: Path) -> Problem | None:
 
 
 def problem_for(file: Path) -> Problem:
-    return nearby_problem(file) or load_problem(Path())
+    problem = nearby_problem(file) or load_problem(Path())
+    home = file.resolve().parent
+    if (
+        home.name == "solutions"
+        and home.parent != problem.root.resolve()
+        and (home.parent / "golf.toml").exists()
+    ):
+        note(f"{shown(file)} is judged by {problem.root}. For its own problem, use -C {shown(home.parent)}")
+    return problem
 
 
 def target_python(python: str | None, file: Path) -> tuple[Interpreter, Problem | None]:

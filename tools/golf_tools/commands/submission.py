@@ -9,7 +9,7 @@ from pathlib import Path
 import click
 
 from golf_harness import ProblemError, Result
-from golf_harness.files import read_source, shown
+from golf_harness.files import read_bytes, read_source, shown
 from golf_harness.judge import Judge
 from golf_harness.problem import Problem, load_problem
 
@@ -82,6 +82,15 @@ def _warnings(problem: Problem, source: bytes, seconds: float) -> Iterator[str]:
         yield "It needs over half the time limit, and the judge's machine may be slower."
 
 
+def _protect_earlier_work(judge: Judge, source: bytes, output: Path) -> None:
+    if not common.is_stdout(output) and output.is_file() and (earlier := read_bytes(output)) != source:
+        if copy := judge.store.keep_replaced(output.name, earlier):
+            common.note(f"The earlier {shown(output)} ({len(earlier)} bytes) is kept as {shown(copy)}")
+    for copy in judge.best_copies():
+        if judge.problem.size(read_bytes(copy)) < judge.problem.size(source):
+            common.note(f"A shorter program once passed. To submit it, copy {shown(copy)} into solutions/.")
+
+
 @click.command()
 @common.directory_option
 @common.output_option
@@ -102,13 +111,14 @@ def command(output: Path | None, seed: int | None) -> int:
             return 1
         form, results = found
         judge.keep_if_shortest(form.source)
+        _protect_earlier_work(judge, form.source, output)
     common.write_program(form.source, output)
     seconds = max(result.seconds for result in results)
     summary = (
         f"{shown(output)}: {results[0].size} {problem.config.score}, {seconds:.2f} s at worst, from {form.origin}\n"
         f"Accepted in fresh processes: {results[0].detail}"
     )
-    click.echo(harmless(summary), err=str(output) in ("-", "/dev/stdout"))
+    click.echo(harmless(summary), err=common.is_stdout(output))
     for warning in _warnings(problem, form.source, seconds):
         common.note(warning)
     return 0

@@ -2,7 +2,6 @@
 
 import contextlib
 import os
-import sysconfig
 import time
 from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
@@ -10,6 +9,7 @@ from pathlib import Path
 import watchfiles
 
 from golf_harness import ProblemError
+from golf_harness.cases import LIBRARY_FOLDERS
 from golf_harness.config import read_config
 from golf_harness.files import read_source, shown
 from golf_harness.judge import Judge
@@ -19,7 +19,6 @@ from . import common
 from .check import introduce, judge_file
 
 _Stamp = tuple[int, int, int] | None
-_LIBRARIES = tuple({sysconfig.get_path(name) for name in ("stdlib", "platstdlib", "purelib")})
 _PROBLEM_SUFFIXES = (".py", ".toml", ".in", ".out", ".ans")
 
 
@@ -68,7 +67,9 @@ class Watcher:
         for path in judge.runner.opened_files() | set(judge.cases.files()):
             if path.suffix == ".pyc":
                 path = path.parent.parent / f"{path.name.partition('.')[0]}.py"
-            if path not in self._problem_stamps and not str(path).startswith((*_LIBRARIES, "/dev", "/proc")):
+            if path not in self._problem_stamps and not str(path).startswith(
+                (*LIBRARY_FOLDERS, "/dev", "/proc")
+            ):
                 stamp = _stamp(path)
                 # One edited since this judge began may have been read before the edit.
                 self._problem_stamps[path] = None if stamp and stamp[0] > since else stamp
