@@ -3,6 +3,7 @@
 import contextlib
 import math
 import signal
+import sys
 import threading
 import time
 from collections.abc import Callable, Iterator
@@ -51,6 +52,8 @@ def command(file: Path, output: Path | None, seconds: float, seed: int | None, n
         except KeyboardInterrupt:
             session.notes.append("Interrupted.")
         common.write_program(session.confirmed.source, output)
+        if output is None and sys.stdout.isatty():
+            click.echo(err=True)  # a program ends without a newline
         common.note("\n".join(_report(file, session, time.monotonic() - began)))
     return 0
 

@@ -165,7 +165,7 @@ class Evidence:
         known = len(self._drawn)
         tests = self.draw(1000)
         self._unseen += tests
-        self._is_drawn_dry = len(self._drawn) - known < 20
+        self._is_drawn_dry = len(self._drawn) - known < 2
         return tests
 
     @property

@@ -7,6 +7,7 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 
 from golf_harness.cases import Cases
+from golf_harness.results import Input
 
 from ..search.evidence import Test
 from ..search.screen import Screen
@@ -153,13 +154,27 @@ class Bench:
         for _ in self._others:
             self._others.append(timed := self._others.pop(0))
             if not self._time(source, timed, self.screen):
-                return timed.test
+                return self._narrowed(source, timed.test)
             spent += timed.seconds + 1e-4
             if spent > AUDIT_SECONDS:
                 break
         for timed in self._quick:
             self._time(source, timed, self.screen)
         return None
+
+    def _narrowed(self, source: bytes, killer: Test) -> Test:
+        """Few enough of its cases to be a quick test. The start supplies their answers."""
+        while len(cases := killer.item.cases) > 1:
+            for half in (cases[: len(cases) // 2], cases[len(cases) // 2 :]):
+                text = self._cases.join(half).encode("utf-8", "surrogateescape")
+                answer = self.screen.run(self._job.start.source, text, self._job.seconds)
+                test = Test(Input(text, half), answer.stdout)
+                if test.accepts(answer, self._config, self._cases) and self._fails(source, test, self.screen):
+                    killer = test
+                    break
+            else:
+                break
+        return killer
 
     def learn(self, killer: Test, sound: bytes, wrong: bytes | None) -> bool:
         """Remember an input. Returns whether the quick tests will from now on stop `wrong`."""
