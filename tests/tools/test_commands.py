@@ -134,3 +134,13 @@ def test_submission_keeps_what_it_replaces(make_problem, golf):
     root = make_problem({**PROBLEM, "solutions/a.py": DOUBLE, "submission.py": "my own"})
     assert ".golf/replaced" in golf(root, "submission").stderr
     assert [path.read_text() for path in root.glob(".golf/replaced/*")] == ["my own"]
+
+
+def test_submission_packs_to_get_under_the_limit(make_problem, golf):
+    text = " ".join(f"line {number % 7} of the same old song" for number in range(40))
+    files = {"samples/1.in": "", "samples/1.out": text, "solutions/a.py": f"print({text!r})"}
+    root = make_problem({**files, "golf.toml": "[limits]\nsource=300"})
+    done = golf(root, "submission")
+    assert "packed" in done.stdout
+    assert "upload" in done.stderr
+    assert (root / "submission.py").stat().st_size <= 300

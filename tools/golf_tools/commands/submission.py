@@ -2,6 +2,7 @@
 
 import contextlib
 import os
+import zlib
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
@@ -10,10 +11,13 @@ import click
 
 from golf_harness import ProblemError, Result
 from golf_harness.files import read_bytes, read_source, shown
+from golf_harness.interpreters import Interpreter
 from golf_harness.judge import Judge
 from golf_harness.problem import Problem, load_problem
 
 from ..display import harmless
+from ..minify import minify
+from ..packing import pack
 from ..sizes import web_form_warning, without_free_bytes
 from . import common
 from .check import introduce
@@ -30,30 +34,42 @@ class Form:
         return f"{shown(self.path)}, {self.treatment}" if self.treatment else shown(self.path)
 
 
-def _forms(judge: Judge, path: Path) -> Iterator[Form]:
-    from ..minify import minify
-    from ..packing import pack
+def _plain_forms(path: Path, python: Interpreter, chars: bool) -> list[Form]:
+    source = read_source(path)
+    forms = [Form(source, path), Form(without_free_bytes(source), path, "trimmed")]
+    with contextlib.suppress(ProblemError):  # what cannot be parsed here may still run there
+        forms.append(Form(minify(source, python, chars=chars).source, path, "minified"))
+    return forms
 
+
+def _least_packed_size(source: bytes) -> float:
+    """Well below what any packer gets: a bare wrapper, and a stream much better than zlib's."""
+    return 40 + 0.8 * len(zlib.compress(source, 9, wbits=-15))
+
+
+def _shortest_first(judge: Judge, show: Callable[[str], None]) -> Iterator[Form]:
+    """Packing takes seconds, so a form is packed only when the result might be next in line."""
     python = min(judge.pythons, key=lambda interpreter: interpreter.language)
     chars = judge.problem.config.score == "chars"
-    source = read_source(path)
-    plain = [Form(source, path), Form(without_free_bytes(source), path, "trimmed")]
-    with contextlib.suppress(ProblemError):  # what cannot be parsed here may still run there
-        plain.append(Form(minify(source, python, chars=chars).source, path, "minified"))
-    yield from plain
-    for form in {form.source: form for form in reversed(plain)}.values():
+    forms = [form for path in judge.problem.solutions() for form in _plain_forms(path, python, chars)]
+    forms.sort(key=lambda form: bool(form.treatment), reverse=True)  # of equals, the golfer's own stays
+    waiting = list({form.source: form for form in forms}.values())
+    unpacked = waiting.copy()
+    while waiting:
+        waiting.sort(key=lambda form: (judge.problem.size(form.source), form.treatment))
+        rival = next((f for f in unpacked if chars or _least_packed_size(f.source) < len(waiting[0].source)), None)
+        if rival is None:
+            yield waiting.pop(0)
+            continue
+        unpacked.remove(rival)
+        show(f"{rival.origin}: packing")
         with contextlib.suppress(ProblemError):
-            yield Form(pack(form.source, python, chars=chars), path, f"{form.treatment} packed".strip())
+            if (packed := pack(rival.source, python, chars=chars)) != rival.source:
+                waiting.append(Form(packed, rival.path, f"{rival.treatment} packed".strip()))
 
 
 def _shortest_passing(judge: Judge, show: Callable[[str], None]) -> tuple[Form, list[Result]] | None:
-    forms: dict[bytes, Form] = {}
-    for path in judge.problem.solutions():
-        show(f"{shown(path)}: minifying and packing")
-        for form in _forms(judge, path):
-            if form.source not in forms or not form.treatment:
-                forms[form.source] = form
-    for form in sorted(forms.values(), key=lambda form: (judge.problem.size(form.source), form.treatment)):
+    for form in _shortest_first(judge, show):
         judge.progress = common.judging_progress(show, form.origin)
         results = []
         for python in judge.pythons:
