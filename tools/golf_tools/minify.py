@@ -94,13 +94,23 @@ class _Descent:
         safe = [rewrite for rewrite in CATALOGUE if rewrite.safe]
         safe.sort(key=_rank)
         self.rename()
-        self.settle([rewrite for rewrite in safe if not rewrite.late])
-        self.rename()
-        self.settle(safe)
-        self.rename()
+        for rewrites in ([rewrite for rewrite in safe if not rewrite.late], safe):
+            before = len(self.stages)
+            self.settle(rewrites)
+            if len(self.stages) > before and time.process_time() < self.deadline:
+                self.rename()
 
 
-_FAMILIES = ("unused", "annotations", "functions", "variables", "formatting", "expressions", "control")
+_FAMILIES = (
+    "unused",
+    "annotations",
+    "functions",
+    "variables",
+    "formatting",
+    "expressions",
+    "sequences",
+    "control",
+)
 
 
 def _rank(rewrite: Rewrite) -> int:

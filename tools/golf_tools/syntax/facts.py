@@ -156,7 +156,9 @@ class Facts(Kinds):
                 return isinstance(right, ast.Constant) and type(right.value) is int and right.value > 0
             return not isinstance(op, ast.Div | ast.MatMult)
         if isinstance(op, ast.Mult):
-            return kinds[0] in SEQUENCES and kinds[1] in INTEGERS
+            # An unknown count may be too large for memory.
+            is_small = isinstance(right, ast.Constant) and type(right.value) is int and right.value < 10**4
+            return kinds[0] in SEQUENCES and (is_small or kinds[1] is bool)
         return isinstance(op, ast.Add) and kinds[0] in SEQUENCES and kinds[0] is kinds[1]
 
     def is_reiterable(self, node: ast.expr) -> bool:

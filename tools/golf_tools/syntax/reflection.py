@@ -33,6 +33,12 @@ _ERRORS_WITHOUT_NAMES = frozenset({
 _FINALIZED = frozenset({"__del__", "weakref", "tempfile", "TextIOWrapper", "fdopen", "BufferedWriter"})
 
 
+def _is_quoted_marker(node: ast.AnnAssign) -> bool:
+    """A dataclass looks up the name in "ClassVar[int]" among the globals."""
+    text = node.annotation.value if isinstance(node.annotation, ast.Constant) else None
+    return isinstance(text, str) and ("ClassVar" in text or "InitVar" in text)
+
+
 class Reflection(Flow):
     @cached_property
     def _special_words(self) -> frozenset[str]:
@@ -82,6 +88,7 @@ class Reflection(Flow):
             or any(not self.is_called(read) for read in self._scope_readers)
             or not all(self._quotes_no_names(handler.type) for handler in handlers)
             or bool(self._generic_definitions)
+            or any(map(_is_quoted_marker, self.of_type(ast.AnnAssign)))
         )
 
     @property

@@ -106,8 +106,6 @@ def _lifetime(variable: Variable, facts: Facts) -> tuple[int, int] | None:
     """The first and last statements of its scope that need it, if nothing needs it at other times."""
     if facts.has_finalizers or variable.scope.is_comprehension or isinstance(variable.scope.node, ast.Lambda):
         return None
-    if not all(map(facts.is_assigned, variable.reads)) or facts.is_deleted(variable):
-        return None
     positions = []
     for node, scope, _ in variable.mentions:
         inner = itertools.takewhile(lambda s: s is not variable.scope, scope.outwards())
@@ -115,6 +113,8 @@ def _lifetime(variable: Variable, facts: Facts) -> tuple[int, int] | None:
             return None
         top = next(n for n in (node, *facts.ancestors(node)) if facts.parents[n] is variable.scope.node)
         positions.append(facts.block(top)[1])
+    if facts.is_deleted(variable) or not all(map(facts.is_assigned, variable.reads)):
+        return None
     return min(positions), max(positions)
 
 
@@ -126,45 +126,62 @@ def _reach(variable: Variable) -> set[Scope]:
     return scopes
 
 
+class _Register:
+    """Who holds each name, filed by scope so that only neighbours are compared."""
+
+    def __init__(self, facts: Facts, lifetimes: dict[Variable, tuple[int, int] | None]) -> None:
+        self.names: set[str] = set()
+        self._lifetimes = lifetimes
+        self._reach = {variable: _reach(variable) for variable in facts.variables}
+        self._living_in: dict[tuple[str, Scope], list[Variable]] = {}
+        self._reaching: dict[tuple[str, Scope], list[Variable]] = {}
+
+    def add(self, variable: Variable, name: str) -> None:
+        self.names.add(name)
+        for scope in {variable.scope, variable.scope.host}:
+            self._living_in.setdefault((name, scope), []).append(variable)
+        for scope in self._reach[variable]:
+            self._reaching.setdefault((name, scope), []).append(variable)
+
+    def is_free(self, variable: Variable, name: str) -> bool:
+        neighbours = itertools.chain(
+            (self._reaching.get((name, scope), ()) for scope in (variable.scope, variable.scope.host)),
+            (self._living_in.get((name, scope), ()) for scope in self._reach[variable]),
+        )
+        return all(self._can_share(variable, other) for group in neighbours for other in group)
+
+    def _can_share(self, first: Variable, second: Variable) -> bool:
+        """A comprehension's variable counts as its host's neighbour.
+
+        `:=` may not name a loop variable, and from 3.12 a comprehension runs in its host's frame.
+        """
+        if first.scope is second.scope:
+            one, other = self._lifetimes.get(first), self._lifetimes.get(second)
+            return bool(one and other and (one[1] < other[0] or other[1] < one[0]))
+        is_nested = first.scope in second.scope.outwards() or second.scope in first.scope.outwards()
+        return first.scope.is_comprehension and second.scope.is_comprehension and not is_nested
+
+
 def choose_names(facts: Facts) -> dict[Variable, str]:
     free = [variable for variable in facts.variables if can_rename(variable, facts)]
     free.sort(key=lambda variable: -len(variable.mentions))
-    reach = {variable: _reach(variable) for variable in facts.variables}
-    lifetimes = {variable: _lifetime(variable, facts) for variable in free} if len(free) > 40 else {}
-    holders: dict[str, list[Variable]] = {}
-    for variable in facts.variables:
-        if variable not in free and variable.mentions:
-            holders.setdefault(variable.name, []).append(variable)
+    register = _Register(facts, {v: _lifetime(v, facts) for v in free} if len(free) > 40 else {})
+    for variable in set(facts.variables).difference(free):
+        if variable.mentions:
+            register.add(variable, variable.name)
     # A parameter must not start to catch a keyword that was meant for `**`.
     passed = {k.arg for k in facts.of_type(ast.keyword)}
-
-    def clash(first: Variable, second: Variable) -> bool:
-        if first.scope is second.scope:
-            one, other = lifetimes.get(first), lifetimes.get(second)
-            return not (one and other and (one[1] < other[0] or other[1] < one[0]))
-        if first.scope.is_comprehension or second.scope.is_comprehension:
-            # `:=` may not name a loop variable, and 3.12 runs a comprehension in its function's frame.
-            hosts = first.scope.host, second.scope.host
-            if hosts[0] in reach[second] or hosts[1] in reach[first]:
-                are_apart = (
-                    first.scope not in second.scope.outwards() and second.scope not in first.scope.outwards()
-                )
-                return not (first.scope.is_comprehension and second.scope.is_comprehension and are_apart)
-        return first.scope in reach[second] or second.scope in reach[first]
+    reserved = {*(facts.starred or ()), *"_" * bool(facts.of_type(ast.Match))}
 
     def fits(variable: Variable, name: str) -> bool:
-        if name in (facts.starred or ()) or (name == "_" and facts.of_type(ast.Match)):
-            return False
-        if name in passed and name != variable.name and isinstance(variable.scope.node, FUNCTIONS):
-            return False
-        return not any(clash(variable, holder) for holder in holders.get(name, ()))
+        may_catch = name in passed and name != variable.name and isinstance(variable.scope.node, FUNCTIONS)
+        return not may_catch and name not in reserved and register.is_free(variable, name)
 
     chosen = {}
     for variable in free:
-        own = (name for name in (variable.name, *_LETTERS) if len(name) == 1 and name not in holders)
-        name = next(n for n in itertools.chain(own, short_names()) if fits(variable, n))
-        chosen[variable] = name
-        holders.setdefault(name, []).append(variable)
+        own = (name for name in (variable.name, *_LETTERS) if len(name) == 1 and name not in register.names)
+        chosen[variable] = next(name for name in itertools.chain(own, short_names()) if fits(variable, name))
+        register.add(variable, chosen[variable])
     return chosen
 
 
