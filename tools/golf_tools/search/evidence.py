@@ -83,6 +83,7 @@ class Evidence:
         self._unseen: list[Test] = []
         self._drawing_seconds = 0.0
         self._is_drawn_dry = False
+        self._survivor: tuple[bytes, int, int] | None = None
         self._reference_screen = Screen(running_python(), judge.runner.scratch, self.config.memory)
 
     def __enter__(self) -> Self:
@@ -191,9 +192,13 @@ class Evidence:
 
     def refute(self, source: bytes) -> Test | None:
         """The quick part of `confirm`: an input that the program fails on, which joins the tests."""
-        failure = self.first_failure(source, self.tests) or self.first_failure(source, self.judged)
-        if not failure and (failure := self.first_failure(source, self.unseen())):
-            self._wanted += UNSEEN_CASES_AFTER_A_FAILURE
+        failure = self.first_failure(source, self.tests)
+        if not failure and self._survivor != (source, len(self._unseen), self._wanted):
+            failure = self.first_failure(source, self.judged)
+            if not failure and (failure := self.first_failure(source, self.unseen())):
+                self._wanted += UNSEEN_CASES_AFTER_A_FAILURE
+            if not failure:
+                self._survivor = source, len(self._unseen), self._wanted
         return failure and self.learn(source, failure)
 
     def learn(self, source: bytes, failure: Test) -> Test:

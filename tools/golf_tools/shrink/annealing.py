@@ -40,6 +40,8 @@ KICKS_PER_ROUND = 5
 PROPOSALS_PER_KICK = 400
 LARGEST_KICK = 40
 EXPRESSION_SHARE = 0.15
+SUSPICIOUS_LEAD = 14
+"""So many bytes below the best call for an audit at once, before more is built on a mistake."""
 PULSE_SECONDS = 0.1
 _DRAFT_NAME = re.compile(rb"v\d+")
 """What a trick calls a variable that it adds."""
@@ -242,7 +244,8 @@ class Annealer:
         self.pulse_due = now + PULSE_SECONDS
         while not self.inbox.empty():
             self.receive(self.inbox.get())
-        if now > self.audit_due and self.unaudited and self.unaudited.size < self.best.size:
+        lead = self.best.size - (self.unaudited or self.best).size
+        if lead >= SUSPICIOUS_LEAD or (lead > 0 and now > self.audit_due):
             self.audit()
         is_exhausted = self.proposals - self.improved_at > PATIENCE * (self.best.size + 5) ** 2
         self.send(Pulse(self.proposals, is_exhausted))

@@ -189,7 +189,7 @@ class Session:
                     sound = self._unrefuted[-1] if self._unrefuted else job.start
                     self.crew.tell(Retreat(program.source, sound))
                 confirming_due = time.monotonic() + max(2, 7 * self._confirming_seconds)
-            elif started > refuting_due:
+            elif started > refuting_due and self.seconds_left > self._reserve() + self._refuting_seconds:
                 is_refuted = self._refute_best() is False
                 rest = (time.monotonic() - started) * (0.5 if is_refuted else 4)
                 refuting_due = time.monotonic() + min(rest, 4 * self._refuting_seconds)
@@ -217,7 +217,7 @@ class Session:
 
     def _reserve(self) -> float:
         """The time kept for the last confirmation, which has all cores to itself."""
-        return min(self._budget / 4, self._refuting_seconds + self._confirming_seconds / 2 + 0.2)
+        return min(self._budget / 4, self._refuting_seconds + 0.7 * self._confirming_seconds + 0.5)
 
     def _finish(self) -> None:
         while self._refute_best() is False:
