@@ -1,6 +1,7 @@
 """What the commands share: options, notes and progress on stderr, and the writing of a program."""
 
 import contextlib
+import math
 import os
 import shutil
 import sys
@@ -43,6 +44,22 @@ output_option = click.option(
     "-o", "--output", type=click.Path(path_type=Path), metavar="FILE", help="Write the program to FILE."
 )
 seed_option = click.option("--seed", type=int, metavar="N", help="Fix the random choices.")
+
+
+def _check_budget(context: click.Context, _: click.Parameter, seconds: float) -> float:
+    if not 0 < seconds < math.inf:
+        raise ProblemError(f"--time: must be a number of seconds above 0, not {seconds:g}")
+    return seconds
+
+
+time_option = click.option(
+    "--time",
+    "seconds",
+    default=60.0,
+    metavar="SECONDS",
+    callback=_check_budget,
+    help="The budget. Default 60.",
+)
 json_option = click.option("--json", "as_json", is_flag=True, help="Print one JSON object.")
 
 
@@ -102,6 +119,14 @@ def judging_progress(show: Callable[[str], None], file: str) -> Callable[[str, i
 
 def is_stdout(output: Path) -> bool:
     return str(output) in ("-", "/dev/stdout", "/dev/fd/1", "/proc/self/fd/1")
+
+
+def require_writable(output: Path | None) -> None:
+    """Better said before a search than after it."""
+    if output and output.is_dir():
+        raise ProblemError(f"{shown(output)}: cannot write: it is a directory")
+    if output and not output.parent.is_dir():
+        raise ProblemError(f"{shown(output)}: cannot write: its directory does not exist")
 
 
 def write_program(source: bytes, output: Path | None) -> None:

@@ -1,6 +1,5 @@
 """`golf fill`: replace each `??` with the shortest expression found that the oracle accepts."""
 
-import math
 import sys
 import time
 from collections.abc import Iterator
@@ -8,7 +7,7 @@ from pathlib import Path
 
 import click
 
-from golf_harness import ProblemError, drawing
+from golf_harness import drawing
 from golf_harness.files import read_source, shown
 from golf_harness.judge import Judge
 
@@ -24,7 +23,7 @@ _NAMES_SHOWN = 12
 @common.directory_option
 @click.argument("file", type=common.ProgramPath())
 @common.output_option
-@click.option("--time", "seconds", type=float, default=60, metavar="SECONDS", help="The budget. Default 60.")
+@common.time_option
 @common.seed_option
 @click.option("--floats", is_flag=True, help="Use / and float literals even where the result is an integer.")
 def command(file: Path, output: Path | None, seconds: float, seed: int | None, floats: bool) -> int:
@@ -32,13 +31,8 @@ def command(file: Path, output: Path | None, seconds: float, seed: int | None, f
 
     Ctrl-C stops the search and says how far it came.
     """
-    if not 0 < seconds < math.inf:
-        raise ProblemError(f"--time: must be a number of seconds above 0, not {seconds:g}")
     source, problem = read_source(file), common.problem_for(file)
-    if output and (output.is_dir() or not output.parent.is_dir()):  # better said now than after the search
-        raise ProblemError(
-            f"{shown(output)}: cannot write: it is a directory, or its directory does not exist"
-        )
+    common.require_writable(output)
     drawing.favour_constants_of(file.resolve())
     began = time.monotonic()
     with Judge(problem, (), seed) as judge, Evidence(judge) as evidence, common.status_line() as show:

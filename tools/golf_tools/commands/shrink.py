@@ -1,8 +1,7 @@
 """`golf shrink`: search for a shorter program that the oracle accepts."""
 
 import contextlib
-import math
-import signal
+import re
 import sys
 import threading
 import time
@@ -11,7 +10,7 @@ from pathlib import Path
 
 import click
 
-from golf_harness import ProblemError, drawing
+from golf_harness import drawing
 from golf_harness.files import read_source, shown
 from golf_harness.judge import Judge
 
@@ -25,7 +24,7 @@ MOST_STEPS_SHOWN = 25
 @common.directory_option
 @click.argument("file", type=common.ProgramPath())
 @common.output_option
-@click.option("--time", "seconds", type=float, default=60, metavar="SECONDS", help="The budget. Default 60.")
+@common.time_option
 @common.seed_option
 @click.option("--no-expressions", is_flag=True, help="Do not search for shorter expressions by enumeration.")
 def command(file: Path, output: Path | None, seconds: float, seed: int | None, no_expressions: bool) -> int:
@@ -33,10 +32,8 @@ def command(file: Path, output: Path | None, seconds: float, seed: int | None, n
 
     Ctrl-C writes the best program confirmed so far.
     """
-    if not 0 < seconds < math.inf:
-        raise ProblemError(f"--time: must be a number of seconds above 0, not {seconds:g}")
     source, problem = read_source(file), common.problem_for(file)
-    _require_writable(output)
+    common.require_writable(output)
     drawing.favour_constants_of(file.resolve())
     began = time.monotonic()
     with Judge(problem, (), seed) as judge, common.status_line() as show:
@@ -44,7 +41,7 @@ def command(file: Path, output: Path | None, seconds: float, seed: int | None, n
             common.note(caveat)
         session = Session(judge, source, seconds, use_expressions=not no_expressions)
         try:
-            with _ticking(lambda: show(_status(session, time.monotonic() - began))), _stoppable():
+            with _ticking(lambda: show(_status(session, time.monotonic() - began))):
                 session.run()
         except WrongStartError as error:
             common.report_failure(file, error.result, problem.config.score)
@@ -56,14 +53,6 @@ def command(file: Path, output: Path | None, seconds: float, seed: int | None, n
             click.echo(err=True)  # a program ends without a newline
         common.note("\n".join(_report(file, session, time.monotonic() - began)))
     return 0
-
-
-def _require_writable(output: Path | None) -> None:
-    """Better said now than after the search."""
-    if output and output.is_dir():
-        raise ProblemError(f"{shown(output)}: cannot write: it is a directory")
-    if output and not output.parent.is_dir():
-        raise ProblemError(f"{shown(output)}: cannot write: its directory does not exist")
 
 
 def _status(session: Session, elapsed: float) -> str:
@@ -87,18 +76,10 @@ def _report(file: Path, session: Session, elapsed: float) -> Iterator[str]:
         yield f"It passes {session.basis}."
     else:
         yield "Nothing was confirmed yet, so only safe rewrites were applied. Run `golf check` on it."
+    if re.search(rb"[\0-\x08\x0b-\x1f\x7f]", result.source):
+        yield "It holds raw control characters: upload it as a file, since pasting may lose them."
     if config.source is not None and result.size > config.source:
         yield f"It is still {result.size - config.source} over the limit of {config.source}."
-
-
-@contextlib.contextmanager
-def _stoppable() -> Iterator[None]:
-    """`kill` and `timeout` act as Ctrl-C does."""
-    previous = signal.signal(signal.SIGTERM, signal.default_int_handler)
-    try:
-        yield
-    finally:
-        signal.signal(signal.SIGTERM, previous)
 
 
 @contextlib.contextmanager

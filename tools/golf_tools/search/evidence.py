@@ -75,6 +75,8 @@ class Evidence:
         self.screen = Screen(judge.pythons[0], judge.runner.scratch, self.config.memory)
         self.seconds = self.config.time
         """A program that takes longer on an input is refuted. A search may lower it."""
+        self.is_slow = False
+        """Whether even the smallest input takes long, so that each test must count. A search may set it."""
         self.is_exhaustive = judge.cases.has("every_case")
         self._random = random.Random(f"evidence {judge.inputs.seed}")
         self._wanted = unseen_cases if judge.has_cases and not self.is_exhaustive else 0
@@ -134,6 +136,8 @@ class Evidence:
         items = inputs.samples + inputs.sample_layouts
         for drawn in inputs.drawn_rounds() if self.judge.has_cases else []:
             items += drawn
+            if self.is_exhaustive and self.is_slow:
+                break
         return self.answered(items + inputs.exhaustive + inputs.stress)
 
     def draw(self, count: int) -> list[Test]:
@@ -231,4 +235,5 @@ class Evidence:
                 example = result.counterexample
                 failure = self._put_first(Test(Input(example.input), example.expected)) if example else None
                 return Confirmation(False, failure=failure, results=tuple(results))
-        return Confirmation(True, self.basis or results[0].detail, results=tuple(results))
+        basis = results[0].detail if self.is_exhaustive else self.basis or results[0].detail
+        return Confirmation(True, basis, results=tuple(results))

@@ -19,6 +19,7 @@ MOST_QUICK_TESTS = 60
 QUICK_SECONDS = 0.03
 """For all the quick tests together, though never fewer than FEWEST_QUICK_TESTS."""
 FEWEST_QUICK_TESTS = 8
+TIMING_SECONDS = 2
 AUDIT_SECONDS = 0.12
 FORCED_INPUTS = 6
 MOST_REMEMBERED = 400_000
@@ -55,12 +56,15 @@ class Bench:
     def prepare(self, start: ast.Module) -> None:
         self.add(self._job.tests)
         self._fails(self._job.start.source, self._job.tests[0], self.screen)  # pays for the imports
+        timed_tests: list[_Timed] = []
         for timed in self._others[: 3 * FIRST_QUICK_TESTS]:
-            self._time(self._job.start.source, timed, self.screen)
+            if len(timed_tests) < 4 or sum(done.seconds for done in timed_tests) < TIMING_SECONDS:
+                self._time(self._job.start.source, timed, self.screen)
+                timed_tests.append(timed)
         affordable = [
             timed for timed in self._others if 0 < timed.seconds < QUICK_SECONDS / FIRST_QUICK_TESTS
         ]
-        timed_tests = sorted(self._others[: 3 * FIRST_QUICK_TESTS], key=lambda timed: timed.seconds)
+        timed_tests.sort(key=lambda timed: timed.seconds)
         self._quick = list(dict.fromkeys(affordable[:FIRST_QUICK_TESTS] + timed_tests[:4]))
         self._quick.sort(key=lambda timed: timed.seconds)
         for guard in self._job.protection.guards:

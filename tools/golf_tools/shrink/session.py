@@ -32,6 +32,7 @@ WIDENING_SHARE = 0.25
 FEWEST_PROPOSALS = 1500
 LONGEST_WAIT = 20
 """Seconds past the budget, for those first proposals on a slow or busy machine."""
+SLOW_RUN_SECONDS = 0.1
 LONE_CASES = 150
 LAST_CONFIRMATIONS = 3
 
@@ -122,6 +123,9 @@ class Session:
     def _try_start(self) -> None:
         """A quick look by the faithful judge, which also times the start."""
         items = [test.item for test in self._evidence.tests[:24]]
+        smallest = self.judge.trial(self.start.source, self.judge.pythons[0]).attempt(items[0], 0)
+        self._evidence.is_slow = smallest.run.seconds > SLOW_RUN_SECONDS
+        items = items[:4] if self._evidence.is_slow else items
         for python in self.judge.pythons:
             trial = self.judge.trial(self.start.source, python)
             failure = trial.first_failure("the start", items + self.judge.inputs.stress)
@@ -177,7 +181,8 @@ class Session:
         self.crew.start(job, self._workers)
         evidence = self._evidence
         self.crew.tell(MoreTests(evidence.judged))
-        if failure := evidence.first_failure(self.start.source, evidence.judged):
+        # A slow start is tried only on the inputs that refute a variant, and at the end.
+        if not evidence.is_slow and (failure := evidence.first_failure(self.start.source, evidence.judged)):
             self._require_start_passes(failure)
         refuting_due = confirming_due = 0.0
         while self._goes_on():
