@@ -1,8 +1,6 @@
 """How fast `golf check` is, as ratios against fresh processes measured in the same run."""
 
-import os
 import queue
-import signal
 import statistics
 import subprocess
 import sys
@@ -127,7 +125,7 @@ def watch_latency(root: Path) -> None:
                 delays.append(save(right.replace(b"[0]>3", b"[0]>2"), "WA"))
                 save(right, "AC")
         finally:
-            os.kill(golf.pid, signal.SIGINT)
+            golf.terminate()
     print(f"watch: a known failure shows {max(delays[1:]):.2f} s after the save at worst (target 0.3 s)")
 
 
