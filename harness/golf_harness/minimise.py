@@ -50,9 +50,14 @@ class Minimiser:
         same = next(
             (at for at, pair in enumerate(zip(expected, actual, strict=False)) if len({*pair}) > 1), None
         )
-        if expected and best.verdict is not Verdict.TLE:
+        if expected:
             place = (len(actual) if same is None else same) * len(best.item.cases) // len(expected)
             self._adopt(best.item.cases[place : place + 1] or best.item.cases[-1:], best.item.layout)
+
+    def _try_hardest_alone(self) -> None:
+        """Dropping cases ends at an input just over the time limit, so look for one case far over it."""
+        every_case, item = self._inputs.cases.every_case, self._best.item
+        self._adopt(every_case[-1:] or [max(item.cases, key=len)], item.layout)
 
     def _drop_cases(self) -> None:
         while len(cases := self._best.item.cases) > 1 and self.finished:
@@ -81,7 +86,9 @@ class Minimiser:
         if not cases:
             return self._best
         self._adopt(cases, None)
-        if len(cases) > 1:
+        if len(cases) > 1 and self._best.verdict is Verdict.TLE:
+            self._try_hardest_alone()
+        elif len(cases) > 1:
             self._blame_one()
         if len(cases := self._best.item.cases) > 2 and not self._adopt(cases[:1], self._best.item.layout):
             # Where only the count matters, repeats of one simple case are quick to run and easy to read.

@@ -241,3 +241,12 @@ def test_counterexample_lapses_with_the_data_that_cases_read(make_problem):
 def test_slips_in_cases_are_not_verdicts(make_problem, cases, message):
     with pytest.raises(ProblemError, match=message):
         check(b"print(9)", make_problem({**SAMPLE, "reference.py": DOUBLE, "cases.py": cases}))
+
+
+def test_a_slow_batch_is_reduced_to_the_hardest_case_though_it_lies_in_another(make_problem):
+    echo = "for n in open(0):print(int(n))"
+    cases = "MAX_CASES = 3\njoin = ''.join\ndef every_case():\n return [f'{n}\\n' for n in range(6)]"
+    root = make_problem({"golf.toml": "[limits]\ntime=0.5", "reference.py": echo, "cases.py": cases})
+    slow = b"a=[*map(int,open(0))]\nwhile len(a)>2 or 5 in a:0\nprint(*a,sep='\\n')"
+    result = check(slow, root, seed=1)
+    assert (result.verdict, result.counterexample.input) == ("TLE", b"5\n")
