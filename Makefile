@@ -18,7 +18,9 @@ watch: $(READY) ## judge a candidate each time that it is saved
 size: $(READY) ## show sizes against the limit
 	@$(BIN)/golf size
 
+# Tests start golf many times, and with PYTHONDONTWRITEBYTECODE each start would compile it anew.
 test: lint ## run ruff, mypy and pytest
+	$(BIN)/python -m compileall -q harness tools
 	$(BIN)/pytest -q -n auto --dist worksteal
 
 lint: $(READY_TO_DRAW) ## run ruff and mypy
