@@ -144,3 +144,13 @@ def test_submission_packs_to_get_under_the_limit(make_problem, golf):
     assert "packed" in done.stdout
     assert "upload" in done.stderr
     assert (root / "submission.py").stat().st_size <= 300
+
+
+@pytest.mark.parametrize("arguments", [["minify"], ["minify", "-o", "-"], ["pack"]], ids=" ".join)
+def test_notes_do_not_erase_a_program_on_a_terminal(tmp_path, arguments):
+    (tmp_path / "a.py").write_bytes(b"print(1)")
+    screen, terminal = os.openpty()
+    with open(screen, "rb", buffering=0) as shown, open(terminal, "wb") as stream:
+        command = [sys.executable, "-m", "golf_tools", *arguments, "a.py"]
+        subprocess.run(command, cwd=tmp_path, stdout=stream, stderr=stream, check=True, timeout=60)
+        assert b"print(1)\r\n" in shown.read(4096)

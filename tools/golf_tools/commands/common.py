@@ -133,6 +133,8 @@ def write_program(source: bytes, output: Path | None) -> None:
     if output is None or is_stdout(output):
         sys.stdout.buffer.write(source)
         sys.stdout.buffer.flush()
+        if sys.stdout.isatty() and not source.endswith(b"\n"):
+            click.echo(err=True)  # the next note would erase the program's last line
     else:
         write_atomically(output, source)
 

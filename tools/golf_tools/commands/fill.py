@@ -1,6 +1,5 @@
 """`golf fill`: replace each `??` with the shortest expression found that the oracle accepts."""
 
-import sys
 import time
 from collections.abc import Iterator
 from pathlib import Path
@@ -46,8 +45,6 @@ def command(file: Path, output: Path | None, seconds: float, seed: int | None, f
             common.note("Interrupted.")
         if filling.best:
             common.write_program(filling.best.source, output)
-            if output is None and sys.stdout.isatty():
-                print(flush=True)  # the report would overwrite the last line
         common.note("\n".join(_report(filling, time.monotonic() - began)))
     return 0 if filling.best else 1
 

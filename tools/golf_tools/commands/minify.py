@@ -1,6 +1,5 @@
 """`golf minify`: shorten a program without changing its meaning."""
 
-import sys
 from pathlib import Path
 
 import click
@@ -27,8 +26,6 @@ def command(file: Path, output: Path | None, python: str | None, chars: bool, ve
     chars = chars or (problem is not None and problem.config.score == "chars")
     result = minify(source, target, chars=chars, name=shown(file))
     write_program(result.source, output)
-    if output is None and sys.stdout.isatty():
-        note("")  # the program has no final newline
     for step in result.steps if verbose else ():
         note(f"{step.saved:6}  {step.name}")
     for text in result.notes:

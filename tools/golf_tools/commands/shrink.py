@@ -2,7 +2,6 @@
 
 import contextlib
 import re
-import sys
 import threading
 import time
 from collections.abc import Callable, Iterator
@@ -49,8 +48,6 @@ def command(file: Path, output: Path | None, seconds: float, seed: int | None, n
         except KeyboardInterrupt:
             session.notes.append("Interrupted.")
         common.write_program(session.confirmed.source, output)
-        if output is None and sys.stdout.isatty():
-            click.echo(err=True)  # a program ends without a newline
         common.note("\n".join(_report(file, session, time.monotonic() - began)))
     return 0
 
