@@ -39,9 +39,7 @@ def introduce(judge: Judge) -> None:
     pythons = ", ".join(python.label for python in judge.pythons)
     name = judge.problem.config.name or judge.problem.root.name
     common.note(f"{name} on Python {pythons}, seed {judge.inputs.seed}")
-    for python in judge.pythons:
-        if python.caveat:
-            common.note(python.caveat)
+    common.note_caveats(judge.pythons)
 
 
 def judge_file(

@@ -82,6 +82,12 @@ def note(text: str) -> None:
     click.echo(harmless(text), err=True)
 
 
+def note_caveats(pythons: list[Interpreter]) -> None:
+    for python in pythons:
+        if python.caveat:
+            note(python.caveat)
+
+
 def _clear_status() -> None:
     if sys.stderr.isatty():
         click.echo("\r\x1b[K", err=True, nl=False)

@@ -36,8 +36,7 @@ def command(file: Path, output: Path | None, seconds: float, seed: int | None, f
     began = time.monotonic()
     with Judge(problem, (), seed) as judge, Evidence(judge) as evidence, common.status_line() as show:
         template = Template(source, shown(file), python2=judge.pythons[0].language < (3, 0))
-        for caveat in filter(None, (python.caveat for python in judge.pythons)):
-            common.note(caveat)
+        common.note_caveats(judge.pythons)
         filling = Filling(template, evidence, seconds, floats=floats, show=show)
         try:
             filling.run()

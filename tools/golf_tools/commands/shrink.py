@@ -36,8 +36,7 @@ def command(file: Path, output: Path | None, seconds: float, seed: int | None, n
     drawing.favour_constants_of(file.resolve())
     began = time.monotonic()
     with Judge(problem, (), seed) as judge, common.status_line() as show:
-        for caveat in filter(None, (python.caveat for python in judge.pythons)):
-            common.note(caveat)
+        common.note_caveats(judge.pythons)
         session = Session(judge, source, seconds, use_expressions=not no_expressions)
         try:
             with _ticking(lambda: show(_status(session, time.monotonic() - began))):
