@@ -86,10 +86,11 @@ class Minimiser:
         if not cases:
             return self._best
         self._adopt(cases, None)
-        if len(cases) > 1 and self._best.verdict is Verdict.TLE:
-            self._try_hardest_alone()
-        elif len(cases) > 1:
-            self._blame_one()
+        if len(cases) > 1:
+            if self._best.verdict is Verdict.TLE:
+                self._try_hardest_alone()
+            else:
+                self._blame_one()
         if len(cases := self._best.item.cases) > 2 and not self._adopt(cases[:1], self._best.item.layout):
             # Where only the count matters, repeats of one simple case are quick to run and easy to read.
             simple = (self._inputs.cases.every_case or [min(cases, key=len)])[0]
