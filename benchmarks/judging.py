@@ -12,9 +12,9 @@ from pathlib import Path
 
 import psutil
 
-from golf_harness.interpreters import clean_environment
-from golf_harness.judge import Judge
-from golf_harness.problem import load_problem
+from golf_harness.judging.judge import Judge
+from golf_harness.problem.folder import load_problem
+from golf_harness.running.interpreters import clean_environment
 
 GOLF = [sys.executable, "-m", "golf_tools"]
 REPEATS = 3

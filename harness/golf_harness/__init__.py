@@ -5,6 +5,6 @@ The names in `__all__` are the public API, described in docs/python-api.md. The 
 
 from .api import check, solutions
 from .errors import ProblemError
-from .results import Counterexample, Result, Verdict
+from .judging.results import Counterexample, Result, Verdict
 
 __all__ = ["Counterexample", "ProblemError", "Result", "Verdict", "check", "solutions"]

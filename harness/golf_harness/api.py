@@ -4,9 +4,9 @@ import os
 from dataclasses import replace
 from pathlib import Path
 
-from .files import read_source
-from .problem import load_problem
-from .results import Result
+from .judging.results import Result
+from .problem.files import read_source
+from .problem.folder import load_problem
 
 
 def solutions(problem: str | os.PathLike[str] = ".") -> list[Path]:
@@ -27,7 +27,7 @@ def check(
     The problem folder is found from `problem`, else from the file, else from the current directory.
     Where golf.toml lists several Pythons, the result is the first failure, or else the last pass.
     """
-    from .judge import Judge
+    from .judging.judge import Judge
 
     if isinstance(program, bytes):
         source, name, near = program, "", Path()

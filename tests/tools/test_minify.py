@@ -11,7 +11,7 @@ from hypothesis import HealthCheck, given, seed, settings
 from hypothesis import strategies as st
 
 from golf_harness import ProblemError
-from golf_harness.interpreters import find_python, running_python
+from golf_harness.running.interpreters import find_python, running_python
 from golf_tools.minify import minify
 from random_programs import behaviour, random_program
 

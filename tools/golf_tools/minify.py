@@ -8,15 +8,17 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from golf_harness.interpreters import Interpreter, dotted
-from golf_harness.problem import count_characters
+from golf_harness.problem.folder import count_characters
+from golf_harness.running.interpreters import Interpreter, dotted
 
-from .rewrites.catalogue import CATALOGUE, Edit, Facts, Rewrite, apply, edits
-from .syntax.attributes import attribute_renaming
-from .syntax.literals import size
+from .analysis.attributes import attribute_renaming
+from .analysis.facts import Facts
+from .analysis.renaming import choose_names, renaming_edit
+from .rewrites.catalogue import CATALOGUE, Rewrite, edits
+from .syntax.literals import UnprintableError, size
 from .syntax.parsing import compiles, compiles_on, parse, reads_back
-from .syntax.printer import UnprintableError, to_source
-from .syntax.renaming import choose_names, renaming_edit
+from .syntax.printer import to_source
+from .syntax.trees import Edit, apply
 
 SECONDS = 20.0
 """CPU time after which no more rewrites are tried. Only files of thousands of lines come near it."""

@@ -7,12 +7,12 @@ from pathlib import Path
 import click
 
 from golf_harness import Result
-from golf_harness.files import read_source, shown
-from golf_harness.judge import Judge
-from golf_harness.problem import load_problem
+from golf_harness.judging.judge import Judge
+from golf_harness.problem.files import read_source, shown
+from golf_harness.problem.folder import load_problem
 
-from ..display import details, headline, table
 from . import common
+from .display import details, headline, table
 
 
 def _as_json(file: str, source: bytes, result: Result, seed: int) -> dict[str, object]:

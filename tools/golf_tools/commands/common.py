@@ -13,11 +13,11 @@ from typing import Any
 import click
 
 from golf_harness import ProblemError, Result
-from golf_harness.files import shown, write_atomically
-from golf_harness.interpreters import Interpreter, find_python, running_python
-from golf_harness.problem import Problem, find_problem, load_problem
+from golf_harness.problem.files import shown, write_atomically
+from golf_harness.problem.folder import Problem, find_problem, load_problem
+from golf_harness.running.interpreters import Interpreter, find_python, running_python
 
-from ..display import details, harmless, headline
+from .display import details, harmless, headline
 
 _STARTED_IN = "golf.started_in"
 
@@ -167,7 +167,7 @@ def problem_for(file: Path) -> Problem:
 
 def target_python(python: str | None, file: Path) -> tuple[Interpreter, Problem | None]:
     """`--python`, else the oldest of the problem's, else the running one."""
-    from golf_harness.judge import pythons_for
+    from golf_harness.judging.judge import pythons_for
 
     problem = nearby_problem(file)
     if python:

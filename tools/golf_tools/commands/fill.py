@@ -6,13 +6,13 @@ from pathlib import Path
 
 import click
 
-from golf_harness import drawing
-from golf_harness.files import read_source, shown
-from golf_harness.judge import Judge
+from golf_harness.judging import drawing
+from golf_harness.judging.judge import Judge
+from golf_harness.problem.files import read_source, shown
 
 from ..fill.filling import Filling
 from ..fill.template import Template
-from ..search.evidence import Evidence
+from ..testing.evidence import Evidence
 from . import common
 
 _NAMES_SHOWN = 12

@@ -4,8 +4,8 @@ from pathlib import Path
 
 import click
 
-from golf_harness.files import read_source, shown
-from golf_harness.problem import count_characters
+from golf_harness.problem.files import read_source, shown
+from golf_harness.problem.folder import count_characters
 
 from .common import ProgramPath, directory_option, note, output_option, target_python, write_program
 

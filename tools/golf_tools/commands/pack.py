@@ -5,8 +5,8 @@ from pathlib import Path
 import click
 
 from golf_harness import ProblemError
-from golf_harness.files import read_source, shown
-from golf_harness.syntax import syntax_error
+from golf_harness.problem.files import read_source, shown
+from golf_harness.running.syntax import syntax_error
 
 from ..packing import obstacle, pack, size
 from ..syntax.parsing import parse

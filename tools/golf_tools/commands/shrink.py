@@ -9,9 +9,9 @@ from pathlib import Path
 
 import click
 
-from golf_harness import drawing
-from golf_harness.files import read_source, shown
-from golf_harness.judge import Judge
+from golf_harness.judging import drawing
+from golf_harness.judging.judge import Judge
+from golf_harness.problem.files import read_source, shown
 
 from ..shrink.session import Session, WrongStartError
 from . import common

@@ -6,13 +6,13 @@ from typing import Any
 
 import click
 
-from golf_harness.config import Config
-from golf_harness.files import read_source, shown
-from golf_harness.problem import Problem, count_characters, load_problem
+from golf_harness.problem.config import Config
+from golf_harness.problem.files import read_source, shown
+from golf_harness.problem.folder import Problem, count_characters, load_problem
 
-from ..display import table
-from ..sizes import remarks
 from . import common
+from .display import table
+from .waste import remarks
 
 
 @click.command()

@@ -10,15 +10,15 @@ from pathlib import Path
 import click
 
 from golf_harness import ProblemError, Result
-from golf_harness.files import read_bytes, read_source, shown
-from golf_harness.interpreters import Interpreter
-from golf_harness.judge import Judge
-from golf_harness.problem import Problem, load_problem
+from golf_harness.problem.files import read_bytes, read_source, shown
+from golf_harness.running.interpreters import Interpreter
+from golf_harness.judging.judge import Judge
+from golf_harness.problem.folder import Problem, load_problem
 
-from ..display import harmless
+from .display import harmless
 from ..minify import minify
 from ..packing import pack
-from ..sizes import web_form_warning, without_free_bytes
+from .waste import web_form_warning, without_free_bytes
 from . import common
 from .check import introduce
 

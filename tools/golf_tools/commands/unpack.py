@@ -5,7 +5,7 @@ from pathlib import Path
 import click
 
 from golf_harness import ProblemError
-from golf_harness.files import read_source, shown
+from golf_harness.problem.files import read_source, shown
 
 from ..packing.unwrapping import unpack
 from .common import ProgramPath, directory_option, output_option, write_program

@@ -9,11 +9,11 @@ from pathlib import Path
 import watchfiles
 
 from golf_harness import ProblemError
-from golf_harness.cases import LIBRARY_FOLDERS
-from golf_harness.config import read_config
-from golf_harness.files import read_source, shown
-from golf_harness.judge import Judge
-from golf_harness.problem import Problem
+from golf_harness.judging.judge import Judge
+from golf_harness.problem.cases import LIBRARY_FOLDERS
+from golf_harness.problem.config import read_config
+from golf_harness.problem.files import read_source, shown
+from golf_harness.problem.folder import Problem
 
 from . import common
 from .check import introduce, judge_file

@@ -7,10 +7,10 @@ import time
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 
-from ..expressions.workers import OutOfTimeError, Workers
-from ..search.evidence import Confirmation, Evidence, Test
-from .candidates import Candidates
-from .knowledge import Knowledge
+from ..synthesis.solver import Candidates
+from ..synthesis.threads import OutOfTimeError, Workers
+from ..testing.evidence import Confirmation, Evidence, Test
+from .learning import Knowledge
 from .template import Template
 
 _STUDY_SHARE = 0.12

@@ -8,8 +8,8 @@ from typing import NamedTuple
 
 from golf_harness import ProblemError
 
-from ..expressions.operators import WORD_FIRST, WORD_LAST, Binding, infixes
-from ..expressions.search import Place
+from ..synthesis.operators import WORD_FIRST, WORD_LAST, Binding, infixes
+from ..synthesis.search import Place
 
 _TOKEN = re.compile(
     r"""

@@ -7,9 +7,9 @@ from fractions import Fraction
 from functools import lru_cache
 from itertools import zip_longest
 
-from ..expressions.allowed import Number
-from ..expressions.probe import State, Trace
-from ..expressions.survey import FAR, WIDEST_WINDOW
+from ..synthesis.allowed import Number
+from ..synthesis.probe import State, Trace
+from ..synthesis.prober import FAR, WIDEST_WINDOW
 
 Table = dict[State, Number]
 _WORD = re.compile(rb"-?\d+(?:\.\d+)?(?:e[-+]\d+)?|[A-Za-z]+|\S")

@@ -1,7 +1,7 @@
 """Wrapping a program in the shortest self-extracting form, and taking it out again."""
 
-from golf_harness.interpreters import Interpreter
-from golf_harness.problem import count_characters
+from golf_harness.problem.folder import count_characters
+from golf_harness.running.interpreters import Interpreter
 
 from .hazards import obstacle
 from .unwrapping import unpack

@@ -4,7 +4,7 @@ import ast
 import re
 from collections.abc import Iterator
 
-from golf_harness.syntax import parse_quietly
+from golf_harness.running.syntax import parse_quietly
 
 _LEADING_IMPORT = re.compile(rb"import ([\w., ]+)([\n;])")
 _WRAPPER_NAMES = {b"zlib", b"bytes", b"exec"}

@@ -11,14 +11,14 @@ from collections import Counter
 from itertools import takewhile
 from random import Random
 
-from golf_harness.interpreters import Interpreter
-from golf_harness.syntax import parse_quietly
+from golf_harness.running.interpreters import Interpreter
+from golf_harness.running.syntax import parse_quietly
 
-from ..syntax.facts import Facts
+from ..analysis.facts import Facts
+from ..analysis.renaming import can_rename, rename, renaming_edit
+from ..analysis.scopes import Scope, Variable
 from ..syntax.parsing import compiles_on, reads_back
 from ..syntax.printer import to_source
-from ..syntax.renaming import can_rename, rename, renaming_edit
-from ..syntax.scopes import Scope, Variable
 from ..syntax.trees import apply
 from .streams import by_libdeflate
 

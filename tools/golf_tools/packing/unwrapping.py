@@ -6,8 +6,8 @@ import zlib
 from codecs import BOM_UTF8
 
 from golf_harness import ProblemError
-from golf_harness.files import MAX_SOURCE_BYTES
-from golf_harness.syntax import parse_quietly
+from golf_harness.problem.files import MAX_SOURCE_BYTES
+from golf_harness.running.syntax import parse_quietly
 
 from .wrappers import ALPHABETS, MODULI
 

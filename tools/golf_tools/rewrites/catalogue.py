@@ -7,8 +7,8 @@ from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from typing import Any, TypeVar
 
-from ..syntax.facts import Facts
-from ..syntax.printer import Version
+from ..analysis.facts import Facts
+from ..syntax.expression_printer import Version
 from ..syntax.trees import Edit, apply
 from .patterns import Bindings, Template
 
@@ -89,8 +89,8 @@ def edits(rewrite: Rewrite, facts: Facts) -> Iterator[Edit]:
 
 def _register_every_family() -> None:
     package = importlib.import_module(__name__.rpartition(".")[0])
-    for module in pkgutil.iter_modules(package.__path__):
-        importlib.import_module(f"{package.__name__}.{module.name}")
+    for module in pkgutil.walk_packages(package.__path__, f"{package.__name__}."):
+        importlib.import_module(module.name)
 
 
 _register_every_family()

@@ -7,7 +7,7 @@ the same one each time. Alone as the last statement of a block, it stands for th
 import ast
 from typing import Any
 
-from ..syntax.facts import Facts
+from ..analysis.facts import Facts
 from ..syntax.trees import Edit, changed, same, walk
 
 Bindings = dict[str, Any]

@@ -2,9 +2,10 @@
 
 import ast
 
-from .catalogue import Facts, Guard, rewrite
+from ..analysis.facts import Facts
+from .catalogue import Guard, rewrite
 from .patterns import Template
-from .tricks_support import Proposals, fresh_names, substitute
+from .toolkit import Proposals, fresh_names, substitute
 
 
 def trick(

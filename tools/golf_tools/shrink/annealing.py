@@ -16,14 +16,15 @@ import time
 from collections.abc import Callable
 from dataclasses import dataclass
 
-from golf_harness.syntax import parse_quietly
+from golf_harness.running.syntax import parse_quietly
 
-from ..search.evidence import Test
-from ..syntax.facts import Facts
-from ..syntax.printer import Version, to_source
-from ..syntax.renaming import renaming_edit
+from ..analysis.facts import Facts
+from ..analysis.renaming import renaming_edit
+from ..syntax.expression_printer import Version
+from ..syntax.printer import to_source
 from ..syntax.trees import Edit, apply
-from .bench import Bench
+from ..testing.evidence import Test
+from .audit import Bench
 from .messages import Job, Killer, Message, MoreTests, Program, Pulse, Retreat
 from .proposals import MOST_OFFERS, Proposal, Proposer
 

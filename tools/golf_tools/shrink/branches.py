@@ -4,12 +4,13 @@ import ast
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
-from golf_harness.syntax import parse_quietly
+from golf_harness.running.syntax import parse_quietly
 
-from ..search.evidence import Test
-from ..search.screen import Screen
-from ..syntax.printer import Version, to_source
+from ..syntax.expression_printer import Version
+from ..syntax.printer import to_source
 from ..syntax.trees import apply, changed, load, walk
+from ..testing.evidence import Test
+from ..testing.screen import Screen
 
 _RECORDER = """
 _golf_seen = __builtins__._golf_out = set()

@@ -3,11 +3,11 @@
 from dataclasses import dataclass
 from pathlib import Path
 
-from golf_harness.interpreters import Interpreter
-from golf_harness.problem import Problem
+from golf_harness.problem.folder import Problem
+from golf_harness.running.interpreters import Interpreter
 
-from ..search.evidence import Test
-from ..syntax.printer import Version
+from ..syntax.expression_printer import Version
+from ..testing.evidence import Test
 from .protection import Protection
 
 

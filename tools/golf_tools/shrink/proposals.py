@@ -10,13 +10,13 @@ from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass
 from typing import Any
 
+from ..analysis.facts import Facts
+from ..analysis.renaming import choose_names, renaming_edit
 from ..rewrites.catalogue import CATALOGUE, Rewrite, edits
-from ..syntax.facts import Facts
-from ..syntax.renaming import choose_names, renaming_edit
+from ..rewrites.mutations.expressions import MUTATIONS, Mutation
 from ..syntax.trees import Edit
-from .bench import Bench
+from .audit import Bench
 from .messages import Job
-from .mutations import MUTATIONS, Mutation
 
 Proposal = tuple[str, Edit]
 MUTATION_SHARE = 0.5
@@ -154,7 +154,7 @@ class Proposer:
         ]
 
     def shorter_expressions(self, tree: ast.Module, deadline: float) -> Iterator[Proposal]:
-        from ..expressions import proposals  # NumPy is slow to import
+        from ..synthesis import proposals  # NumPy is slow to import
 
         self._enumerated = self._enumerated or proposals.Memory()
         inputs = [test.text for test in self._bench.quick_tests]

@@ -10,8 +10,8 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import TypeGuard
 
-from ..syntax.printer import Version
-from ..syntax.scopes import Scopes, Variable
+from ..analysis.scopes import Scopes, Variable
+from ..syntax.expression_printer import Version
 from ..syntax.trees import apply, children, parents_of, same, walk
 from .branches import Branch, probe, with_prelude
 

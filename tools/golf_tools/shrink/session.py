@@ -6,21 +6,21 @@ import time
 from collections.abc import Iterator
 
 from golf_harness import ProblemError
-from golf_harness.judge import Judge
-from golf_harness.results import Counterexample, Result, Verdict
-from golf_harness.runner import core_count
-from golf_harness.syntax import parse_quietly
-from golf_harness.trial import HASH_SEEDS, Attempt, Trial
+from golf_harness.judging.judge import Judge
+from golf_harness.judging.results import Counterexample, Result, Verdict
+from golf_harness.judging.trial import HASH_SEEDS, Attempt, Trial
+from golf_harness.running.runner import core_count
+from golf_harness.running.syntax import parse_quietly
 
+from ..analysis.renaming import rename
 from ..minify import minify
-from ..search.evidence import Evidence, Test
 from ..syntax.printer import to_source
-from ..syntax.renaming import rename
+from ..testing.evidence import Evidence, Test
 from .branches import Coverage
-from .crew import Crew
 from .effects import outside_effect
 from .messages import Job, Killer, MoreTests, Program, Retreat
 from .protection import Protection, protect
+from .workers import Crew
 
 ENOUGH_TAKERS = 3
 COVERAGE_SHARE = 0.3

@@ -10,7 +10,7 @@ import warnings
 from multiprocessing.connection import Connection
 
 from .annealing import Annealer
-from .bench import Bench
+from .audit import Bench
 from .messages import Crash, Job, Message
 
 

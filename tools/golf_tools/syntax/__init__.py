@@ -1,1 +1,1 @@
-"""Reading, analysing and printing Python programs. Trees are plain `ast` and are never mutated."""
+"""Text to tree and back. Trees are plain `ast` and are never mutated."""

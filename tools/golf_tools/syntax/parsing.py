@@ -7,8 +7,8 @@ import warnings
 from typing import Any
 
 from golf_harness import ProblemError
-from golf_harness.interpreters import Interpreter, clean_environment, dotted
-from golf_harness.syntax import parse_quietly, syntax_error
+from golf_harness.running.interpreters import Interpreter, clean_environment, dotted
+from golf_harness.running.syntax import parse_quietly, syntax_error
 
 from .trees import changed, same
 

@@ -1,0 +1,1 @@
+"""The oracle, comparison, the stages of a check and the smallest counterexample."""

@@ -1,0 +1,99 @@
+"""The right answer to an input: from the reference, held to the samples."""
+
+import threading
+from pathlib import Path
+
+from ..errors import ProblemError
+from ..problem.cases import Cases
+from ..problem.files import read_source, shown
+from ..problem.folder import Problem, Sample
+from ..running.interpreters import Interpreter, running_python
+from ..running.runner import Runner
+from ..running.server import MIB, Limits, Run
+from ..running.syntax import syntax_error
+from .compare import as_text, is_right, require_checker_accepts
+from .results import Input
+
+LEAST_SECONDS = 10
+
+
+class ReferenceFailedError(ProblemError):
+    pass
+
+
+def _python_for(reference: Path, judges: list[Interpreter]) -> Interpreter:
+    """The Python that runs golf, unless the reference is written for the judge's."""
+    running = running_python()
+    if syntax_error(read_source(reference), running.language):
+        return next((python for python in judges if python.language != running.language), running)
+    return running
+
+
+def _excerpt(data: bytes) -> str:
+    return f"{as_text(data[:200])!r}{'...' * (len(data) > 200)}"
+
+
+class Oracle:
+    def __init__(
+        self, problem: Problem, samples: list[Sample], cases: Cases, runner: Runner, judges: list[Interpreter]
+    ) -> None:
+        self._config, self._cases, self._runner = problem.config, cases, runner
+        self._reference = problem.reference
+        self._python = self._reference and _python_for(self._reference, judges)
+        # A reference is written to be read, so it need not meet the limits that candidates must.
+        self._limits = Limits(
+            max(LEAST_SECONDS, 5 * self._config.time), max(2048, self._config.memory), 256 * MIB
+        )
+        self._stated: dict[bytes, list[Sample]] = {}
+        for sample in samples:
+            if sample.answer is not None:
+                self._stated.setdefault(sample.text, []).append(sample)
+        self._answers: dict[bytes, bytes] = {}
+        self._locks: dict[bytes, threading.Lock] = {}
+
+    @property
+    def is_silent(self) -> bool:
+        return self._reference is not None and not any(map(bytes.strip, self._answers.values()))
+
+    def answer(self, item: Input) -> bytes:
+        text = item.text if item.plain is None else item.plain
+        with self._locks.setdefault(text, threading.Lock()):
+            if text not in self._answers:
+                self._answers[text] = self._work_out(text, item.origin)
+        return self._answers[text]
+
+    def _work_out(self, text: bytes, origin: str) -> bytes:
+        samples = self._stated.get(text, [])
+        if self._reference:
+            answer, author = self._ask_reference(text, origin), shown(self._reference)
+        elif samples:
+            answer, author = samples[0].answer or b"", shown(samples[0].path)
+        else:
+            raise ReferenceFailedError(f"{origin}: no answer beside it, and no reference.py to give one")
+        for sample in samples:
+            stated = sample.answer or b""
+            if not is_right(self._config, self._cases, text, stated, answer):
+                raise ReferenceFailedError(
+                    f"{author} disagrees with the answer to {shown(sample.path)}: "
+                    f"it gives {_excerpt(answer)} where the sample has {_excerpt(stated)}"
+                )
+        require_checker_accepts(self._cases, text, answer)
+        return samples[0].answer or b"" if samples else answer
+
+    def _ask_reference(self, text: bytes, origin: str) -> bytes:
+        assert self._reference and self._python
+        run = self._runner.run(self._python, self._reference, text, self._limits, hash_seed=1)
+        if run.exceeded or run.status:
+            raise ReferenceFailedError(
+                f"{shown(self._reference)}: the reference {self._fault(run)} on {origin}, {_excerpt(text)}"
+            )
+        return run.stdout
+
+    def _fault(self, run: Run) -> str:
+        if run.exceeded in ("time", "wall"):
+            return f"hangs or is too slow (it may take {self._limits.seconds:g} s)"
+        if run.exceeded:
+            return f"broke its {run.exceeded} limit"
+        lines = as_text(run.stderr).strip().splitlines() or [f"exit status {run.status}"]
+        places = [line.split(", ")[1] for line in lines if line.startswith(f'  File "{self._reference}", ')]
+        return f"failed ({', '.join([*places[-1:], lines[-1][:300]])})"

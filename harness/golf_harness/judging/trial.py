@@ -1,0 +1,122 @@
+"""One program on one interpreter: what each of its runs amounts to."""
+
+import contextlib
+import itertools
+import re
+import signal
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
+
+from ..problem.folder import Problem
+from ..running.interpreters import Interpreter
+from ..running.runner import Runner
+from ..running.server import Limits, Run
+from .compare import is_right
+from .inputs import Inputs
+from .oracle import Oracle
+from .results import Input, Verdict
+
+HASH_SEEDS = 8
+Progress = Callable[[str, int, int], None]
+"""Hears the stage, the inputs done and the inputs in all."""
+
+_EXCEEDED = {"time": Verdict.TLE, "wall": Verdict.TLE, "memory": Verdict.MLE, "output": Verdict.OLE}
+_COMPILE_ERROR = re.compile(
+    rb"^(Syntax|Indentation|Tab|Memory|Recursion|Value|Unicode\w+)Error\b", re.MULTILINE
+)
+_UNREADABLE_FILE = re.compile(rb"Non-UTF-8|Non-ASCII|null bytes|encoding|unicode error")
+_COMPILE_STDIN = b"import sys\ncompile(getattr(sys.stdin,'buffer',sys.stdin).read(),'program.py','exec')"
+
+
+@dataclass(frozen=True)
+class Attempt:
+    item: Input
+    expected: bytes
+    run: Run
+    verdict: Verdict
+    seed_index: int
+
+
+@dataclass
+class Trial:
+    problem: Problem
+    inputs: Inputs
+    oracle: Oracle
+    runner: Runner
+    python: Interpreter
+    source: bytes
+    fresh: bool
+    progress: Progress
+    seconds: float = 0
+    memory: float = 0
+    runs: int = 0
+
+    def attempt(self, item: Input, seed_index: int) -> Attempt:
+        config = self.problem.config
+        expected = self.oracle.answer(item)
+        limits = Limits(config.time, config.memory)
+        limits = replace(limits, output=max(limits.output // 4, 4 * len(expected)))
+        hash_seed = None if self.fresh else (self.inputs.seed * 7919 + seed_index) % (2**32 - 1) + 1
+        run = self.runner.run(self.python, self.source, item.text, limits, hash_seed)
+        if run.exceeded == "output":
+            run = replace(run, stdout=run.stdout[: 1 << 16])
+        return Attempt(item, expected, run, self._verdict(item, expected, run), seed_index)
+
+    def _verdict(self, item: Input, expected: bytes, run: Run) -> Verdict:
+        config = self.problem.config
+        if run.exceeded:
+            return _EXCEEDED[run.exceeded]
+        if run.status and not run.stdout and self._does_not_compile(run):
+            return Verdict.CE
+        if not run.status or config.allow_crash:
+            text = item.text if item.plain is None else item.plain
+            if is_right(config, self.inputs.cases, text, expected, run.stdout):
+                return Verdict.AC
+        if run.status and run.stderr.rstrip().endswith(b"\nMemoryError"):
+            return Verdict.MLE
+        # Where crashing is a way to end, the fault lies in the output.
+        return Verdict.RE if run.status and not config.allow_crash else Verdict.WA
+
+    def _does_not_compile(self, run: Run) -> bool:
+        """An error with no traceback came before the first line ran, unless the program only acts so."""
+        if b"Traceback (most recent call last)" in run.stderr or not _COMPILE_ERROR.search(run.stderr):
+            return False
+        if _UNREADABLE_FILE.search(run.stderr):
+            return True  # compile() is more lenient than the file reader
+        return self.runner.run(self.python, _COMPILE_STDIN, self.source, Limits(10, 2048), None).status != 0
+
+    def first_failure(self, stage: str, items: Sequence[Input], seeds: int = 1) -> Attempt | None:
+        """Each input runs under so many hash seeds, and one input after another under different ones."""
+        cycle = max(seeds, HASH_SEEDS)
+        jobs = zip((item for item in items for _ in range(seeds)), itertools.count(self.runs), strict=False)
+        attempts = self.runner.map(lambda job: self.attempt(job[0], job[1] % cycle), jobs)
+        with contextlib.closing(attempts):
+            for done, attempt in enumerate(attempts, 1):
+                self.runs += 1
+                self.seconds = max(self.seconds, attempt.run.seconds)
+                self.memory = max(self.memory, attempt.run.memory)
+                if attempt.verdict is not Verdict.AC:
+                    return attempt
+                self.progress(stage, done, len(items) * seeds)
+        return None
+
+    def describe(self, failure: Attempt) -> str:
+        config, run = self.problem.config, failure.run
+        match failure.verdict:
+            case Verdict.CE:
+                lines = run.stderr.decode(errors="replace").strip().splitlines()
+                place = re.search(r"\bline \d+", "\n".join(lines))
+                return f"does not compile: {f'{place[0]}: ' if place else ''}{lines[-1][:300]}"
+            case Verdict.TLE if run.exceeded == "wall":
+                return "stopped for sleeping or waiting too long"
+            case Verdict.TLE:
+                return f"over the time limit of {config.time:g} s"
+            case Verdict.MLE:
+                return f"over the memory limit of {config.memory:g} MiB"
+            case Verdict.OLE:
+                return "far too much output"
+            case Verdict.RE if run.status < 0:
+                return f"runtime error: {signal.strsignal(-run.status)} (signal {-run.status})"
+            case Verdict.RE:
+                return f"runtime error: exit status {run.status}"
+        return "wrong answer"

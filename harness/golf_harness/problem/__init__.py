@@ -1,0 +1,1 @@
+"""What is on disk: settings, samples, cases and the store."""

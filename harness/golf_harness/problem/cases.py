@@ -1,0 +1,214 @@
+"""A problem's cases.py, behind a guard that turns its faults into one message."""
+
+import contextlib
+import difflib
+import hashlib
+import importlib
+import io
+import itertools
+import numbers
+import os
+import re
+import sys
+import sysconfig
+import threading
+import traceback
+from collections.abc import Iterator, Sequence
+from functools import cache, cached_property
+from pathlib import Path
+from types import ModuleType
+from typing import Any
+
+from ..errors import ProblemError
+from .files import read_bytes, shown
+
+MAX_EVERY_CASE = 1_000_000
+DEFAULT_MAX_CASES = 100
+_FUNCTIONS = ("every_case", "join", "stress", "layouts", "check", "explain")
+_KNOWN = {*_FUNCTIONS, "strategy", "MAX_CASES"}
+_IMPORT_STATE = threading.RLock()
+
+
+LIBRARY_FOLDERS = tuple({sysconfig.get_path(name) for name in ("stdlib", "platstdlib", "purelib")})
+_listening = threading.local()
+
+
+class CheckerChokedError(ProblemError):
+    """check() raised, as it may when it reads a garbled output."""
+
+
+def _note_opened(event: str, arguments: tuple[Any, ...]) -> None:
+    if event == "open" and (opened := getattr(_listening, "opened", None)) is not None:
+        path, _, flags = arguments
+        if isinstance(path, str | bytes) and not flags & (os.O_WRONLY | os.O_RDWR):
+            name = os.path.abspath(os.fsdecode(path))
+            if not name.startswith(LIBRARY_FOLDERS) and not name.endswith(".pyc") and os.path.isfile(name):
+                opened.add(Path(name))
+
+
+@cache
+def _start_listening() -> None:
+    sys.addaudithook(_note_opened)
+
+
+class Cases:
+    """With no file, a problem simply has none of these."""
+
+    def __init__(self, path: Path | None) -> None:
+        self.path = path
+        self._modules: dict[str, ModuleType] = {}
+        self._names: dict[str, Any] = {}
+        self._entered = False
+        self._opened: set[Path] = set()
+        self._folders = [str(path.parent)] if path else []
+        if path:
+            self._load(path)
+
+    def _load(self, path: Path) -> None:
+        module = self._modules["_golf_cases"] = ModuleType("_golf_cases")
+        module.__file__ = str(path)
+        source = read_bytes(path)
+        importlib.invalidate_caches()
+        _start_listening()
+        with self.running("loading it"):
+            exec(compile(source, path, "exec"), vars(module))
+        self._names = vars(module)
+        for name in self._names.keys() - _KNOWN:
+            for meant in difflib.get_close_matches(name, _KNOWN - self._names.keys(), 1, 0.85):
+                # A helper that the file itself uses is no slip of the pen.
+                is_defined = re.search(rb"(?m)^(def )?%s\b" % name.encode(), source)
+                if is_defined and source.count(name.encode()) == 1:
+                    raise self.error(f"nothing uses '{name}'; did you mean '{meant}'?")
+        for name in _FUNCTIONS:
+            if self.has(name) and not callable(self._names[name]):
+                raise self.error(f"{name} must be a function")
+        if type(self.max_cases) is not int or self.max_cases < 1:
+            raise self.error(f"MAX_CASES must be a whole number above 0, not {self.max_cases!r}")
+        if self.has("strategy"):
+            from hypothesis.strategies import SearchStrategy
+
+            if not isinstance(self.strategy, SearchStrategy):
+                raise self.error(
+                    f"strategy must be a Hypothesis strategy, not {type(self.strategy).__name__}"
+                )
+
+    def error(self, cause: str) -> ProblemError:
+        return ProblemError(f"{shown(self.path or Path('cases.py'))}: {cause}")
+
+    @contextlib.contextmanager
+    def running(self, action: str) -> Iterator[None]:
+        """The file's neighbours are importable only meanwhile, so problems and reloads never share one."""
+        with _IMPORT_STATE, contextlib.nullcontext() if self._entered else self._own_imports():
+            # Hypothesis opens files of its own, which say nothing about the cases.
+            _listening.opened = None if action == "strategy" else self._opened
+            try:
+                yield
+            except ProblemError:
+                raise
+            except (Exception, SystemExit) as error:
+                frames = traceback.extract_tb(error.__traceback__)
+                lines = [frame.lineno for frame in frames if frame.filename == str(self.path)]
+                place = f"line {lines[-1]}: " if lines else ""
+                fault = self.error(f"{place}{action} raised {type(error).__name__}: {error}")
+                has_choked = action == "check()" and not isinstance(error, NameError | ImportError)
+                raise (CheckerChokedError(str(fault)) if has_choked else fault) from None
+            finally:
+                _listening.opened = None
+
+    @contextlib.contextmanager
+    def _own_imports(self) -> Iterator[None]:
+        shadowed = {name: sys.modules[name] for name in self._modules if name in sys.modules}
+        sys.modules.update(self._modules)
+        count, search_path, no_bytecode = len(sys.modules), sys.path.copy(), sys.dont_write_bytecode
+        sys.path[:0] = self._folders
+        sys.dont_write_bytecode = True  # a .pyc can outlive an edit made within the same second
+        self._entered = True
+        stdin, sys.stdin = sys.stdin, io.StringIO()  # an imported script must not wait for the keyboard
+        try:
+            with contextlib.redirect_stdout(sys.stderr):
+                yield
+        finally:
+            self._entered, sys.stdin = False, stdin
+            self._folders += [entry for entry in sys.path if entry not in search_path + self._folders]
+            for name, module in list(sys.modules.items())[count:] if len(sys.modules) > count else []:
+                file = str(getattr(module, "__file__", ""))
+                if "site-packages" not in file and file.startswith(tuple(self._folders)):
+                    self._modules[name] = module
+            for name in self._modules:
+                sys.modules.pop(name, None)
+            sys.modules.update(shadowed)
+            sys.path[:], sys.dont_write_bytecode = search_path, no_bytecode
+
+    def files(self) -> list[Path]:
+        """cases.py, the user's modules that it has imported, and the data that it has read."""
+        modules = {Path(module.__file__) for module in self._modules.values() if module.__file__}
+        return sorted(modules | self._opened)
+
+    @cached_property
+    def fingerprint(self) -> str:
+        _ = self.every_case, self.stress  # these may read further files
+        contents = (read_bytes(path) for path in self.files() if path.is_file())
+        return hashlib.sha256(b"\0".join(contents)).hexdigest()[:16]
+
+    def has(self, name: str) -> bool:
+        return self._names.get(name) is not None
+
+    @property
+    def strategy(self) -> Any:
+        return self._names["strategy"]
+
+    @property
+    def max_cases(self) -> int:
+        count: int = self._names.get("MAX_CASES", DEFAULT_MAX_CASES) if self.has("join") else 1
+        return count
+
+    def text(self, value: object, origin: str) -> str:
+        if not isinstance(value, str):
+            raise self.error(f"{origin} must give str, not {type(value).__name__} ({value!r:.60})")
+        return value
+
+    def _texts(self, name: str, *arguments: object) -> list[str]:
+        if not self.has(name):
+            return []
+        with self.running(f"{name}()"):
+            values = self._names[name](*arguments)
+            if isinstance(values, str):
+                raise self.error(f"{name}() must yield its texts one by one, not return a str")
+            texts = [self.text(value, f"{name}()") for value in itertools.islice(values, MAX_EVERY_CASE + 1)]
+        if len(texts) > MAX_EVERY_CASE:
+            raise self.error(f"{name}() yields more than the limit of {MAX_EVERY_CASE:,}; use a strategy")
+        return texts
+
+    @cached_property
+    def every_case(self) -> list[str]:
+        cases = list(dict.fromkeys(self._texts("every_case")))
+        if self.has("every_case") and not cases:
+            raise self.error("every_case() yields no cases, and no inputs is never a pass")
+        return cases
+
+    @cached_property
+    def stress(self) -> list[str]:
+        return self._texts("stress")
+
+    def layouts(self, text: str) -> list[str]:
+        return self._texts("layouts", text)
+
+    def join(self, cases: Sequence[str]) -> str:
+        if not self.has("join"):
+            return cases[0]
+        with self.running("join()"):
+            return self.text(self._names["join"](list(cases)), "join()")
+
+    def check(self, text: str, expected: str, actual: str) -> bool:
+        with self.running("check()"):
+            verdict = self._names["check"](text, expected, actual)
+        # A message, or a generator that lacks its all(), is true and must not pass for an acceptance.
+        is_numpy_bool = type(verdict).__name__ in ("bool", "bool_")
+        is_answer = is_numpy_bool or isinstance(verdict, numbers.Integral | re.Match)
+        if not is_answer and verdict:
+            raise self.error(f"check() must return True or False, not {verdict!r:.60}")
+        return bool(verdict)
+
+    def explain(self, case: str) -> str:
+        with self.running("explain()"):
+            return self.text(self._names["explain"](case), "explain()")

@@ -1,0 +1,86 @@
+"""What a problem folder remembers in .golf/: counterexamples, and each shortest passing program.
+
+Files are named by their content and written atomically, so two runs at once cannot harm each other.
+A folder that cannot be written to is still judged.
+"""
+
+import contextlib
+import hashlib
+import json
+from dataclasses import dataclass
+from pathlib import Path
+
+from ..errors import ProblemError
+from ..judging.results import Input
+from .files import shown, write_atomically
+
+FORMAT = 1
+
+
+@dataclass(frozen=True)
+class Saved:
+    item: Input
+    path: Path
+    fingerprint: str
+    """Of cases.py as it was then. After an edit to it, the input may be outside the problem."""
+    candidate: str
+
+
+def _digest(data: bytes) -> str:
+    return hashlib.sha256(data).hexdigest()[:10]
+
+
+class Store:
+    def __init__(self, root: Path) -> None:
+        self._home = root / ".golf"
+
+    def folder(self, name: str) -> Path | None:
+        try:
+            (self._home / name).mkdir(parents=True, exist_ok=True)
+            if not (self._home / ".gitignore").exists():
+                write_atomically(self._home / ".gitignore", b"*\n")
+        except (OSError, ProblemError):
+            return None
+        return self._home / name
+
+    def _write(self, folder_name: str, name: str, data: bytes) -> Path | None:
+        with contextlib.suppress(ProblemError, OSError):
+            if folder := self.folder(folder_name):
+                path = folder / name
+                if not path.exists() or path.read_bytes() != data:
+                    write_atomically(path, data)
+                return path
+        return None
+
+    def save_counterexample(self, item: Input, fingerprint: str, candidate: str) -> Path | None:
+        record = {
+            "format": FORMAT,
+            "cases": item.cases,
+            "layout": item.layout,
+            "plain": None if item.plain is None else item.plain.decode("latin-1"),
+            "fingerprint": fingerprint,
+            "candidate": candidate,
+        }
+        self._write("counterexamples", f"{_digest(item.text)}.json", json.dumps(record).encode())
+        return self._write("counterexamples", f"{_digest(item.text)}.in", item.text)
+
+    def counterexamples(self) -> list[Saved]:
+        """Smallest first. One that is damaged is passed over."""
+        saved = []
+        for path in sorted(self._home.glob("counterexamples/*.in")):
+            with contextlib.suppress(OSError, ValueError, KeyError, TypeError, AttributeError):
+                text, record = path.read_bytes(), json.loads(path.with_suffix(".json").read_bytes())
+                plain = None if record["plain"] is None else record["plain"].encode("latin-1")
+                item = Input(text, tuple(record["cases"]), record["layout"], plain, shown(path))
+                if _digest(text) == path.stem:
+                    saved.append(Saved(item, path, record["fingerprint"], record["candidate"]))
+        return sorted(saved, key=lambda entry: len(entry.item.text))
+
+    def best_copies(self, problem: str) -> list[Path]:
+        return sorted(self._home.glob(f"best/*-{problem}.py"))
+
+    def keep_copy(self, source: bytes, size: int, problem: str) -> Path | None:
+        return self._write("best", f"{size}-{_digest(source)}-{problem}.py", source)
+
+    def keep_replaced(self, name: str, content: bytes) -> Path | None:
+        return self._write("replaced", f"{_digest(content)}-{name}", content)

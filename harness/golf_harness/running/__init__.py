@@ -1,0 +1,1 @@
+"""Processes: interpreters, drivers, limits and the fork server."""

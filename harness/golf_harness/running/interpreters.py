@@ -1,0 +1,130 @@
+"""Finding the Python that a problem asks for."""
+
+import os
+import platform
+import re
+import shutil
+import subprocess
+import sys
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from functools import cache
+from pathlib import Path
+
+from ..errors import ProblemError
+
+_VERSION = re.compile(r"(python|pypy)?-?(\d+(?:\.\d+){0,2})?")
+_DESCRIBE = (
+    "import sys;print('%d.%d.%d'%sys.version_info[:3]);print('PyPy' in sys.version);print(sys.executable)"
+)
+
+
+@dataclass(frozen=True)
+class Interpreter:
+    path: str
+    version: tuple[int, ...]
+    is_pypy: bool = False
+    stands_in_for: tuple[int, ...] | None = None
+    """The wanted version, where that is not installed."""
+
+    @property
+    def label(self) -> str:
+        return "PyPy " * self.is_pypy + dotted(self.version)
+
+    @property
+    def language(self) -> tuple[int, int]:
+        """The version whose syntax a program must keep to."""
+        major, minor = (*(self.stands_in_for or self.version), 0)[:2]
+        return major, minor
+
+    @property
+    def can_fork(self) -> bool:
+        return not self.is_pypy and self.version >= (3, 6)
+
+    @property
+    def caveat(self) -> str | None:
+        if self.stands_in_for is None:
+            return None
+        wanted = dotted(self.stands_in_for)
+        if self.stands_in_for[:2] >= self.version[:2]:
+            return f"Python {wanted} is not installed: programs run on {self.label}, with its syntax."
+        return (
+            f"Python {wanted} is not installed: programs run on {self.label}, and only their syntax is "
+            f"checked against {wanted}, not their library calls or speed."
+        )
+
+
+def dotted(version: tuple[int, ...]) -> str:
+    return ".".join(map(str, version))
+
+
+def running_python() -> Interpreter:
+    return Interpreter(sys.executable, sys.version_info[:3], platform.python_implementation() == "PyPy")
+
+
+def clean_environment() -> dict[str, str]:
+    return {name: value for name, value in os.environ.items() if not name.startswith("PYTHON")}
+
+
+@cache
+def _describe(command: str) -> Interpreter | None:
+    """Asks the command itself, which sees through shims and finds those that don't run."""
+    try:
+        output = subprocess.check_output(
+            [command, "-c", _DESCRIBE],
+            stdin=subprocess.DEVNULL,
+            stderr=subprocess.DEVNULL,
+            env=clean_environment(),
+            cwd="/" if "shims" not in command else None,
+            timeout=20,
+        )
+        version, is_pypy, path = os.fsdecode(output).splitlines()[-3:]
+        return Interpreter(path or command, tuple(map(int, version.split("."))), is_pypy == "True")
+    except (OSError, subprocess.SubprocessError, ValueError):
+        return None
+
+
+def _commands(kind: str, version: tuple[int, ...]) -> Iterator[str]:
+    """Likely places, with shims last because they are slow to start."""
+    names = [kind + dotted(version[:length]) for length in (2, 1, 0)]
+    on_path = [shutil.which(name, path=folder) for name in names for folder in os.get_exec_path()]
+    commands = [os.path.abspath(command) for command in on_path if command]
+    exact = [command for command in commands if command.endswith(names[0]) and "/shims/" not in command]
+    yield from exact
+    home = Path(os.path.expanduser("~"))
+    data = Path(os.environ.get("XDG_DATA_HOME") or home / ".local/share")
+    pyenv = Path(os.environ.get("PYENV_ROOT") or home / ".pyenv") / "versions"
+    uv = Path(os.environ.get("UV_PYTHON_INSTALL_DIR") or data / "uv/python")
+    for store in (pyenv, uv):
+        installed = map(str, store.glob(f"*/bin/{names[0]}"))
+        yield from sorted(installed, key=lambda path: [*map(int, re.findall(r"\d+", path))], reverse=True)
+    yield from sorted((command for command in commands if command not in exact), key=lambda c: "/shims/" in c)
+
+
+def find_python(wanted: str, base: Path, *, may_stand_in: bool = False) -> Interpreter:
+    """`wanted` is a version, a command, or a path from `base`."""
+    match = _VERSION.fullmatch(wanted)
+    version = tuple(map(int, match[2].split("."))) if match and match[2] else ()
+    kind = (match and match[1]) or "python"
+    if not match or match[1]:
+        command = str(base / os.path.expanduser(wanted)) if "/" in wanted else shutil.which(wanted)
+        if command and (found := _describe(os.path.abspath(command))):
+            return found
+    if match and wanted:
+
+        def fits(python: Interpreter) -> bool:
+            return python.version[: len(version)] == version and python.is_pypy == (kind == "pypy")
+
+        if fits(running_python()):
+            return running_python()
+        for command in _commands(kind, version):
+            if (found := _describe(command)) and fits(found):
+                return found
+        # Only CPython 3 can speak for CPython 3.
+        if may_stand_in and kind == "python" and len(version) > 1 and version[0] == 3:
+            # The same language with other patches is the closest stand-in.
+            near = (
+                find_python(dotted(version[:2]), base, may_stand_in=True) if version[2:] else running_python()
+            )
+            return replace(near, stands_in_for=version)
+    raise ProblemError(f"Python '{wanted}' was not found on PATH or among pyenv's and uv's, or does not run")

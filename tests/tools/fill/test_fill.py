@@ -1,0 +1,116 @@
+import subprocess
+import sys
+
+import pytest
+
+from golf_harness import ProblemError
+from golf_harness.running.interpreters import find_python
+from golf_tools.fill.template import Template
+from golf_tools.synthesis.operators import Binding
+
+CASES = "def every_case():\n    return [f'{n}\\n' for n in range(1, 41)]"
+READ = "n=int(input())\n"
+
+
+@pytest.fixture
+def fill(make_problem, golf):
+    def run(reference, program, *options, **files):
+        folder = make_problem({"cases.py": CASES, "reference.py": reference, "holes.py": program} | files)
+        return golf(folder, "fill", "holes.py", "--seed=1", *options)
+
+    return run
+
+
+@pytest.mark.parametrize(
+    ("program", "planted"),
+    [
+        ("print('YNEOS'[{}::2])", ["n%7>3"]),
+        ("print(chr(65+{}),{}) # why??", ["n*3%7", "n>9"]),
+        ("for i in range(n):\n if {}:print(i)", ["i&n"]),
+        ("print(sum({}for i in range(n)))", ["i%3"]),
+        ("c=0\nwhile {}:n//=2;c+=1\nprint(c)", ["n>2"]),
+        ("s='x'*n;del n;print({})", ["len(s)%7"]),
+    ],
+)
+def test_fills_holes_with_something_as_short(fill, program, planted):
+    reference = READ + program.format(*planted)
+    done = fill(reference, READ + program.format(*["??"] * len(planted)))
+    assert done.returncode == 0, done.stderr
+    assert len(done.stdout) <= len(reference)
+    assert "accepted on all 40 cases" in done.stderr
+    for text in ("1", "10", "39"):
+        outputs = {
+            subprocess.check_output([sys.executable, "-Sc", source], input=text, text=True)
+            for source in (reference, done.stdout)
+        }
+        assert len(outputs) == 1
+
+
+def test_one_rare_case_refutes_the_easy_answer(fill):
+    cases = "MAX_CASES=500\njoin=''.join\ndef every_case():\n    return [f'{n}\\n' for n in range(1000)]"
+    program = "for n in map(int,open(0)):print(%s)"
+    done = fill(program % "n==777", program % "??", **{"cases.py": cases})
+    assert done.stdout in (program % "n==777", program % "777==n")
+
+
+def test_nothing_found_says_how_far_it_came_and_writes_nothing(fill, tmp_path):
+    done = fill(READ + "print(pow(7,n*n+5,1000003))", READ + "print(??)", "--time=3", "-o", "out.py")
+    assert (done.returncode, done.stdout) == (1, "")
+    assert "Nothing found" in done.stderr
+    assert "xhausted" in done.stderr
+    assert not (tmp_path / "problem" / "out.py").exists()
+
+
+def test_says_when_the_variables_cannot_decide(fill):
+    done = fill("print(input())", "print(??)")
+    assert done.returncode == 1
+    assert "no variable there holds a number" in done.stderr
+
+
+def test_python_2_divides_with_one_slash(fill, tmp_path):
+    try:
+        find_python("2.7", tmp_path)
+    except ProblemError:
+        pytest.skip("Python 2.7 is not installed")
+    done = fill(READ + "print(n//3)", "n=input();print??", **{"golf.toml": '[judge]\npython="2.7"'})
+    assert done.stdout == "n=input();print n/3"
+
+
+@pytest.mark.parametrize(
+    ("program", "options", "message"),
+    [
+        ("print('??')#??", [], "no ?? to fill"),
+        ("print(n??)", [], "holes.py:1:8"),
+        ("??=1", [], "does not compile"),
+        ("print(??)", ["--time=0"], "--time"),
+        ("print(??)", ["-o", "absent/out.py"], "cannot write"),
+    ],
+)
+def test_bad_calls_exit_2(fill, program, options, message):
+    done = fill("print(1)", program, *options)
+    assert done.returncode == 2
+    assert message in done.stderr
+
+
+@pytest.mark.parametrize(
+    ("source", "floor"),
+    [
+        (b"f(??,1)", Binding.ANY),
+        (b"a*=??", Binding.ANY),
+        (b"a+??", Binding.SUM),
+        (b"a-??", Binding.PRODUCT),
+        (b"a*-??", Binding.UNARY),
+        (b"??%3", Binding.PRODUCT),
+        (b"(??\n**2)", Binding.ATOM),
+        (b"1<??", Binding.BIT_OR),
+        (b"??in a", Binding.BIT_OR),
+    ],
+)
+def test_the_neighbours_decide_what_needs_brackets(source, floor):
+    assert Template(source, "a.py").holes[0].place.floor == floor
+
+
+def test_only_the_holes_change():
+    template = Template(b"#coding:l1\r\nx='\xe9\\'??'if??else'''\n??'''#??\r\n", "a.py")
+    assert template.with_texts(["a<b"]) == b"#coding:l1\r\nx='\xe9\\'??'if a<b else'''\n??'''#??\r\n"
+    assert b"'if~a%3else'" in template.with_texts(["~a%3"])

@@ -1,0 +1,244 @@
+"""What the oracle says of each hole: the states in which it is evaluated, and the values allowed there.
+
+A row is certain when its state alone decides a part of some output. Where several evaluations add up to
+one answer, the values that were found to work are one possibility among many, and the row is a guess.
+"""
+
+import random
+import time
+from collections import Counter
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import dataclass, field
+
+from golf_harness import ProblemError
+from golf_harness.judging.results import Verdict
+
+from ..synthesis.allowed import ANYTHING, Allowed, Number, only
+from ..synthesis.probe import Probe, State, Trace, hole_call
+from ..synthesis.prober import Surveyor
+from ..synthesis.terminals import Spelling, always_numeric, shape_calls, spellings, steady_shapes
+from ..synthesis.threads import OutOfTimeError, Workers
+from ..testing.evidence import Evidence, Test
+from .template import Template
+from .witnesses import Steering, Table, nudges, shared_start, words
+
+Run = Callable[[Table], Trace]
+ENOUGH_ROWS = 200
+_FEW_ROWS = 32
+_SCOUTED_STATES = 150
+_SCOUTED_EVALUATIONS = 2000
+_STATES_PER_TEST = 400
+_FRUITLESS_TESTS = 12
+
+
+@dataclass
+class HoleFacts:
+    surveyor: Surveyor
+    offered: list[Spelling] = field(default_factory=list)
+    scouted: list[State] = field(default_factory=list)
+    """States met with arbitrary values in the holes."""
+    certain: dict[State, Allowed] = field(default_factory=dict)
+    guessed: dict[State, Allowed] = field(default_factory=dict)
+    conflict: tuple[State, Number, Number] | None = None
+    """A state in which two tests need different values: no expression over these terminals can do."""
+    revision: int = 0
+
+    def rows(self, guessing: bool) -> dict[State, Allowed]:
+        rows = self.guessed | self.certain if guessing else dict(self.certain)
+        if len(rows) < _FEW_ROWS and not guessing:
+            # These rule nothing out, but they tell expressions apart.
+            rows = dict.fromkeys([*self.guessed, *self.scouted], ANYTHING) | rows
+        return rows or dict.fromkeys(self.scouted, ANYTHING) or {(0, ()): ANYTHING}
+
+
+class Knowledge:
+    def __init__(self, template: Template, evidence: Evidence, workers: Workers, floats: bool) -> None:
+        self.template, self.evidence, self._workers = template, evidence, workers
+        self._conditions = [hole.place.is_condition for hole in template.holes]
+        self.holes = [HoleFacts(Surveyor(template.numbers, each, floats)) for each in self._conditions]
+        self.has_floats = floats
+        self.usual_seconds = 0.0
+        """The slowest run so far on a small test, which bounds what a candidate may take at first."""
+        self._seconds_to_crash = 0.0
+        self._learned: set[Test] = set()
+        self._witnesses: Table = {}
+        self._require_syntax()
+        self._scout()
+
+    def _require_syntax(self) -> None:
+        source = self.template.with_texts([hole_call(0, ())] * len(self.holes))
+        if self.evidence.screen.run(f"compile({source!r},'','exec')".encode(), b"", 5).crashed:
+            judge = self.evidence.judge
+            trial = judge.trial(self.template.with_texts(["(0)"] * len(self.holes)), judge.pythons[0])
+            attempt = trial.attempt(self.evidence.tests[0].item, 0)
+            cause = f": {trial.describe(attempt)}" if attempt.verdict is Verdict.CE else ""
+            raise ProblemError(
+                f"{self.template.name}: does not compile with an expression for each ??{cause}"
+            )
+
+    def _instrument(self, terminals: Iterable[Sequence[str]]) -> None:
+        calls = [hole_call(number, texts) for number, texts in enumerate(terminals)]
+        self._probe = Probe(self.evidence.screen, self.template.with_texts(calls))
+
+    def _scout(self) -> None:
+        """Settles each hole's terminals: first which variables exist there, then what they offer."""
+        names = self.template.names
+        self._instrument([shape_calls(names)] * len(self.holes))
+        offers = [spellings(steady_shapes(names, states)) for states in self._wander()]
+        self._instrument([each.text for each in offered] for offered in offers)
+        for facts, offered, states in zip(self.holes, offers, self._wander(), strict=True):
+            facts.offered = always_numeric(offered, states)
+            kept = [offered.index(each) for each in facts.offered]
+            facts.scouted = [(hole, tuple(values[at] for at in kept)) for hole, values in states]
+        self._instrument([each.text for each in facts.offered] for facts in self.holes)
+        self.usual_seconds = self.usual_seconds or self._seconds_to_crash
+
+    def _wander(self) -> list[list[State]]:
+        found: list[dict[State, None]] = [{} for _ in self.holes]
+        rng = random.Random(self.evidence.judge.inputs.seed)
+        scattered = [(0, 2) if is_condition else (1, 29) for is_condition in self._conditions]
+        tests = self.evidence.tests
+        until = time.monotonic() + 0.3
+        for number, test in enumerate(tests[:2] + rng.sample(tests[2:], len(tests[2:]))):
+            self._workers.check_time()
+            for defaults in (scattered, [0] * len(found), [1] * len(found))[: 3 if number < 4 else 1]:
+                seconds = min(self.evidence.config.time, 1 + 2 * self.usual_seconds)
+                trace = self._probe.run(test.text, seconds, None, defaults, _SCOUTED_EVALUATIONS)
+                if not trace.outcome.crashed:
+                    self.usual_seconds = max(self.usual_seconds, trace.outcome.seconds)
+                elif trace.outcome.seconds < seconds:
+                    self._seconds_to_crash = max(self._seconds_to_crash, trace.outcome.seconds)
+                for hole, states in enumerate(found):
+                    met = [state for state in trace.values if state[0] == hole]
+                    share = max(4, _SCOUTED_STATES // len(tests))
+                    states.update(dict.fromkeys(met[:1] + rng.sample(met, min(len(met), share))))
+            if time.monotonic() > until + 5 * (not all(found)):
+                break
+        return [list(states)[:_SCOUTED_STATES] for states in found]
+
+    @property
+    def certain_rows(self) -> int:
+        return sum(len(facts.certain) for facts in self.holes)
+
+    @property
+    def has_guesses(self) -> bool:
+        """Whether guesses add much to what is certain."""
+        return any(
+            len(facts.certain) < min(_FEW_ROWS, len(facts.guessed | facts.certain)) for facts in self.holes
+        )
+
+    def reaches_a_new_hole(self, test: Test) -> bool:
+        if all(facts.scouted for facts in self.holes):
+            return False
+        met = [state for value in (0, 1) for state in self._run(test, {}, value).values]
+        return any(not self.holes[hole].scouted for hole, _ in met)
+
+    def study(self, seconds: float) -> None:
+        """Learns from the smallest tests, where values are least entangled."""
+        until = time.monotonic() + seconds
+        fruitless = 0
+        for test in self._small_tests():
+            count = self.certain_rows
+            self.learn(test, min(seconds / 3, until - time.monotonic()))
+            fruitless = 0 if self.certain_rows > count else fruitless + 1
+            fewest = min((len(each.certain) for each in self.holes if each.scouted), default=ENOUGH_ROWS)
+            is_stuck = fruitless > _FRUITLESS_TESTS * (4 if self._witnesses else 1)
+            if time.monotonic() > until or fewest >= ENOUGH_ROWS or is_stuck:
+                return
+
+    def _small_tests(self) -> Iterator[Test]:
+        evidence, inputs = self.evidence, self.evidence.judge.inputs
+        tests = sorted(evidence.tests, key=lambda test: len(test.text))
+        yield from (test for test in tests if len(test.item.cases) == 1)
+        if evidence.judge.has_cases:
+            for case in inputs.draw(inputs.seed, ENOUGH_ROWS):
+                yield from evidence.quickly_answered([inputs.build([case])])
+        yield from tests
+
+    def _run(self, test: Test, table: Table, default: int) -> Trace:
+        return self._probe.run(test.text, 0.02 + 20 * self.usual_seconds, table, [default] * len(self.holes))
+
+    def _passes(self, test: Test, trace: Trace) -> bool:
+        return test.accepts(trace.outcome, self.evidence.config, self.evidence.judge.cases)
+
+    def learn(self, test: Test, seconds: float = 1) -> None:
+        """Adds the rows that this test gives, as far as the time allows."""
+        if test in self._learned:
+            return
+        self._learned.add(test)
+        until = time.monotonic() + max(seconds, 20 * self.usual_seconds)
+        for default in (0, 1):
+
+            def run(table: Table, default: int = default) -> Trace:
+                if time.monotonic() > min(until, self._workers.deadline):
+                    raise OutOfTimeError
+                return self._run(test, table, default)
+
+            try:
+                steering = Steering(
+                    test.expected,
+                    run,
+                    lambda trace: self._passes(test, trace),
+                    self._conditions,
+                    self._witnesses,
+                )
+                if (witness := steering.witness()) is not None:
+                    return self._survey(test, witness, run)
+            except OutOfTimeError:
+                return self._workers.check_time()
+
+    def _survey(self, test: Test, witness: Table, run: Run) -> None:
+        states = list(witness)
+        if len(states) > _STATES_PER_TEST:
+            return
+        independent = set(states) if len(states) == 1 else self._independent(witness, run)
+        for state in states:
+            facts, value = self.holes[state[0]], witness[state]
+            is_certain = state in independent
+            known = facts.certain.get(state)
+            if (
+                (known and not is_certain)
+                or known == only(value)
+                or (state in facts.guessed and not is_certain)
+            ):
+                continue
+
+            def accepts(other: Number, state: State = state) -> bool:
+                nonlocal is_certain
+                trace = run(witness | {state: other})
+                is_certain &= trace.values.keys() <= witness.keys()  # else the hole steers into the unknown
+                return self._passes(test, trace)
+
+            allowed = facts.surveyor.survey(value, accepts)
+            if known and is_certain and value not in known and (old := self._witnesses[state]) not in allowed:
+                is_plain = known == only(old) and allowed == only(value)
+                facts.conflict = (state, old, value) if is_plain else facts.conflict
+            if not known or (is_certain and allowed.looseness < known.looseness):
+                (facts.certain if is_certain else facts.guessed)[state] = allowed
+                facts.revision += 1
+                self._witnesses[state] = value
+                self.has_floats |= isinstance(value, float) and not value.is_integer()
+
+    def _independent(self, witness: Table, run: Run) -> set[State]:
+        """The states that change words of the output which no other state does."""
+        usual = words(run(witness).outcome.stdout)
+        reach: dict[State, set[int]] = {}
+        for state, value in witness.items():
+            for other in nudges(value, self._conditions[state[0]]):
+                outcome = run(witness | {state: other}).outcome
+                if not outcome.crashed and (changed := words(outcome.stdout)) != usual:
+                    reach[state] = _changed_words(usual, changed)
+                    break
+            else:
+                return set()  # another state's value may be masking this one, and making up for it
+        claims = Counter(at for changes in reach.values() for at in changes)
+        return {state for state, changes in reach.items() if all(claims[at] == 1 for at in changes)}
+
+
+def _changed_words(usual: list[bytes], changed: list[bytes]) -> set[int]:
+    if len(usual) == len(changed):
+        return {at for at, (one, other) in enumerate(zip(usual, changed, strict=True)) if one != other}
+    start = shared_start(usual, changed)
+    # Where words repeat, an insertion or removal could have been anywhere among them.
+    end = len(usual) - shared_start(usual[::-1], changed[::-1])
+    return set(range(min(start, end), max(start, end)))

@@ -1,0 +1,1 @@
+"""Branches, choices and conditions."""

@@ -1,0 +1,1 @@
+"""Containers, tables and the calls that work on them."""

@@ -1,0 +1,239 @@
+"""Safe rewrites that shorten functions, or dissolve them into their callers."""
+
+import ast
+from typing import Any
+
+from ...analysis.facts import Facts
+from ...analysis.motion import depends_on_frame, is_captured, resolves_alike, runs_once
+from ...analysis.renaming import renaming_edit
+from ...analysis.scopes import Scope, Variable, parameters_of
+from ...syntax.trees import Edit, assign, changed, load, walk
+from ..catalogue import Proposals, rewrite
+from ..cleanup.unused import defines_quietly, ends
+from ..variables.inlining import can_go_after
+
+
+def _own_nodes(function: ast.AST, types: Any, facts: Facts) -> list[Any]:
+    scope = facts.scopes.opened_by[function]
+    return [node for node in facts.of_type(types) if facts.scope(node).host is scope]
+
+
+def _arguments(
+    function: ast.FunctionDef | ast.Lambda, call: ast.Call, facts: Facts
+) -> dict[ast.arg, Any] | None:
+    """Each parameter with its value, in the order of evaluation. None unless that is plain."""
+    signature = function.args
+    if parameters_of(signature) != signature.args or len(call.args) > len(signature.args):
+        return None
+    given = dict(zip(signature.args, call.args, strict=False))
+    by_name = {parameter.arg: parameter for parameter in signature.args[len(call.args) :]}
+    for argument in call.keywords:
+        if argument.arg not in by_name:
+            return None
+        given[by_name[argument.arg]] = argument.value
+    for parameter, default in zip(signature.args[::-1], signature.defaults[::-1], strict=False):
+        if not facts.is_literal(default):
+            return None
+        given.setdefault(parameter, default)
+    is_complete = len(given) == len(signature.args) and ast.Starred not in map(type, call.args)
+    return given if is_complete else None
+
+
+def _is_unmoved_by_call(node: ast.AST, call: ast.Call, facts: Facts) -> bool:
+    return can_go_after(call, node, facts) and not facts.is_pure(call)
+
+
+def _locals_can_move(inner: Scope, call: ast.Call, facts: Facts) -> bool:
+    """A function's variables start afresh at each call, and are let go at its end."""
+    variables = list(inner.variables.values())
+    host = facts.scope(call)
+    if facts.is_exposed(inner) or facts.is_exposed(host) or any(map(facts.is_pinned, variables)):
+        return False
+    if facts.has_finalizers or any(
+        isinstance(w, ast.alias) and "." in w.name for v in variables for w in v.writes
+    ):
+        return False
+    if runs_once(call, facts) and not facts.catches_errors:
+        return True
+    is_assigned = all(facts.is_assigned(read) for variable in variables for read in variable.reads)
+    return is_assigned and (runs_once(call, facts) or not any(is_captured(v, facts) for v in variables))
+
+
+def _new_names(inner: Scope, host: Scope, facts: Facts) -> dict[Variable, str] | None:
+    """For the variables whose names would be mistaken once they are in the host."""
+    others = {v.name for v in facts.variables if v.scope is not inner and v.mentions and not v.scope.is_class}
+    others.update(facts.starred or ())
+    clashing = [variable for variable in inner.variables.values() if variable.name in others]
+    if facts.sees_definition_names and any(
+        not isinstance(w, ast.Name | ast.arg) for v in clashing for w in v.writes
+    ):
+        return None
+    return dict(zip(clashing, facts.fresh_names(), strict=False))
+
+
+def _returns_in_place(function: ast.FunctionDef, call: ast.Call, facts: Facts) -> dict[ast.AST, Any] | None:
+    """Replacements for the statement that makes the call, and for the function's `return`s."""
+    statement = facts.statement(call)
+    returns = _own_nodes(function, ast.Return, facts)
+    is_discarded = isinstance(statement, ast.Expr) and statement.value is call
+    last = function.body[-1]
+    if returns == [last] and isinstance(last, ast.Return) and last.value:
+        is_movable = not _makes_set(last.value) and not facts.is_fixed_syntax(call)
+        return {last: [], call: last.value} if is_movable else None
+    match statement:
+        case ast.Expr(ast.Call(ast.Name() | ast.Attribute() as leave, [only], [])) if only is call:
+            is_exit = facts.origin(leave) in ("exit", "sys.exit")
+            is_discarded = is_exit and ends(statement, facts) is facts.tree and not facts.catches_errors
+    if not is_discarded or any(node.value for node in returns):
+        return None
+    if returns:
+        is_last = ends(statement, facts) is facts.tree and facts.means_builtin("exit", call)
+        # `exit` raises an error that a handler could catch, and closes stdin.
+        if not is_last or facts.catches_errors or facts.mentions("threading", "atexit"):
+            return None
+    return {statement: [], **{node: ast.Expr(ast.Call(load("exit"), [], [])) for node in returns}}
+
+
+@rewrite(on=ast.FunctionDef, safe=True)
+def inline_function(node: ast.FunctionDef, facts: Facts) -> Proposals:
+    """Put the body of a function that is called once in place of the call."""
+    calls = facts.calls_of(node)
+    if not calls or len(calls) > 1 or facts.is_within(calls[0], node) or not defines_quietly(node, facts):
+        return
+    call, inner = calls[0], facts.scopes.opened_by[node]
+    host, statement = facts.scope(call), facts.statement(call)
+    before, arguments = facts.evaluated_before(call, statement), _arguments(node, call, facts)
+    if before is None or arguments is None or not all(_is_unmoved_by_call(b, call, facts) for b in before):
+        return
+    if _own_nodes(node, (ast.Yield, ast.YieldFrom), facts) or facts.mentions("super", "__qualname__"):
+        return
+    if any(isinstance(n, ast.ClassDef) for n in (*walk(node), *facts.ancestors(call))):
+        return  # a class shows where it was defined, and mangles the names inside it
+    if not isinstance(call.func, ast.Name) or not facts.is_assigned(call.func):
+        return
+    if not resolves_alike([node], call, facts) or not _locals_can_move(inner, call, facts):
+        return
+    if any(facts.lookup(name, call).scope is not host for name in inner.declared):
+        return
+    edit, names = _returns_in_place(node, call, facts), _new_names(inner, host, facts)
+    if edit is None or names is None or any(m.role == "declare" for m in facts.variable(node).mentions):
+        return
+    renamed = renaming_edit(facts, names)
+    for declaration in (n for n in walk(node) if isinstance(n, ast.Global | ast.Nonlocal)):
+        homes = {facts.lookup(name, declaration).scope for name in declaration.names}
+        if facts.scope(declaration) is inner:
+            edit[declaration] = []
+        elif isinstance(declaration, ast.Nonlocal) and host is facts.scopes.module and inner in homes:
+            if len(homes) > 1:
+                return
+            spelled: Any = renamed.get(declaration, declaration)
+            edit[declaration] = ast.Global(spelled.names)
+    bindings = [assign(names.get(facts.variable(p), p.arg), value) for p, value in arguments.items()]
+    body = [part for part in node.body if part is not node.body[-1] or call not in edit]
+    yield {**renamed, **edit, node: [], statement: [*bindings, *body, *edit.get(statement, [statement])]}
+
+
+def _substitution(function: ast.Lambda, call: ast.Call, facts: Facts) -> ast.expr | None:
+    """The lambda's body with the call's arguments written in."""
+    arguments = _arguments(function, call, facts)
+    if arguments is None or not resolves_alike([function], call, facts) or facts.scope(call).is_class:
+        return None
+    replacements: dict[ast.AST, ast.expr] = {}
+    moved = 0
+    for parameter, value in arguments.items():
+        variable = facts.variable(parameter)
+        if any(map(facts.is_fixed_syntax, variable.reads)):
+            return None
+        inner_names = {v.name for v in facts.variables_in(function.body) if v.scope.is_comprehension}
+        if any(v.name in inner_names for v in facts.variables_in(value)) or depends_on_frame(value, facts):
+            return None
+        if facts.is_literal(value) and not facts.sees_identity:
+            pass
+        elif is_captured(variable, facts):
+            return None
+        elif (
+            not isinstance(value, ast.Name)
+            or not facts.is_inert(value)
+            or facts.is_volatile(facts.variable(value))
+        ):
+            before = (
+                facts.evaluated_before(variable.reads[0], function.body) if len(variable.reads) == 1 else None
+            )
+            moved += 1
+            if before is None or not all(can_go_after(value, other, facts) for other in before):
+                return None
+            if moved > 1 and not (all(map(facts.is_pure, arguments.values())) and not facts.catches_errors):
+                return None
+        replacements |= dict.fromkeys(variable.reads, value)
+
+    def fill(part: Any) -> Any:
+        if type(part) is list:
+            return list(map(fill, part))
+        if not isinstance(part, ast.AST) or not part._fields:
+            return part
+        return replacements.get(part) or changed(
+            part, **{f: fill(getattr(part, f, None)) for f in part._fields}
+        )
+
+    result: ast.expr = fill(function.body)
+    return result
+
+
+def _makes_set(node: ast.expr | None) -> bool:
+    """A `for` over a set display may take its items in another order than over the same set by name."""
+    return isinstance(node, ast.Set)
+
+
+@rewrite(on=ast.Lambda, safe=True)
+def inline_lambda(node: ast.Lambda, facts: Facts) -> Proposals:
+    """Put a lambda's body in place of its calls."""
+    parent = facts.parents[node]
+    is_direct = isinstance(parent, ast.Call) and parent.func is node
+    calls: Any = [parent] if is_direct else facts.calls_of(node)
+    if not calls or depends_on_frame(node, facts) or facts.is_dynamic or facts.has_finalizers:
+        return
+    edit: dict[ast.AST, Any] = {}
+    if not is_direct:
+        if any(facts.is_within(call, node) or not facts.is_assigned(call.func) for call in calls):
+            return
+        edit[parent] = []
+    edit |= {call: _substitution(node, call, facts) for call in calls}
+    if None not in edit.values() and not any(map(facts.is_fixed_syntax, calls)) and not _makes_set(node.body):
+        yield edit
+
+
+@rewrite(on=ast.FunctionDef, safe=True)
+def def_to_lambda(node: ast.FunctionDef, facts: Facts) -> Proposals:
+    """Write a one-expression function as a lambda."""
+    if node.decorator_list or node.returns or any(p.annotation for p in parameters_of(node.args)):
+        return
+    if facts.sees_definition_names or _own_nodes(node, (ast.Yield, ast.YieldFrom), facts):
+        return
+    match node.body:
+        case [ast.Return(ast.expr() as result)]:
+            pass
+        case [ast.Expr(ast.Call(function) as result)]:
+            calls = facts.calls_of(node)
+            is_discarded = calls is not None and all(isinstance(facts.parents[c], ast.Expr) for c in calls)
+            if not (facts.bold or is_discarded or facts.is_builtin(function, "print")):
+                return
+        case _:
+            return
+    yield assign(node.name, ast.Lambda(node.args, result))
+
+
+@rewrite(on=(ast.FunctionDef, ast.Lambda), safe=True)
+def pass_by_position(node: ast.FunctionDef | ast.Lambda, facts: Facts) -> Proposals:
+    """Pass arguments by position."""
+    if node.args.kwonlyargs and not node.args.vararg and not any(node.args.kw_defaults + node.args.defaults):
+        calls = facts.calls_of(node)
+        counts = [None if ast.Starred in map(type, call.args) else len(call.args) for call in calls or ()]
+        if calls and all(count is not None and count <= len(node.args.args) for count in counts):
+            every = node.args.args + node.args.kwonlyargs
+            yield {node.args: changed(node.args, args=every, kwonlyargs=[], kw_defaults=[])}
+    for call in facts.calls_of(node) or ():
+        if call.keywords and not node.args.posonlyargs and ast.Starred not in map(type, call.args):
+            first = call.keywords[0]
+            if [first.arg] == [parameter.arg for parameter in node.args.args[len(call.args) :][:1]]:
+                edit: Edit = {call: changed(call, args=[*call.args, first.value], keywords=call.keywords[1:])}
+                yield edit

@@ -1,0 +1,1 @@
+"""Imports, and doing without them."""

@@ -1,0 +1,1 @@
+"""Reading, formatting and printing."""

@@ -1,0 +1,237 @@
+"""Enumerates expressions by length, keeping one for each vector of values on the sample rows.
+
+A longer spelling of known values stays only if it binds more tightly, since it may spare brackets.
+Lengths that would not fit in memory are not stored: they are made again, piece by piece, when needed.
+"""
+
+import itertools
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from .arithmetic import Array
+from .groups import Group, Job, Terminal
+from .leaves import leaf_groups
+from .operators import (
+    BRACKETS,
+    COMMUTATIVE,
+    COMPARISONS,
+    KEYWORDS,
+    NARROWING,
+    PREFIXES,
+    WORD_FIRST,
+    WORD_LAST,
+    Binding,
+    Kind,
+    Operator,
+    infix_kind,
+    infixes,
+    prefix_kind,
+)
+from .threads import Workers
+
+WIDE_LENGTH = 6
+"""The longest operand that may hold big integers, which are a hundred times slower."""
+CONSTANT_LENGTH = 5
+MEMORY = 768 << 20
+PIECE = 1 << 17
+"""Values computed at a time: enough to hide the cost of a NumPy call, few enough to stay in the cache."""
+_GROWTH = 5
+_PRIME = 2**61 - 1
+_WEIGHTS = np.random.default_rng(0).integers(2**63, size=(1024, 1), dtype=np.uint64) * 2 + 1
+
+
+@dataclass(frozen=True)
+class Grammar:
+    terminals: Sequence[Terminal]
+    python2: bool = False
+    floats: bool = False
+    needs_terminal: bool = False
+    """No constant can be the answer, so long arithmetic on literals alone is skipped."""
+
+
+def fingerprints(values: Array, kind: Kind) -> Array:
+    if values.dtype == object:
+        values = values % _PRIME
+    words: Array = (values if kind is Kind.FLOAT else values.astype(np.int64, copy=False)).view(np.uint64)
+    if kind is Kind.FLOAT:
+        words = words ^ words >> 32  # round floats differ only in their top bits
+    prints: Array = (words * _WEIGHTS[: len(words)]).sum(axis=0)
+    return prints
+
+
+class Bank:
+    def __init__(
+        self, grammar: Grammar, samples: Sequence[int], workers: Workers, memory: int = MEMORY
+    ) -> None:
+        self.grammar = grammar
+        self.samples = samples
+        self.workers = workers
+        self.stored: list[list[Group]] = [[]]
+        self._room = memory // (8 * len(samples) + 40)
+        self._is_full = False
+        self._known = {kind: (np.zeros(0, np.uint64), np.zeros(0, np.uint8)) for kind in Kind}
+
+    def store_up_to(self, length: int) -> None:
+        while len(self.stored) <= length and not self._is_full:
+            self._is_full = _GROWTH * sum(map(len, self.stored[-1])) > self._room or not self._store_next()
+
+    def operands(self, length: int, floor: int = Binding.ANY) -> Iterator[Group]:
+        """Every expression of this length that binds at least so tightly."""
+        if length < len(self.stored):
+            yield from filter(len, (group.binding(floor) for group in self.stored[max(length, 0)]))
+            return
+
+        def make(job: Job) -> list[Group]:
+            return [job.group(*result) for result in job.results(length <= WIDE_LENGTH) if len(result[1])]
+
+        for groups in self.workers.map(make, self._operand_jobs(length, floor)):
+            yield from groups
+
+    def jobs(
+        self, length: int, floor: int = Binding.ANY, ceiling: int = Binding.ATOM, *, wide: bool = True
+    ) -> Iterator[Job]:
+        """Jobs that together make this length. Without `wide`, skips those whose results must be huge."""
+        grammar = self.grammar
+        for group in leaf_groups(length, grammar.terminals, self.samples, grammar.floats):
+            if floor <= group.bindings[0] <= ceiling:
+                yield Job(None, group.kind, group)
+        if ceiling >= Binding.ATOM:
+            for group in self.operands(length - 2):
+                if group.kind is not Kind.LINK and len(loose := group.binding(0, Binding.ATOM - 1)):
+                    yield Job(BRACKETS, group.kind, loose)
+        if floor <= Binding.UNARY <= ceiling:
+            for group, operator in _each(self.operands(length - 1, Binding.UNARY), PREFIXES):
+                if (kind := prefix_kind(operator, group.kind)) is not None:
+                    yield Job(operator, kind, group)
+        operators = [op for op in infixes(grammar.python2) if floor <= op.binding <= ceiling]
+        weights = [terminal.weight or len(terminal.text) for terminal in grammar.terminals]
+        lightest = min(weights, default=length) if grammar.needs_terminal else 0
+        # The longer operand is the outer loop, because it may have to be made afresh.
+        for longer in range(1, length - 1):
+            fitting = [op for op in operators if 0 < length - longer - len(op.spelling) <= longer]
+            if not fitting or (longer < lightest and length > CONSTANT_LENGTH):
+                continue
+            loosest = min(min(op.binding, op.right_floor) for op in fitting)
+            for group, operator in _each(self.operands(longer, loosest), fitting):
+                shorter = length - longer - len(operator.spelling)
+                for other in self.operands(shorter):
+                    yield from self._pair(operator, group, other, wide, swapped=False)
+                    if shorter < longer:
+                        yield from self._pair(operator, other, group, wide, swapped=True)
+
+    def _pair(
+        self, operator: Operator, left: Group, right: Group, wide: bool, swapped: bool
+    ) -> Iterator[Job]:
+        symbol = operator.symbol
+        kind = infix_kind(operator, left.kind, right.kind, self.grammar.python2)
+        if kind is None or (kind is Kind.FLOAT and not self.grammar.floats):
+            return
+        if not wide and (left.kind is Kind.WIDE) != (right.kind is Kind.WIDE) and symbol not in NARROWING:
+            return
+        if left.kind is not Kind.LINK:
+            # With the shorter operand first, these are needed only where they continue a run: `a-b+cde`.
+            mirrored = swapped and symbol in COMMUTATIVE
+            left = left.binding(operator.left_floor, operator.binding if mirrored else Binding.ATOM)
+        right = right.binding(operator.right_floor)
+        if symbol in KEYWORDS and len(left) and len(right):
+            left = left.take((left.edges & WORD_LAST > 0) == operator.spelling.startswith(" "))
+            right = right.take((right.edges & WORD_FIRST > 0) == operator.spelling.endswith(" "))
+        if len(left) and len(right):
+            is_mirror = swapped and symbol in COMPARISONS and left.kind is not Kind.LINK
+            yield Job(operator, kind, left, right, is_mirror)
+
+    def _operand_jobs(self, length: int, floor: int = Binding.ANY) -> Iterator[Job]:
+        size = max(1, PIECE // len(self.samples))
+        for job in self.jobs(length, floor, wide=length <= WIDE_LENGTH):
+            if not job.is_mirror:
+                yield from job.pieces(size)
+            if job.right and job.binding is Binding.COMPARISON and job.right.kind <= Kind.INT:
+                yield from Job(job.operator, Kind.LINK, job.left, job.right).pieces(size)
+
+    def _store_next(self) -> bool:
+        """Finds the new vectors by fingerprint, then computes only those again: duplicates take no room."""
+        length = len(self.stored)
+        jobs = sorted(self._operand_jobs(length), key=lambda job: -job.binding)
+        if sum(map(len, jobs)) > 12 * self._room:
+            return False
+
+        def survey(job: Job) -> list[tuple[Kind, Array, Array]]:
+            found = []
+            for kind, pairs, values in job.results(length <= WIDE_LENGTH):
+                prints, first = np.unique(fingerprints(values, kind), return_index=True)
+                is_new = self._best_binding(kind, prints) < job.binding
+                found.append((kind, pairs[first[is_new]].astype(np.int32), prints[is_new]))
+            return found
+
+        finds = defaultdict(list)
+        for job, found in zip(jobs, self.workers.map(survey, jobs), strict=True):
+            for kind, pairs, prints in found:
+                if len(pairs):
+                    finds[kind].append((job, pairs, prints))
+        winners = {kind: self._winners(found) for kind, found in finds.items()}
+        self._room -= sum(len(pairs) for found in winners.values() for _, pairs, _ in found)
+        if self._room < 0:
+            return False
+        groups = [self._gather(kind, found) for kind, found in sorted(winners.items())]
+        for group in groups:
+            self._remember(group, np.concatenate([prints for _, _, prints in winners[group.kind]]))
+        self.stored.append(groups)
+        return True
+
+    def _best_binding(self, kind: Kind, prints: Array) -> Array:
+        known, bindings = self._known[kind]
+        if not len(known):
+            return np.zeros(len(prints), np.uint8)
+        at = np.minimum(np.searchsorted(known, prints), len(known) - 1)
+        return np.where(known[at] == prints, bindings[at], 0)
+
+    def _remember(self, group: Group, prints: Array) -> None:
+        known, bindings = self._known[group.kind]
+        known, first = np.unique(np.concatenate([prints, known]), return_index=True)
+        self._known[group.kind] = known, np.concatenate([group.bindings, bindings])[first]
+
+    @staticmethod
+    def _winners(found: list[tuple[Job, Array, Array]]) -> list[tuple[Job, Array, Array]]:
+        """The first of each fingerprint, which is the one that binds most tightly."""
+        everything = np.concatenate([prints for _, _, prints in found])
+        wins = np.zeros(len(everything), bool)
+        wins[np.unique(everything, return_index=True)[1]] = True
+        masks = np.split(wins, list(itertools.accumulate(len(pairs) for _, pairs, _ in found))[:-1])
+        kept = zip(found, masks, strict=True)
+        return [(job, pairs[mask], prints[mask]) for (job, pairs, prints), mask in kept if mask.any()]
+
+    def _gather(self, kind: Kind, found: list[tuple[Job, Array, Array]]) -> Group:
+        starts = [0, *itertools.accumulate(len(pairs) for _, pairs, _ in found)]
+        dtype = {Kind.FLOAT: float, Kind.WIDE: object}.get(kind, np.int64)
+        group = Group(
+            kind,
+            np.empty((len(self.samples), starts[-1]), dtype),
+            np.empty(starts[-1], np.uint8),
+            np.empty(starts[-1], np.uint8),
+            np.empty((3, starts[-1]), np.int32),
+            [job for job, _, _ in found],
+        )
+
+        def write(index: int) -> None:
+            job, pairs, _ = found[index]
+            span = slice(starts[index], starts[index + 1])
+            if kind is Kind.WIDE and job.right:
+                group.values[:, span] = job.exactly(slice(None), pairs).values
+            else:
+                group.values[:, span] = job.apply(*job.operands(slice(None), pairs)).values
+            group.bindings[span] = job.binding
+            group.edges[span] = job.edges(pairs)
+            group.origins[0, span] = index
+            group.origins[1:, span] = np.divmod(pairs, job.width)
+
+        for _ in self.workers.map(write, range(len(found))):
+            pass
+        return group
+
+
+def _each(groups: Iterator[Group], operators: Sequence[Operator]) -> Iterator[tuple[Group, Operator]]:
+    """Unlike itertools.product, holds one group at a time."""
+    return ((group, operator) for group in groups for operator in operators)

@@ -1,0 +1,99 @@
+"""Running very many programs cheaply, all in one process of the target interpreter.
+
+Programs share that process's modules and hash seed, so a screen may reject a program but never accept one.
+"""
+
+import contextlib
+import marshal
+import math
+import os
+import select
+import signal
+import struct
+import subprocess
+import tempfile
+from pathlib import Path
+from typing import Any, NamedTuple, Self
+
+from golf_harness.running.interpreters import Interpreter, clean_environment
+from golf_harness.running.server import remove_tree
+
+_CHILD = Path(__file__).with_name("screen_child.py")
+_INTERPRETER_MIB = 256
+
+
+class Outcome(NamedTuple):
+    stdout: bytes
+    crashed: bool
+    seconds: float
+    """CPU time. Infinite for a run that was cut off."""
+    observed: Any
+    """What the program left in `builtins._golf_out`, or None if that cannot be marshalled."""
+
+
+_LOST = Outcome(b"", True, math.inf, None)
+
+
+class Screen:
+    """Holds a process and a folder below `scratch`, so use it in a `with`. For one thread at a time."""
+
+    def __init__(self, python: Interpreter, scratch: Path, memory: float = 1024, hash_seed: int = 1) -> None:
+        self._command = [python.path, "-B", str(_CHILD), str(int(memory) + _INTERPRETER_MIB)]
+        self._environment = clean_environment() | {"PYTHONHASHSEED": str(hash_seed)}
+        self._scratch = scratch
+        self._folder = scratch
+        self._process: subprocess.Popen[bytes] | None = None
+        self._source: bytes | None = None
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *error: object) -> None:
+        self.close()
+
+    def _start(self) -> subprocess.Popen[bytes]:
+        self._folder = Path(tempfile.mkdtemp(prefix="screen-", dir=self._scratch))
+        self._process = subprocess.Popen(
+            self._command,
+            stdin=subprocess.PIPE,
+            stdout=subprocess.PIPE,
+            stderr=subprocess.DEVNULL,
+            cwd=self._folder,
+            env=self._environment,
+            start_new_session=True,
+        )
+        return self._process
+
+    def run(self, source: bytes, text: bytes, seconds: float, inject: Any = None) -> Outcome:
+        """Run `source` on the input `text`, with `inject` as the builtin `_golf_in`."""
+        process = self._process or self._start()
+        assert process.stdin and process.stdout
+        request = marshal.dumps((None if source == self._source else source, text, seconds, inject), 2)
+        self._source = source
+        try:
+            process.stdin.write(struct.pack("I", len(request)) + request)
+            process.stdin.flush()
+            # The child watches CPU time itself. This wait is for a program that sleeps.
+            if not select.select([process.stdout], [], [], 4 * seconds + 2)[0]:
+                raise EOFError
+            (length,) = struct.unpack("I", process.stdout.read(4))
+            (stdout, crashed, spent), observed = marshal.loads(process.stdout.read(length))
+            if isinstance(stdout, str):  # how Python 2 marshals its shortest strings
+                stdout = stdout.encode()
+            return Outcome(stdout, crashed, spent, marshal.loads(observed))
+        except (OSError, EOFError, ValueError, TypeError, struct.error):
+            self.close()
+            return _LOST
+        except BaseException:
+            self.close()  # the reply under way would be taken for the next run's
+            raise
+
+    def close(self) -> None:
+        """End the process. The next run starts a clean one."""
+        process, self._process, self._source = self._process, None, None
+        if process:
+            with contextlib.suppress(ProcessLookupError, PermissionError):
+                os.killpg(process.pid, signal.SIGKILL)
+            with contextlib.suppress(BrokenPipeError), process:
+                pass
+            remove_tree(self._folder)
