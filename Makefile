@@ -19,14 +19,15 @@ size: $(READY) ## show sizes against the limit
 	@$(BIN)/golf size
 
 # Tests start golf many times, and with PYTHONDONTWRITEBYTECODE each start would compile it anew.
-test: lint ## run ruff, mypy and pytest
+test: lint ## run ruff, mypy, import-linter and pytest
 	$(BIN)/python -m compileall -q harness tools
 	$(BIN)/pytest -q -n auto --dist worksteal
 
-lint: $(READY_TO_DRAW) ## run ruff and mypy
+lint: $(READY_TO_DRAW) ## run ruff, mypy and import-linter
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
+	$(BIN)/lint-imports --no-cache
 
 format: $(READY) ## format the code
 	$(BIN)/ruff check --fix-only --quiet .

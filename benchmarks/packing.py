@@ -10,7 +10,7 @@ from pathlib import Path
 from golf_harness.judging.judge import Judge
 from golf_harness.problem.folder import load_problem
 from golf_tools.minify import minify
-from golf_tools.packing import pack
+from golf_tools.packing.pack import pack
 
 CORPUS = Path(__file__).parent / "corpus"
 COLUMNS = ("reference", "libraries", "pack", "minified", "pack", "--rename")

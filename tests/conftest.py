@@ -4,8 +4,18 @@ import sys
 
 import pytest
 
+from golf_tools.rewrites.rewrite import FAILURES
+
 # A shell starts background jobs with Ctrl-C ignored, and the commands under test would inherit that.
 signal.signal(signal.SIGINT, signal.default_int_handler)
+
+
+@pytest.fixture(autouse=True)
+def no_rewrite_fails():
+    yield
+    failures = dict(FAILURES)
+    FAILURES.clear()
+    assert not failures
 
 
 @pytest.fixture
@@ -31,6 +41,7 @@ def golf():
         done = subprocess.run(command, cwd=folder, capture_output=True, text=True, timeout=150, **options)
         assert "golf_harness/" not in done.stderr, done.stderr
         assert "golf_tools/" not in done.stderr, done.stderr
+        assert "A rewrite failed" not in done.stderr, done.stderr
         return done
 
     return run

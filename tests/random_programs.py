@@ -5,11 +5,7 @@ import io
 import warnings
 from textwrap import indent
 
-NAMES = {
-    "int": ["count", "total", "i", "e", "size"],
-    "str": ["word", "text", "s"],
-    "list": ["items", "row"],
-}
+NAMES = {"int": ["count", "total", "i", "e", "size"], "str": ["word", "text", "s"], "list": ["items", "row"]}
 PRELUDE = """\
 import math
 import sys

@@ -4,18 +4,18 @@ import ast
 import contextlib
 import itertools
 import time
-from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from golf_harness.problem.folder import count_characters
+from golf_harness.problem.metric import BYTES, Metric
 from golf_harness.running.interpreters import Interpreter, dotted
 
 from .analysis.attributes import attribute_renaming
 from .analysis.facts import Facts
 from .analysis.renaming import choose_names, renaming_edit
-from .rewrites.catalogue import CATALOGUE, Rewrite, edits
-from .syntax.literals import UnprintableError, size
+from .rewrites.catalogue import CATALOGUE
+from .rewrites.rewrite import Rewrite
+from .syntax.literals import UnprintableError
 from .syntax.parsing import compiles, compiles_on, parse, reads_back
 from .syntax.printer import to_source
 from .syntax.trees import Edit, apply
@@ -46,11 +46,14 @@ class _Stage(NamedTuple):
 class _Descent:
     """The current tree, and every shorter tree that led to it."""
 
-    def __init__(self, facts: Facts, chars: bool, seconds: float) -> None:
+    def __init__(self, facts: Facts, metric: Metric, seconds: float) -> None:
         self.facts = facts
-        self.measure = len if chars else size
+        self.metric = metric
         self.deadline = time.process_time() + seconds
         self.stages = [_Stage("Layout", facts.tree, self.measure(to_source(facts.tree, facts.version)))]
+
+    def measure(self, text: str) -> int:
+        return self.metric.size(text.encode("utf-8", "surrogatepass"))
 
     def offer(self, name: str, edit: Edit, *, or_equal: bool = False) -> bool:
         if not edit:
@@ -77,7 +80,7 @@ class _Descent:
         before = len(self.stages)
         refused = 0
         while time.process_time() < self.deadline:
-            for edit in itertools.islice(edits(rewrite, self.facts), refused, None):
+            for edit in itertools.islice(rewrite.edits(self.facts), refused, None):
                 if self.offer(rewrite.summary, edit) or time.process_time() > self.deadline:
                     break
                 refused += 1
@@ -94,7 +97,6 @@ class _Descent:
 
     def run(self) -> None:
         safe = [rewrite for rewrite in CATALOGUE if rewrite.safe]
-        safe.sort(key=_rank)
         self.rename()
         for rewrites in ([rewrite for rewrite in safe if not rewrite.late], safe):
             before = len(self.stages)
@@ -103,38 +105,11 @@ class _Descent:
                 self.rename()
 
 
-_FAMILIES = (
-    "unused",
-    "annotations",
-    "functions",
-    "variables",
-    "formatting",
-    "expressions",
-    "sequences",
-    "control",
-)
-
-
-def _rank(rewrite: Rewrite) -> int:
-    """Families that delete or expose code go before those that tangle it."""
-    family = rewrite.propose.__module__.rpartition(".")[2]
-    return _FAMILIES.index(family) if family in _FAMILIES else len(_FAMILIES)
-
-
-def _printings(tree: ast.Module, python: Interpreter) -> Iterator[bytes]:
-    yield to_source(tree, python.language).encode()
-    import python_minifier
-
-    # A second opinion, from a printer that raises errors of many kinds when it doubts itself.
-    with contextlib.suppress(Exception):
-        yield python_minifier.unparse(ast.parse(ast.unparse(ast.fix_missing_locations(tree)))).encode()
-
-
 def minify(
     source: bytes,
     python: Interpreter,
     *,
-    chars: bool = False,
+    metric: Metric = BYTES,
     name: str = "program",
     seconds: float = SECONDS,
 ) -> Minified:
@@ -143,21 +118,19 @@ def minify(
         return Minified(source, notes=("only Python 3 can be minified: the program is unchanged",))
     facts = Facts(parse(source, name, python), python.language, python=python)
     try:
-        return _minify(source, facts, chars, seconds)
+        return _minify(source, facts, metric, seconds)
     except RecursionError:
         return Minified(source, notes=("nested too deeply to rewrite: the program is unchanged",))
     except UnprintableError as error:
         return Minified(source, notes=(f"{error}: the program is unchanged",))
 
 
-def _minify(source: bytes, facts: Facts, chars: bool, seconds: float) -> Minified:
-    def measure(program: bytes) -> int:
-        return count_characters(program) if chars else len(program)
-
+def _minify(source: bytes, facts: Facts, metric: Metric, seconds: float) -> Minified:
+    measure = metric.size
     if facts.reads_own_source:
         return Minified(source, notes=("the program may read its own source, so it is unchanged",))
     python = facts.python
-    descent = _Descent(facts, chars, seconds)
+    descent = _Descent(facts, metric, seconds)
     # What was gained so far stands when a tree is too deep, or an integer too long, to look into.
     with contextlib.suppress(RecursionError, ValueError):
         descent.run()
@@ -168,17 +141,16 @@ def _minify(source: bytes, facts: Facts, chars: bool, seconds: float) -> Minifie
         notes.append("the program uses reflection, so the names that it could see are kept")
 
     for stages in (descent.stages, descent.stages[:1]):
-        for text in _printings(stages[-1].tree, python):
-            if not reads_back(text, stages[-1].tree):
+        text = to_source(stages[-1].tree, python.language).encode()
+        if not reads_back(text, stages[-1].tree):
+            continue
+        if not compiles_on(text, python):
+            if compiles_on(source, python):
                 continue
-            if not compiles_on(text, python):
-                if compiles_on(source, python):
-                    continue
-                notes.append(f"the program does not compile on Python {dotted(python.language)}")
-            if measure(text) >= measure(source):
-                return Minified(source, notes=tuple(notes))
-            # Any cost of the second printer counts as layout.
-            saved = [Step(new.name, old.size - new.size) for old, new in itertools.pairwise(stages)]
-            layout = Step("Layout", measure(source) - measure(text) - sum(step.saved for step in saved))
-            return Minified(text, tuple(step for step in (layout, *saved) if step.saved), tuple(notes))
+            notes.append(f"the program does not compile on Python {dotted(python.language)}")
+        if measure(text) >= measure(source):
+            return Minified(source, notes=tuple(notes))
+        saved = [Step(new.name, old.size - new.size) for old, new in itertools.pairwise(stages)]
+        layout = Step("Layout", measure(source) - stages[0].size)
+        return Minified(text, tuple(step for step in (layout, *saved) if step.saved), tuple(notes))
     return Minified(source, notes=("no shorter text reads back as the same program: it is unchanged",))

@@ -5,11 +5,12 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import cached_property
 from pathlib import Path
 
+from ..errors import ProblemError
 from ..problem.cases import Cases
 from ..problem.files import shown
-from ..problem.folder import Sample
+from ..problem.folder import Problem
+from ..problem.input import Input, as_text
 from . import drawing
-from .results import Input
 
 ROUND_SIZES = (60, 440, 1000)
 """Cases drawn in each round. The first is small, so that a common fault shows at once."""
@@ -19,10 +20,25 @@ LAYOUT_SAMPLES = 4
 
 
 class Inputs:
-    def __init__(self, samples: list[Sample], cases: Cases, seed: int, cache: Callable[[], Path]) -> None:
+    def __init__(self, problem: Problem, cases: Cases, seed: int, cache: Callable[[], Path]) -> None:
         self.cases = cases
         self.seed = seed
-        self.samples = [Input(sample.text, origin=shown(sample.path)) for sample in samples]
+        found = problem.samples()
+        answered = [sample for sample in found if sample.answer is not None]
+        self.stated = found if problem.reference or not answered else answered
+        self.unanswered = len(found) - len(self.stated)
+        self.samples = [Input(sample.text, origin=shown(sample.path)) for sample in self.stated]
+        if not (found or cases.has_cases or cases.stress):
+            raise ProblemError(
+                f"{problem.root}: no inputs at all; "
+                "add samples/NAME.in, or a strategy or every_case() in cases.py"
+            )
+        if problem.reference:
+            drawing.favour_constants_of(problem.reference)
+        elif cases.has_cases or cases.stress:
+            raise cases.error(
+                f"its inputs need answers, and there is no {shown(problem.root / 'reference.py')}"
+            )
         self._cache = cache
         self._rounds: dict[int, list[Input]] = {}
         self._drawn_by: dict[str, tuple[int, int]] = {}
@@ -36,7 +52,7 @@ class Inputs:
     def respelled(self, plain: Input) -> list[Input]:
         if not self.cases.has("layouts") or b"\r" in plain.text:  # a sample from Windows is respelled already
             return []
-        spellings = map(self.encode, self.cases.layouts(plain.text.decode("utf-8", "surrogateescape")))
+        spellings = map(self.encode, self.cases.layouts(as_text(plain.text)))
         origin = f"{plain.origin}, in another layout"
         return [Input(text, plain.cases, index, plain.text, origin) for index, text in enumerate(spellings)]
 
@@ -87,7 +103,7 @@ class Inputs:
 
     def drawn_rounds(self, repeats: int = 1) -> Iterator[list[Input]]:
         sizes = ROUND_SIZES_WHEN_EXHAUSTIVE if self.cases.has("every_case") else ROUND_SIZES
-        for number, size in enumerate(sizes * repeats):
+        for number, size in enumerate(sizes * repeats * self.cases.has_cases):
             if number not in self._rounds:
                 rng = random.Random(f"{self.seed} {number}")
                 cases = self.draw(rng.getrandbits(48), size)

@@ -4,15 +4,16 @@ import threading
 from pathlib import Path
 
 from ..errors import ProblemError
-from ..problem.cases import Cases
 from ..problem.files import read_source, shown
 from ..problem.folder import Problem, Sample
+from ..problem.input import Input, as_text
+from ..running.drivers import Driver
 from ..running.interpreters import Interpreter, running_python
 from ..running.runner import Runner
-from ..running.server import MIB, Limits, Run
+from ..running.runs import MIB, Limits, Run
 from ..running.syntax import syntax_error
-from .compare import as_text, is_right, require_checker_accepts
-from .results import Input
+from .compare import Comparison
+from .results import Progress
 
 LEAST_SECONDS = 10
 
@@ -35,11 +36,23 @@ def _excerpt(data: bytes) -> str:
 
 class Oracle:
     def __init__(
-        self, problem: Problem, samples: list[Sample], cases: Cases, runner: Runner, judges: list[Interpreter]
+        self,
+        problem: Problem,
+        samples: list[Sample],
+        comparison: Comparison,
+        runner: Runner,
+        driver: Driver,
+        judges: list[Interpreter],
     ) -> None:
-        self._config, self._cases, self._runner = problem.config, cases, runner
+        self._config, self._comparison, self._runner, self._driver = (
+            problem.config,
+            comparison,
+            runner,
+            driver,
+        )
         self._reference = problem.reference
         self._python = self._reference and _python_for(self._reference, judges)
+        self._is_held = False
         # A reference is written to be read, so it need not meet the limits that candidates must.
         self._limits = Limits(
             max(LEAST_SECONDS, 5 * self._config.time), max(2048, self._config.memory), 256 * MIB
@@ -55,12 +68,25 @@ class Oracle:
     def is_silent(self) -> bool:
         return self._reference is not None and not any(map(bytes.strip, self._answers.values()))
 
+    def hold_to(self, samples: list[Input], progress: Progress) -> None:
+        """Settled before any failure is reported, so that a candidate is never blamed for the reference."""
+        for done, _ in enumerate(self._runner.map(self.answer, [] if self._is_held else samples), 1):
+            progress("the reference on the samples", done, len(samples))
+        self._is_held = True
+
     def answer(self, item: Input) -> bytes:
-        text = item.text if item.plain is None else item.plain
+        text = item.usual
         with self._locks.setdefault(text, threading.Lock()):
             if text not in self._answers:
                 self._answers[text] = self._work_out(text, item.origin)
         return self._answers[text]
+
+    def can_answer(self, item: Input) -> bool:
+        try:
+            self.answer(item)
+        except ReferenceFailedError:
+            return False
+        return True
 
     def _work_out(self, text: bytes, origin: str) -> bytes:
         samples = self._stated.get(text, [])
@@ -72,17 +98,19 @@ class Oracle:
             raise ReferenceFailedError(f"{origin}: no answer beside it, and no reference.py to give one")
         for sample in samples:
             stated = sample.answer or b""
-            if not is_right(self._config, self._cases, text, stated, answer):
+            if not self._comparison.accepts(Input(text), stated, answer):
                 raise ReferenceFailedError(
                     f"{author} disagrees with the answer to {shown(sample.path)}: "
                     f"it gives {_excerpt(answer)} where the sample has {_excerpt(stated)}"
                 )
-        require_checker_accepts(self._cases, text, answer)
+        self._comparison.require_accepts(Input(text), answer)
         return samples[0].answer or b"" if samples else answer
 
     def _ask_reference(self, text: bytes, origin: str) -> bytes:
         assert self._reference and self._python
-        run = self._runner.run(self._python, self._reference, text, self._limits, hash_seed=1)
+        run = self._runner.run(
+            self._python, self._reference, self._driver.deliver(text), self._limits, hash_seed=1
+        )
         if run.exceeded or run.status:
             raise ReferenceFailedError(
                 f"{shown(self._reference)}: the reference {self._fault(run)} on {origin}, {_excerpt(text)}"

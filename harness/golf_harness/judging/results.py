@@ -1,6 +1,7 @@
 """What the judge has to say."""
 
-from dataclasses import dataclass, field
+from collections.abc import Callable
+from dataclasses import dataclass
 from enum import StrEnum
 from pathlib import Path
 
@@ -14,18 +15,6 @@ class Verdict(StrEnum):
     MLE = "MLE"
     OLE = "OLE"
     SLE = "SLE"
-
-
-@dataclass(frozen=True)
-class Input:
-    text: bytes
-    cases: tuple[str, ...] = ()
-    """What it was joined from. Samples and stress inputs are not made of known cases."""
-    layout: int | None = None
-    """Which of the problem's other spellings it is in."""
-    plain: bytes | None = None
-    """The usual spelling, which has the same answer."""
-    origin: str = field(default="a drawn input", compare=False)
 
 
 @dataclass(frozen=True)
@@ -67,3 +56,7 @@ class Result:
             parts = {"input": example.input, "expected": example.expected, "actual": example.actual}
             lines += [f"{name}: {data!r:.500}" for name, data in parts.items()]
         return "\n".join(lines)
+
+
+Progress = Callable[[str, int, int], None]
+"""Hears the stage, the inputs done and the inputs in all."""

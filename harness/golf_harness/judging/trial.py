@@ -4,21 +4,22 @@ import contextlib
 import itertools
 import re
 import signal
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from typing import Any
 
 from ..problem.folder import Problem
+from ..problem.input import Input
+from ..running.drivers import Delivery, Driver
 from ..running.interpreters import Interpreter
 from ..running.runner import Runner
-from ..running.server import Limits, Run
-from .compare import is_right
+from ..running.runs import Limits, Run
+from .compare import Comparison
 from .inputs import Inputs
 from .oracle import Oracle
-from .results import Input, Verdict
+from .results import Progress, Result, Verdict
 
 HASH_SEEDS = 8
-Progress = Callable[[str, int, int], None]
-"""Hears the stage, the inputs done and the inputs in all."""
 
 _EXCEEDED = {"time": Verdict.TLE, "wall": Verdict.TLE, "memory": Verdict.MLE, "output": Verdict.OLE}
 _COMPILE_ERROR = re.compile(
@@ -42,7 +43,9 @@ class Trial:
     problem: Problem
     inputs: Inputs
     oracle: Oracle
+    comparison: Comparison
     runner: Runner
+    driver: Driver
     python: Interpreter
     source: bytes
     fresh: bool
@@ -57,7 +60,7 @@ class Trial:
         limits = Limits(config.time, config.memory)
         limits = replace(limits, output=max(limits.output // 4, 4 * len(expected)))
         hash_seed = None if self.fresh else (self.inputs.seed * 7919 + seed_index) % (2**32 - 1) + 1
-        run = self.runner.run(self.python, self.source, item.text, limits, hash_seed)
+        run = self.runner.run(self.python, self.source, self.driver.deliver(item.text), limits, hash_seed)
         if run.exceeded == "output":
             run = replace(run, stdout=run.stdout[: 1 << 16])
         return Attempt(item, expected, run, self._verdict(item, expected, run), seed_index)
@@ -68,10 +71,8 @@ class Trial:
             return _EXCEEDED[run.exceeded]
         if run.status and not run.stdout and self._does_not_compile(run):
             return Verdict.CE
-        if not run.status or config.allow_crash:
-            text = item.text if item.plain is None else item.plain
-            if is_right(config, self.inputs.cases, text, expected, run.stdout):
-                return Verdict.AC
+        if (not run.status or config.allow_crash) and self.comparison.accepts(item, expected, run.stdout):
+            return Verdict.AC
         if run.status and run.stderr.rstrip().endswith(b"\nMemoryError"):
             return Verdict.MLE
         # Where crashing is a way to end, the fault lies in the output.
@@ -83,7 +84,10 @@ class Trial:
             return False
         if _UNREADABLE_FILE.search(run.stderr):
             return True  # compile() is more lenient than the file reader
-        return self.runner.run(self.python, _COMPILE_STDIN, self.source, Limits(10, 2048), None).status != 0
+        return (
+            self.runner.run(self.python, _COMPILE_STDIN, Delivery(self.source), Limits(10, 2048), None).status
+            != 0
+        )
 
     def first_failure(self, stage: str, items: Sequence[Input], seeds: int = 1) -> Attempt | None:
         """Each input runs under so many hash seeds, and one input after another under different ones."""
@@ -99,6 +103,12 @@ class Trial:
                     return attempt
                 self.progress(stage, done, len(items) * seeds)
         return None
+
+    def result(self, verdict: Verdict, detail: str, **rest: Any) -> Result:
+        size = self.problem.metric.size(self.source)
+        return Result(
+            verdict, detail, size, self.python.label, seconds=self.seconds, memory=self.memory, **rest
+        )
 
     def describe(self, failure: Attempt) -> str:
         config, run = self.problem.config, failure.run

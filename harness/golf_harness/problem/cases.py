@@ -4,51 +4,29 @@ import contextlib
 import difflib
 import hashlib
 import importlib
-import io
 import itertools
 import numbers
-import os
 import re
-import sys
-import sysconfig
-import threading
 import traceback
 from collections.abc import Iterator, Sequence
-from functools import cache, cached_property
+from functools import cached_property
 from pathlib import Path
 from types import ModuleType
 from typing import Any
 
 from ..errors import ProblemError
 from .files import read_bytes, shown
+from .imports import OwnImports
+from .opened import noting_opened
 
 MAX_EVERY_CASE = 1_000_000
 DEFAULT_MAX_CASES = 100
 _FUNCTIONS = ("every_case", "join", "stress", "layouts", "check", "explain")
 _KNOWN = {*_FUNCTIONS, "strategy", "MAX_CASES"}
-_IMPORT_STATE = threading.RLock()
-
-
-LIBRARY_FOLDERS = tuple({sysconfig.get_path(name) for name in ("stdlib", "platstdlib", "purelib")})
-_listening = threading.local()
 
 
 class CheckerChokedError(ProblemError):
     """check() raised, as it may when it reads a garbled output."""
-
-
-def _note_opened(event: str, arguments: tuple[Any, ...]) -> None:
-    if event == "open" and (opened := getattr(_listening, "opened", None)) is not None:
-        path, _, flags = arguments
-        if isinstance(path, str | bytes) and not flags & (os.O_WRONLY | os.O_RDWR):
-            name = os.path.abspath(os.fsdecode(path))
-            if not name.startswith(LIBRARY_FOLDERS) and not name.endswith(".pyc") and os.path.isfile(name):
-                opened.add(Path(name))
-
-
-@cache
-def _start_listening() -> None:
-    sys.addaudithook(_note_opened)
 
 
 class Cases:
@@ -56,20 +34,17 @@ class Cases:
 
     def __init__(self, path: Path | None) -> None:
         self.path = path
-        self._modules: dict[str, ModuleType] = {}
         self._names: dict[str, Any] = {}
-        self._entered = False
         self._opened: set[Path] = set()
-        self._folders = [str(path.parent)] if path else []
+        self._imports = OwnImports([str(path.parent)] if path else [])
         if path:
             self._load(path)
 
     def _load(self, path: Path) -> None:
-        module = self._modules["_golf_cases"] = ModuleType("_golf_cases")
+        module = self._imports.modules["_golf_cases"] = ModuleType("_golf_cases")
         module.__file__ = str(path)
         source = read_bytes(path)
         importlib.invalidate_caches()
-        _start_listening()
         with self.running("loading it"):
             exec(compile(source, path, "exec"), vars(module))
         self._names = vars(module)
@@ -97,10 +72,8 @@ class Cases:
 
     @contextlib.contextmanager
     def running(self, action: str) -> Iterator[None]:
-        """The file's neighbours are importable only meanwhile, so problems and reloads never share one."""
-        with _IMPORT_STATE, contextlib.nullcontext() if self._entered else self._own_imports():
-            # Hypothesis opens files of its own, which say nothing about the cases.
-            _listening.opened = None if action == "strategy" else self._opened
+        # Hypothesis opens files of its own, which say nothing about the cases.
+        with self._imports.visible(), noting_opened(None if action == "strategy" else self._opened):
             try:
                 yield
             except ProblemError:
@@ -112,36 +85,10 @@ class Cases:
                 fault = self.error(f"{place}{action} raised {type(error).__name__}: {error}")
                 has_choked = action == "check()" and not isinstance(error, NameError | ImportError)
                 raise (CheckerChokedError(str(fault)) if has_choked else fault) from None
-            finally:
-                _listening.opened = None
-
-    @contextlib.contextmanager
-    def _own_imports(self) -> Iterator[None]:
-        shadowed = {name: sys.modules[name] for name in self._modules if name in sys.modules}
-        sys.modules.update(self._modules)
-        count, search_path, no_bytecode = len(sys.modules), sys.path.copy(), sys.dont_write_bytecode
-        sys.path[:0] = self._folders
-        sys.dont_write_bytecode = True  # a .pyc can outlive an edit made within the same second
-        self._entered = True
-        stdin, sys.stdin = sys.stdin, io.StringIO()  # an imported script must not wait for the keyboard
-        try:
-            with contextlib.redirect_stdout(sys.stderr):
-                yield
-        finally:
-            self._entered, sys.stdin = False, stdin
-            self._folders += [entry for entry in sys.path if entry not in search_path + self._folders]
-            for name, module in list(sys.modules.items())[count:] if len(sys.modules) > count else []:
-                file = str(getattr(module, "__file__", ""))
-                if "site-packages" not in file and file.startswith(tuple(self._folders)):
-                    self._modules[name] = module
-            for name in self._modules:
-                sys.modules.pop(name, None)
-            sys.modules.update(shadowed)
-            sys.path[:], sys.dont_write_bytecode = search_path, no_bytecode
 
     def files(self) -> list[Path]:
         """cases.py, the user's modules that it has imported, and the data that it has read."""
-        modules = {Path(module.__file__) for module in self._modules.values() if module.__file__}
+        modules = {Path(module.__file__) for module in self._imports.modules.values() if module.__file__}
         return sorted(modules | self._opened)
 
     @cached_property
@@ -152,6 +99,10 @@ class Cases:
 
     def has(self, name: str) -> bool:
         return self._names.get(name) is not None
+
+    @property
+    def has_cases(self) -> bool:
+        return self.has("strategy") or self.has("every_case")
 
     @property
     def strategy(self) -> Any:

@@ -1,14 +1,13 @@
 """A problem folder: where it is and what it holds. Nothing here runs a user's code."""
 
-import io
 import os
-import tokenize
 from dataclasses import dataclass
 from pathlib import Path
 
 from ..errors import ProblemError
 from .config import Config, read_config
 from .files import read_saved_text, shown
+from .metric import METRICS, Metric
 
 SAMPLE_PATTERNS = ("samples/**/*.in", "test/*.in", "data/**/*.in")
 
@@ -20,25 +19,14 @@ class Sample:
     answer: bytes | None
 
 
-def count_characters(source: bytes) -> int:
-    """Characters as the file's own encoding reads them. A BOM is one, and so is each stray byte."""
-    try:
-        encoding, _ = tokenize.detect_encoding(io.BytesIO(source).readline)
-        if encoding.startswith("utf-8") or not source.isascii():
-            return len(source.decode(encoding.removesuffix("-sig"), "surrogateescape"))
-    except (SyntaxError, ValueError, LookupError):
-        pass
-    return len(source.decode("utf-8", "surrogateescape"))
-
-
 @dataclass(frozen=True)
 class Problem:
     root: Path
     config: Config
 
-    def size(self, source: bytes) -> int:
-        """The score, in the problem's unit."""
-        return count_characters(source) if self.config.score == "chars" else len(source)
+    @property
+    def metric(self) -> Metric:
+        return METRICS[self.config.score]
 
     def solutions(self) -> list[Path]:
         paths = (self.root / "solutions").glob("*.py")

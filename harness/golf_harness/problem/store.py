@@ -11,8 +11,9 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from ..errors import ProblemError
-from ..judging.results import Input
-from .files import shown, write_atomically
+from .files import read_bytes, shown, write_atomically
+from .input import Input
+from .metric import Metric
 
 FORMAT = 1
 
@@ -32,18 +33,18 @@ def _digest(data: bytes) -> str:
 
 class Store:
     def __init__(self, root: Path) -> None:
-        self._home = root / ".golf"
+        self.home = root / ".golf"
 
     def folder(self, name: str) -> Path | None:
         try:
-            (self._home / name).mkdir(parents=True, exist_ok=True)
-            if not (self._home / ".gitignore").exists():
-                write_atomically(self._home / ".gitignore", b"*\n")
+            (self.home / name).mkdir(parents=True, exist_ok=True)
+            if not (self.home / ".gitignore").exists():
+                write_atomically(self.home / ".gitignore", b"*\n")
         except (OSError, ProblemError):
             return None
-        return self._home / name
+        return self.home / name
 
-    def _write(self, folder_name: str, name: str, data: bytes) -> Path | None:
+    def write(self, folder_name: str, name: str, data: bytes) -> Path | None:
         with contextlib.suppress(ProblemError, OSError):
             if folder := self.folder(folder_name):
                 path = folder / name
@@ -61,13 +62,13 @@ class Store:
             "fingerprint": fingerprint,
             "candidate": candidate,
         }
-        self._write("counterexamples", f"{_digest(item.text)}.json", json.dumps(record).encode())
-        return self._write("counterexamples", f"{_digest(item.text)}.in", item.text)
+        self.write("counterexamples", f"{_digest(item.text)}.json", json.dumps(record).encode())
+        return self.write("counterexamples", f"{_digest(item.text)}.in", item.text)
 
     def counterexamples(self) -> list[Saved]:
         """Smallest first. One that is damaged is passed over."""
         saved = []
-        for path in sorted(self._home.glob("counterexamples/*.in")):
+        for path in sorted(self.home.glob("counterexamples/*.in")):
             with contextlib.suppress(OSError, ValueError, KeyError, TypeError, AttributeError):
                 text, record = path.read_bytes(), json.loads(path.with_suffix(".json").read_bytes())
                 plain = None if record["plain"] is None else record["plain"].encode("latin-1")
@@ -76,11 +77,23 @@ class Store:
                     saved.append(Saved(item, path, record["fingerprint"], record["candidate"]))
         return sorted(saved, key=lambda entry: len(entry.item.text))
 
-    def best_copies(self, problem: str) -> list[Path]:
-        return sorted(self._home.glob(f"best/*-{problem}.py"))
-
-    def keep_copy(self, source: bytes, size: int, problem: str) -> Path | None:
-        return self._write("best", f"{size}-{_digest(source)}-{problem}.py", source)
-
     def keep_replaced(self, name: str, content: bytes) -> Path | None:
-        return self._write("replaced", f"{_digest(content)}-{name}", content)
+        return self.write("replaced", f"{_digest(content)}-{name}", content)
+
+
+@dataclass(frozen=True)
+class BestCopies:
+    store: Store
+    metric: Metric
+    problem: str
+    """A fingerprint of the problem as it now stands."""
+
+    def shorter_than(self, size: int) -> list[Path]:
+        copies = sorted(self.store.home.glob(f"best/*-{self.problem}.py"))
+        return [copy for copy in copies if self.metric.size(read_bytes(copy)) < size]
+
+    def keep_if_shortest(self, source: bytes) -> Path | None:
+        size = self.metric.size(source)
+        if self.shorter_than(size + 1):
+            return None
+        return self.store.write("best", f"{size}-{_digest(source)}-{self.problem}.py", source)

@@ -6,13 +6,17 @@ import re
 import shutil
 import subprocess
 import sys
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cache
 from pathlib import Path
+from typing import Any
 
 from ..errors import ProblemError
+from ..problem.files import shown
+from ..problem.folder import Problem
 
+Version = tuple[int, int]
 _VERSION = re.compile(r"(python|pypy)?-?(\d+(?:\.\d+){0,2})?")
 _DESCRIBE = (
     "import sys;print('%d.%d.%d'%sys.version_info[:3]);print('PyPy' in sys.version);print(sys.executable)"
@@ -32,7 +36,7 @@ class Interpreter:
         return "PyPy " * self.is_pypy + dotted(self.version)
 
     @property
-    def language(self) -> tuple[int, int]:
+    def language(self) -> Version:
         """The version whose syntax a program must keep to."""
         major, minor = (*(self.stands_in_for or self.version), 0)[:2]
         return major, minor
@@ -66,21 +70,23 @@ def clean_environment() -> dict[str, str]:
     return {name: value for name, value in os.environ.items() if not name.startswith("PYTHON")}
 
 
+def ask(command: list[str], text: bytes = b"", cwd: str | None = None) -> str | None:
+    """What a short command prints, or None if it fails."""
+    try:
+        options: dict[str, Any] = {"env": clean_environment(), "cwd": cwd, "stderr": subprocess.DEVNULL}
+        return os.fsdecode(subprocess.check_output(command, input=text, timeout=60, **options))
+    except (OSError, subprocess.SubprocessError):
+        return None
+
+
 @cache
 def _describe(command: str) -> Interpreter | None:
     """Asks the command itself, which sees through shims and finds those that don't run."""
+    output = ask([command, "-c", _DESCRIBE], cwd="/" if "shims" not in command else None)
     try:
-        output = subprocess.check_output(
-            [command, "-c", _DESCRIBE],
-            stdin=subprocess.DEVNULL,
-            stderr=subprocess.DEVNULL,
-            env=clean_environment(),
-            cwd="/" if "shims" not in command else None,
-            timeout=20,
-        )
-        version, is_pypy, path = os.fsdecode(output).splitlines()[-3:]
+        version, is_pypy, path = (output or "").splitlines()[-3:]
         return Interpreter(path or command, tuple(map(int, version.split("."))), is_pypy == "True")
-    except (OSError, subprocess.SubprocessError, ValueError):
+    except ValueError:
         return None
 
 
@@ -128,3 +134,13 @@ def find_python(wanted: str, base: Path, *, may_stand_in: bool = False) -> Inter
             )
             return replace(near, stands_in_for=version)
     raise ProblemError(f"Python '{wanted}' was not found on PATH or among pyenv's and uv's, or does not run")
+
+
+def pythons_for(problem: Problem, requested: Sequence[str]) -> list[Interpreter]:
+    found = [find_python(wanted, Path.cwd()) for wanted in requested]
+    try:
+        configured = () if requested else problem.config.python
+        found += [find_python(wanted, problem.root, may_stand_in=True) for wanted in configured]
+    except ProblemError as error:
+        raise ProblemError(f"{shown(problem.root / 'golf.toml')}: judge.python: {error}") from None
+    return list(dict.fromkeys(found)) or [running_python()]

@@ -12,8 +12,10 @@ from concurrent.futures import CancelledError, Future, ThreadPoolExecutor, wait
 from pathlib import Path
 from typing import TypeVar
 
+from .drivers import Delivery
 from .interpreters import Interpreter
-from .server import Limits, Run, Server, ServerLostError, remove_tree
+from .runs import Limits, Run
+from .server import Server, ServerLostError, remove_tree
 
 Item = TypeVar("Item")
 Answer = TypeVar("Answer")
@@ -38,7 +40,12 @@ class Runner:
         self._stopping = False
 
     def run(
-        self, python: Interpreter, program: bytes | Path, text: bytes, limits: Limits, hash_seed: int | None
+        self,
+        python: Interpreter,
+        program: bytes | Path,
+        delivery: Delivery,
+        limits: Limits,
+        hash_seed: int | None,
     ) -> Run:
         """Run a source in a folder of its own, or a file where it lies. No hash seed: a fresh process."""
         source, script = (None, program) if isinstance(program, Path) else (program, None)
@@ -53,11 +60,11 @@ class Runner:
             self._busy.add(server)
         reusable = False
         try:
-            run = server.run(source, text, limits, log_opened=self.log_opened and script is not None)
+            run = server.run(source, delivery, limits, log_opened=self.log_opened and script is not None)
             reusable = True
         except ServerLostError:
             if key[1] is not None:  # an interpreter that ignores sitecustomize still runs afresh
-                return self.run(python, program, text, limits, None)
+                return self.run(python, program, delivery, limits, None)
             run = Run(b"", b"The program ended its parent process.\n", -signal.SIGKILL, 0, 0, None)
         finally:
             with self._lock:

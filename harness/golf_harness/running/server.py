@@ -1,70 +1,31 @@
 """One fork server, seen from the harness: hand it a run, watch the limits, collect what came of it."""
 
 import contextlib
-import ctypes
 import marshal
 import os
 import re
-import resource
 import select
 import shutil
 import signal
 import subprocess
 import sys
 import time
-from dataclasses import dataclass
 from pathlib import Path
 
+from .drivers import Delivery
 from .interpreters import Interpreter, clean_environment, running_python
+from .runs import MIB, Limits, Run
 
-MIB = 1 << 20
 STDERR_KEPT = 1 << 16
 WATCH_INTERVAL = 0.05
-LARGEST_FILE = 1 << 30
 _HARMLESS_TO_PRELOAD = {
     *("bisect", "collections", "dataclasses", "datetime", "decimal", "enum", "fractions", "functools"),
     *("heapq", "itertools", "json", "math", "operator", "re", "string", "typing"),
 }
-_PR_SET_CHILD_SUBREAPER = 36
-_prctl = ctypes.CDLL(None).prctl if sys.platform == "linux" else None
-
-
-@dataclass(frozen=True)
-class Limits:
-    seconds: float
-    memory: float
-    """In MiB."""
-    output: int = 64 * MIB
-
-    @property
-    def wall_seconds(self) -> float:
-        """Generous, because a busy machine must not fail a program: this is only for sleepers."""
-        return 3 * self.seconds + 2
-
-
-@dataclass(frozen=True)
-class Run:
-    stdout: bytes
-    stderr: bytes
-    status: int
-    """The exit status, or minus the signal that ended the program."""
-    seconds: float
-    memory: float
-    exceeded: str | None
-    """The limit that was broken: "time", "wall", "memory" or "output"."""
 
 
 class ServerLostError(Exception):
     pass
-
-
-def adopt_orphans() -> None:
-    """Before exec: let no descendant slip away with setsid, dump core or fill the disk."""
-    if _prctl:
-        _prctl(_PR_SET_CHILD_SUBREAPER, 1, 0, 0, 0)
-    resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
-    with contextlib.suppress(ValueError):
-        resource.setrlimit(resource.RLIMIT_FSIZE, (LARGEST_FILE, LARGEST_FILE))
 
 
 def remove_tree(path: Path) -> None:
@@ -137,7 +98,6 @@ class Server:
                 cwd=home,
                 pass_fds=(their_requests, their_replies),
                 start_new_session=True,
-                preexec_fn=adopt_orphans,
             )
         os.close(their_requests)
         os.close(their_replies)
@@ -150,12 +110,14 @@ class Server:
         self._staged: list[str] = []
         self._pristine: list[tuple[int, int, int]] | None = None
 
-    def run(self, source: bytes | None, text: bytes, limits: Limits, *, log_opened: bool = False) -> Run:
+    def run(
+        self, source: bytes | None, delivery: Delivery, limits: Limits, *, log_opened: bool = False
+    ) -> Run:
         if not self._is_ready:
             self._is_ready = True
             if not os.read(self._replies, 64):
                 raise ServerLostError
-        self._set_stage({"input": text} | ({} if source is None else {"program.py": source}))
+        self._set_stage({"input": delivery.stdin} | ({} if source is None else {"program.py": source}))
         request = (
             self._fresh_command if self._is_fresh else [],
             f"{self._stage}/input",

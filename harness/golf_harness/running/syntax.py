@@ -7,7 +7,7 @@ import warnings
 from collections.abc import Iterator
 from importlib.util import decode_source
 
-Version = tuple[int, int]
+from .interpreters import Version
 
 
 def parse_quietly(source: str | bytes, version: Version | None = None) -> ast.Module:

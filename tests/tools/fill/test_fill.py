@@ -6,7 +6,7 @@ import pytest
 from golf_harness import ProblemError
 from golf_harness.running.interpreters import find_python
 from golf_tools.fill.template import Template
-from golf_tools.synthesis.operators import Binding
+from golf_tools.syntax.precedence import Binding
 
 CASES = "def every_case():\n    return [f'{n}\\n' for n in range(1, 41)]"
 READ = "n=int(input())\n"

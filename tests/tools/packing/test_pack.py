@@ -12,12 +12,16 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from golf_harness import ProblemError
+from golf_harness.problem.metric import BYTES, CHARS
 from golf_harness.running.interpreters import find_python, running_python
 from golf_harness.running.syntax import parse_quietly
-from golf_tools.packing import names, obstacle, pack, recoding, size, unpack
-from golf_tools.packing.literals import literal
+from golf_tools.packing import names, recoding
+from golf_tools.packing.hazards import obstacle
+from golf_tools.packing.pack import pack
 from golf_tools.packing.streams import cheapest_stream, cost
+from golf_tools.packing.unwrapping import unpack
 from golf_tools.packing.wrappers import deflated, unicode_forms
+from golf_tools.syntax.literals import literal
 
 ROOT = Path(__file__).parents[3]
 PYTHON = running_python()
@@ -140,13 +144,13 @@ def test_a_leading_import_joins_the_wrappers():
 )
 def test_characters_take_the_shortest_form(length, newline, expected):
     source = b"1" + newline + b"#" + bytes(Random(2).choices(range(97, 123), k=length - 3))
-    assert size(pack(source, PYTHON, chars=True), chars=True) == expected
+    assert CHARS.size(pack(source, PYTHON, metric=CHARS)) == expected
 
 
-@pytest.mark.parametrize("chars", [False, True])
+@pytest.mark.parametrize("metric", [BYTES, CHARS])
 @pytest.mark.parametrize("source", [b"", b"print(1)"])
-def test_packing_that_does_not_pay_returns_the_source(source, chars):
-    assert pack(source, PYTHON, chars=chars, rename=True) == source
+def test_packing_that_does_not_pay_returns_the_source(source, metric):
+    assert pack(source, PYTHON, metric=metric, rename=True) == source
 
 
 @pytest.mark.parametrize("line", [b"open(__file__)", b"open(sys.argv[0])", b"inspect.getsource(f)", b"#\0"])

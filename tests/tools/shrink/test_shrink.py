@@ -1,6 +1,5 @@
 import ast
 import os
-import random
 import signal
 import subprocess
 import sys
@@ -11,14 +10,11 @@ import pytest
 
 from golf_harness.judging.judge import Judge
 from golf_harness.problem.folder import load_problem
+from golf_harness.running.drivers import Driver
 from golf_harness.running.interpreters import running_python
-from golf_tools.analysis.facts import Facts
-from golf_tools.rewrites.mutations.expressions import MUTATIONS
 from golf_tools.shrink.branches import find_branches
 from golf_tools.shrink.effects import outside_effect
 from golf_tools.shrink.protection import protect
-from golf_tools.syntax.printer import to_source
-from golf_tools.syntax.trees import apply
 from golf_tools.testing.evidence import Evidence
 from golf_tools.testing.screen import Screen
 
@@ -186,16 +182,6 @@ def test_programs_that_reach_outside_are_recognised(source, has_effect):
     assert bool(outside_effect(ast.parse(source))) == has_effect
 
 
-@pytest.mark.parametrize("mutation", MUTATIONS, ids=lambda mutation: mutation.mutate.__name__)
-def test_each_mutation_makes_other_programs_and_leaves_the_tree_alone(mutation):
-    tree = ast.parse(FIBONACCI + RARE + "index+=memo[1:2]*(0<index<9)*(index+1)")
-    before, facts, rng = ast.dump(tree), Facts(tree, VERSION), random.Random(1)
-    edits = (mutation.mutate(rng.choice(facts.of_type(mutation.on)), facts, rng) for _ in range(40))
-    sources = {to_source(apply(tree, edit), VERSION) for edit in edits if edit}
-    assert len(sources - {to_source(tree, VERSION)}) > 1
-    assert ast.dump(tree) == before
-
-
 @pytest.mark.parametrize(
     "spoiler",
     [
@@ -209,7 +195,7 @@ def test_each_mutation_makes_other_programs_and_leaves_the_tree_alone(mutation):
     ],
 )
 def test_a_screen_outlives_a_failing_program(tmp_path, spoiler):
-    with Screen(running_python(), tmp_path) as screen:
+    with Screen(running_python(), Driver(), tmp_path) as screen:
         assert screen.run(spoiler, b"old\n", 0.05).crashed
         assert screen.run(b"print(input())", b"new\n", 5)[:2] == (b"new\n", False)
 

@@ -8,18 +8,25 @@ import pytest
 from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
+from golf_harness.judging.compare import Comparison
+from golf_harness.problem.cases import Cases
+from golf_harness.problem.config import Config
+from golf_harness.problem.input import Input
+from golf_harness.running.drivers import Driver
 from golf_harness.running.interpreters import running_python
+from golf_tools.syntax.precedence import Binding
 from golf_tools.syntax.printer import to_source
 from golf_tools.syntax.trees import apply
 from golf_tools.synthesis.allowed import ANYTHING, FALSY, TRUTHY, only
 from golf_tools.synthesis.arithmetic import column
 from golf_tools.synthesis.bank import Bank, Grammar
 from golf_tools.synthesis.groups import Terminal
-from golf_tools.synthesis.operators import WORD_FIRST, WORD_LAST, Binding, Kind
-from golf_tools.synthesis.prober import Surveyor
+from golf_tools.synthesis.operators import WORD_FIRST, WORD_LAST, Kind
+from golf_tools.synthesis.prober import ValueProber
 from golf_tools.synthesis.proposals import Memory, propose
 from golf_tools.synthesis.search import NUMBERS, Place, Search
-from golf_tools.synthesis.threads import OutOfTimeError, Workers
+from golf_tools.synthesis.threads import OutOfTimeError, Threads
+from golf_tools.testing.pool import Test, TestPool
 from golf_tools.testing.screen import Screen
 
 pytestmark = pytest.mark.filterwarnings("ignore:invalid decimal literal")
@@ -34,7 +41,11 @@ def grammar(rows, **options):
 def search_for(text, rows=ROWS, floats=False, **options):
     code = compile(text, "", "eval")
     wanted = [only(eval(code, {}, row)) for row in rows]
-    return Search(grammar(rows, floats=floats), wanted, Workers(math.inf), **options)
+    return Search(grammar(rows, floats=floats), wanted, Threads(math.inf), **options)
+
+
+def up_to(search, longest):
+    return (found for length in range(1, longest + 1) for found in search.of_length(length))
 
 
 def agrees(text, planted, rows=ROWS):
@@ -54,7 +65,7 @@ tables = st.tuples(numbers, numbers).flatmap(
 @example([{"x": -7, "y": 2}, {"x": 9, "y": -4}, {"x": 0, "y": 70}], False, 0)
 def test_vectorised_values_and_types_agree_with_eval(rows, floats, seed):
     rng = random.Random(seed)
-    bank = Bank(grammar(rows, floats=floats), range(len(rows)), Workers(math.inf))
+    bank = Bank(grammar(rows, floats=floats), range(len(rows)), Threads(math.inf))
     bank.store_up_to(4)
     groups = [group for length in range(1, 5) for group in bank.operands(length)]
     # Longer ones are too many to make, so take a corner of each job: every operator and kind is there.
@@ -78,7 +89,7 @@ def test_vectorised_values_and_types_agree_with_eval(rows, floats, seed):
 
 def test_every_text_of_three_characters_has_an_equal_that_is_no_longer():
     rows = ROWS[::17]
-    bank = Bank(grammar(rows), range(len(rows)), Workers(math.inf))
+    bank = Bank(grammar(rows), range(len(rows)), Threads(math.inf))
     bank.store_up_to(3)
     known = set()
     for length in (1, 2, 3):
@@ -98,23 +109,23 @@ def test_every_text_of_three_characters_has_an_equal_that_is_no_longer():
 )
 def test_finds_a_planted_expression(planted):
     kinds = frozenset([Kind.BOOL if planted == "3<y<x" else Kind.INT])
-    found = next(search_for(planted, kinds=kinds).up_to(len(planted)))
+    found = next(up_to(search_for(planted, kinds=kinds), len(planted)))
     assert agrees(found.text, planted)
     assert type(eval(found.text, {}, ROWS[0])) is type(eval(planted, {}, ROWS[0]))
 
 
 def test_finds_floats():
-    assert agrees(next(search_for("x/y+.5", floats=True, kinds=NUMBERS).up_to(6)).text, "x/y+.5")
+    assert agrees(next(up_to(search_for("x/y+.5", floats=True, kinds=NUMBERS), 6)).text, "x/y+.5")
 
 
 def test_a_row_outside_the_sample_tells_twins_apart():
     rows = [{"x": x} for x in range(900)]
-    assert next(search_for("x<701", rows).up_to(5)).text in ("x<701", "701>x")
+    assert next(up_to(search_for("x<701", rows), 5)).text in ("x<701", "701>x")
 
 
 def test_a_bank_without_room_still_reaches_every_expression():
     search = search_for("x*y%7^3", memory=300_000)
-    assert agrees(next(search.up_to(7)).text, "x*y%7^3")
+    assert agrees(next(up_to(search, 7)).text, "x*y%7^3")
     assert search.tally.exhausted == 6
 
 
@@ -128,13 +139,13 @@ def test_a_bank_without_room_still_reaches_every_expression():
 )
 def test_cost_includes_brackets_and_spaces(planted, place, cost):
     search = search_for(planted, place=place)
-    assert len(place.spell(next(search.up_to(5)).text)) == search.tally.length == cost
+    assert len(place.spell(next(up_to(search, 5)).text)) == search.tally.length == cost
 
 
 def test_stops_at_the_deadline():
-    search = Search(grammar(ROWS), [only(5)] * len(ROWS), Workers(time.monotonic() - 1))
+    search = Search(grammar(ROWS), [only(5)] * len(ROWS), Threads(time.monotonic() - 1))
     with pytest.raises(OutOfTimeError):
-        next(search.up_to(3))
+        next(up_to(search, 3))
 
 
 @pytest.mark.parametrize(
@@ -151,19 +162,19 @@ def test_stops_at_the_deadline():
     ],
 )
 def test_survey_recovers_the_acceptable_values(witness, accepts):
-    allowed = Surveyor([1000]).survey(witness, accepts)
+    allowed = ValueProber([1000]).survey(witness, accepts)
     assert [v for v in range(-2000, 2000) if (v in allowed) != bool(accepts(v))] == []
 
 
 def test_survey_keeps_its_witness_when_a_period_has_an_exception():
-    assert 6 in Surveyor().survey(6, lambda v: v % 3 == 0 and v != 0)
+    assert 6 in ValueProber().survey(6, lambda v: v % 3 == 0 and v != 0)
 
 
 def test_survey_knows_truth_and_types():
-    assert Surveyor().survey(4, bool) == TRUTHY
-    assert Surveyor().survey(0, lambda v: not v) == FALSY
-    assert Surveyor().survey(0, lambda v: True) == ANYTHING
-    printed = Surveyor()
+    assert ValueProber().survey(4, bool) == TRUTHY
+    assert ValueProber().survey(0, lambda v: not v) == FALSY
+    assert ValueProber().survey(0, lambda v: True) == ANYTHING
+    printed = ValueProber()
     printed.survey(1, lambda v: str(v) == "1")
     assert printed.kinds == {Kind.INT}
 
@@ -181,9 +192,13 @@ def test_proposals_shorten_tables_chains_and_indices(source, most, tmp_path):
     start, version = "n=int(input())\n", (3, 11)
     tree, memory = ast.parse(start + source), Memory()
     inputs = [b"%d\n" % n for n in range(15)]
-    with Screen(running_python(), tmp_path) as screen:
+    with Screen(running_python(), Driver(), tmp_path) as screen:
+        pool = TestPool(screen, Comparison(Config(), Cases(None)), 5)
+        pool.tests += [
+            Test(Input(each), screen.run((start + source).encode(), each, 5).stdout) for each in inputs
+        ]
         while len(text := to_source(tree, version)) > len(start + most):
-            tree = apply(tree, next(propose(tree, version, screen, inputs, math.inf, memory)))
+            tree = apply(tree, next(propose(tree, version, pool, math.inf, memory)))
         for each in inputs:
             outputs = [screen.run(program.encode(), each, 5).stdout for program in (text, start + source)]
             assert outputs[0] == outputs[1]

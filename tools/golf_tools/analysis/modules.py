@@ -1,11 +1,10 @@
 """What the target interpreter's standard modules hold."""
 
-import subprocess
 import sys
 from functools import cache
 from typing import NamedTuple
 
-from golf_harness.running.interpreters import Interpreter, clean_environment
+from golf_harness.running.interpreters import Interpreter, ask
 
 # Importing these does nothing that a program could notice, so they may be dropped, moved or starred.
 QUIET_MODULES = frozenset({
@@ -37,16 +36,5 @@ def contents(module: str, python: Interpreter) -> Contents | None:
     package = module.partition(".")[0]
     if package not in sys.stdlib_module_names or package in _ACT_ON_IMPORT or "__main__" in module:
         return None
-    try:
-        output = subprocess.check_output(
-            [python.path, "-I", "-S", "-c", _LIST_NAMES, module],
-            stdin=subprocess.DEVNULL,
-            stderr=subprocess.DEVNULL,
-            env=clean_environment(),
-            timeout=20,
-            text=True,
-        )
-        starred, names = output.splitlines()
-    except (OSError, subprocess.SubprocessError, ValueError):
-        return None
-    return Contents(frozenset(starred.split()), frozenset(names.split()))
+    lines = (ask([python.path, "-I", "-S", "-c", _LIST_NAMES, module]) or "").splitlines()
+    return Contents(*(frozenset(line.split()) for line in lines)) if len(lines) == 2 else None

@@ -2,18 +2,19 @@
 
 import ast
 import builtins
-from collections.abc import Iterator
+import random
+from collections.abc import Iterator, Sequence
 from functools import cached_property
 from typing import Any
 
-from golf_harness.running.interpreters import Interpreter, running_python
+from golf_harness.running.interpreters import Interpreter, Version, running_python
 
-from ..syntax.expression_printer import Version
 from ..syntax.trees import parents_of, walk
 from . import modules
 from .scopes import Scope, Scopes, Variable
 
 BUILTINS = frozenset(name for name in dir(builtins) if not name.startswith("_")) | {"exit", "quit"}
+_RANDOM = random.Random(0)
 DEFINITIONS = (ast.FunctionDef, ast.AsyncFunctionDef, ast.ClassDef)
 
 
@@ -30,7 +31,12 @@ class Outline:
         self.bold = bold
         """An oracle will judge the result, so guards may be dropped."""
         self.python = python or running_python()
+        self.random = _RANDOM
+        """For the mutations. A search puts its own here."""
         self._of_type: dict[Any, list[Any]] = {}
+
+    def shuffled(self, items: Sequence[Any]) -> list[Any]:
+        return self.random.sample(items, len(items))
 
     @cached_property
     def nodes(self) -> list[ast.AST]:

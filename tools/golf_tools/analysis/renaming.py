@@ -11,21 +11,20 @@ import string
 from collections.abc import Iterator
 from typing import Any
 
-from golf_harness.running.interpreters import Interpreter
+from golf_harness.running.interpreters import Interpreter, Version
 
-from ..syntax.expression_printer import Version
 from ..syntax.trees import Edit, apply, changed
 from .facts import Facts
 from .outline import BUILTINS, DEFINITIONS
 from .scopes import FUNCTIONS, Scope, Variable
 
-_LETTERS = string.ascii_letters + "_"
+LETTERS = string.ascii_letters + "_"
 
 
 def short_names() -> Iterator[str]:
     for length in itertools.count():
-        for rest in itertools.product(_LETTERS + string.digits, repeat=length):
-            names = (first + "".join(rest) for first in _LETTERS)
+        for rest in itertools.product(LETTERS + string.digits, repeat=length):
+            names = (first + "".join(rest) for first in LETTERS)
             yield from (n for n in names if not keyword.iskeyword(n) and n not in BUILTINS and n[:2] != "__")
 
 
@@ -143,12 +142,13 @@ class _Register:
         for scope in self._reach[variable]:
             self._reaching.setdefault((name, scope), []).append(variable)
 
-    def is_free(self, variable: Variable, name: str) -> bool:
+    def rivals(self, variable: Variable, name: str) -> Iterator[Variable]:
+        """The holders of the name that could be confused with the variable."""
         neighbours = itertools.chain(
             (self._reaching.get((name, scope), ()) for scope in (variable.scope, variable.scope.host)),
             (self._living_in.get((name, scope), ()) for scope in self._reach[variable]),
         )
-        return all(self._can_share(variable, other) for group in neighbours for other in group)
+        return (other for group in neighbours for other in group if not self._can_share(variable, other))
 
     def _can_share(self, first: Variable, second: Variable) -> bool:
         """A comprehension's variable counts as its host's neighbour.
@@ -160,6 +160,17 @@ class _Register:
             return bool(one and other and (one[1] < other[0] or other[1] < one[0]))
         is_nested = first.scope in second.scope.outwards() or second.scope in first.scope.outwards()
         return first.scope.is_comprehension and second.scope.is_comprehension and not is_nested
+
+
+def rivals(facts: Facts) -> dict[Variable, set[Variable]]:
+    """For each variable, the others whose name it may not take."""
+    register, variables = (
+        _Register(facts, {}),
+        [variable for variable in facts.variables if variable.mentions],
+    )
+    for variable in variables:
+        register.add(variable, "")
+    return {variable: set(register.rivals(variable, "")) - {variable} for variable in variables}
 
 
 def choose_names(facts: Facts) -> dict[Variable, str]:
@@ -175,11 +186,11 @@ def choose_names(facts: Facts) -> dict[Variable, str]:
 
     def fits(variable: Variable, name: str) -> bool:
         may_catch = name in passed and name != variable.name and isinstance(variable.scope.node, FUNCTIONS)
-        return not may_catch and name not in reserved and register.is_free(variable, name)
+        return not may_catch and name not in reserved and not any(register.rivals(variable, name))
 
     chosen = {}
     for variable in free:
-        own = (name for name in (variable.name, *_LETTERS) if len(name) == 1 and name not in register.names)
+        own = (name for name in (variable.name, *LETTERS) if len(name) == 1 and name not in register.names)
         chosen[variable] = next(name for name in itertools.chain(own, short_names()) if fits(variable, name))
         register.add(variable, chosen[variable])
     return chosen

@@ -1,7 +1,6 @@
 """golf check"""
 
 import json
-from collections.abc import Callable
 from pathlib import Path
 
 import click
@@ -12,7 +11,8 @@ from golf_harness.problem.files import read_source, shown
 from golf_harness.problem.folder import load_problem
 
 from . import common
-from .display import details, headline, table
+from .display import table
+from .reporting import introduce, judge_file
 
 
 def _as_json(file: str, source: bytes, result: Result, seed: int) -> dict[str, object]:
@@ -33,30 +33,6 @@ def _as_json(file: str, source: bytes, result: Result, seed: int) -> dict[str, o
         "notes": result.notes,
         "seed": seed,
     }
-
-
-def introduce(judge: Judge) -> None:
-    pythons = ", ".join(python.label for python in judge.pythons)
-    name = judge.problem.config.name or judge.problem.root.name
-    common.note(f"{name} on Python {pythons}, seed {judge.inputs.seed}")
-    common.note_caveats(judge.pythons)
-
-
-def judge_file(
-    judge: Judge, path: Path, source: bytes, say: Callable[[str], None], width: int = 0, **options: bool
-) -> list[Result]:
-    """Judge on each Python, and keep a copy if it is the shortest yet."""
-    results = []
-    for python in judge.pythons:
-        result = judge.check(source, python, name=path.name, **options)
-        results.append(result)
-        suffix = f"  [{python.label}]" * (len(judge.pythons) > 1)
-        say(headline(shown(path), result, judge.problem.config.score, width) + suffix)
-        for line in details(path, result, python.path):
-            say(line)
-    if all(results) and (copy := judge.keep_if_shortest(source)):
-        common.note(f"    The shortest so far. A copy is in {shown(copy)}")
-    return results
 
 
 @click.command()
@@ -90,7 +66,9 @@ def command(
         Watcher(problem.root, files, pythons, seed, options).run()
         return 0
     sources = {path: read_source(path) for path in common.candidates(problem, files)}
-    paths = sorted(sources, key=lambda path: problem.size(sources[path])) if not files else list(sources)
+    paths = (
+        sorted(sources, key=lambda path: problem.metric.size(sources[path])) if not files else list(sources)
+    )
     width = max(len(shown(path)) for path in paths)
     results: dict[Path, list[Result]] = {}
     with common.status_line() as show, Judge(problem, pythons, seed) as judge:

@@ -15,7 +15,8 @@ import click
 from golf_harness import ProblemError, Result
 from golf_harness.problem.files import shown, write_atomically
 from golf_harness.problem.folder import Problem, find_problem, load_problem
-from golf_harness.running.interpreters import Interpreter, find_python, running_python
+from golf_harness.running.drivers import Driver
+from golf_harness.running.interpreters import Interpreter, find_python, pythons_for, running_python
 
 from .display import details, harmless, headline
 
@@ -167,8 +168,6 @@ def problem_for(file: Path) -> Problem:
 
 def target_python(python: str | None, file: Path) -> tuple[Interpreter, Problem | None]:
     """`--python`, else the oldest of the problem's, else the running one."""
-    from golf_harness.judging.judge import pythons_for
-
     problem = nearby_problem(file)
     if python:
         return find_python(python, Path.cwd()), problem
@@ -184,6 +183,13 @@ def candidates(problem: Problem, files: tuple[Path, ...]) -> list[Path]:
     return paths
 
 
-def report_failure(file: Path, result: Result, unit: str = "bytes") -> None:
+def report_failure(file: Path, result: Result, unit: str, driver: Driver) -> None:
     _clear_status()
-    click.echo("\n".join([headline(shown(file), result, unit), *details(file, result)]), err=True)
+    click.echo("\n".join([headline(shown(file), result, unit), *details(file, result, driver)]), err=True)
+
+
+def note_failures() -> None:
+    from ..rewrites.rewrite import FAILURES
+
+    for failure in FAILURES:
+        note(f"A rewrite failed and was passed over. Please report it: {failure}")

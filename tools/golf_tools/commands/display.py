@@ -1,7 +1,6 @@
 """Showing verdicts to a person. A program's output is only ever shown as harmless text."""
 
 import os
-import shlex
 from collections.abc import Sequence
 from pathlib import Path
 
@@ -9,6 +8,7 @@ import click
 
 from golf_harness import Counterexample, Result
 from golf_harness.problem.files import shown
+from golf_harness.running.drivers import Driver
 
 MOST_LINES = 14
 MOST_COLUMNS = 200
@@ -95,13 +95,13 @@ def headline(file: str, result: Result, unit: str, width: int = 0) -> str:
     )
 
 
-def details(file: Path, result: Result, python: str = "python3") -> list[str]:
+def details(file: Path, result: Result, driver: Driver, python: str = "python3") -> list[str]:
     """The lines that go under a headline."""
     lines = []
     if example := result.counterexample:
         lines += _counterexample(example)
         if example.saved_as:
-            command = f"{shlex.join([python, shown(file)])} < {shlex.quote(shown(example.saved_as))}"
+            command = driver.command(python, shown(file), shown(example.saved_as))
             lines += _block("reproduce", [harmless(command)])
     return [f"    {line}" for line in (*lines, *map(harmless, result.notes))]
 

@@ -53,7 +53,7 @@ def _report(filling: Filling, seconds: float) -> Iterator[str]:
     places = [f"{template.name}:{hole.line}:{hole.column}" for hole in template.holes]
     if best := filling.best:
         yield from (f"{place}: {text}" for place, text in zip(places, best.texts, strict=True))
-        size, config = judge.problem.size(best.source), judge.problem.config
+        size, config = judge.problem.metric.size(best.source), judge.problem.config
         yield f"{size} {config.score}, accepted on {best.confirmation.basis}."
         if config.source is not None and size > config.source:
             yield f"That is {size - config.source} over the limit, so golf check will say SLE."
@@ -69,23 +69,25 @@ def _report(filling: Filling, seconds: float) -> Iterator[str]:
 
 
 def _obstacles(filling: Filling, places: list[str]) -> Iterator[str]:
-    if not (filling.knowledge and filling.routes):
+    if not (filling.learner and filling.routes):
         yield "The search had not begun, so no length was exhausted."
         return
-    for place, facts, least in zip(places, filling.knowledge.holes, filling.routes[0].shortest, strict=True):
-        names = [spelling.text for spelling in facts.offered]
-        if facts.conflict:
-            (_, values), one, other = facts.conflict
+    for place, constraints, least in zip(
+        places, filling.learner.holes, filling.routes[0].shortest, strict=True
+    ):
+        names = [spelling.text for spelling in constraints.offered]
+        if constraints.conflict:
+            (_, values), one, other = constraints.conflict
             state = ", ".join(f"{name} = {value}" for name, value in zip(names, values, strict=True))
             yield (
                 f"{place}: must be {one} on one input and {other} on another, "
                 + (f"though both have {state}." if state else "and no variable there holds a number.")
             )
-        elif not facts.scouted:
+        elif not constraints.scouted:
             yield f"{place}: no test reaches it."
         else:
-            known = f"the values allowed are known in {len(facts.certain)} of its states"
-            if not facts.certain:
+            known = f"the values allowed are known in {len(constraints.certain)} of its states"
+            if not constraints.certain:
                 known = "no value could be singled out as right, so candidates were run one by one"
             more = f" and {len(names) - _NAMES_SHOWN} more" * (len(names) > _NAMES_SHOWN)
             yield f"{place}: over {', '.join(names[:_NAMES_SHOWN]) or 'literals alone'}{more}; {known}."

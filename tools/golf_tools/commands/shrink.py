@@ -1,7 +1,6 @@
 """`golf shrink`: search for a shorter program that the oracle accepts."""
 
 import contextlib
-import re
 import threading
 import time
 from collections.abc import Callable, Iterator
@@ -13,8 +12,10 @@ from golf_harness.judging import drawing
 from golf_harness.judging.judge import Judge
 from golf_harness.problem.files import read_source, shown
 
-from ..shrink.session import Session, WrongStartError
+from ..shrink.session import Session
+from ..shrink.start import WrongStartError
 from . import common
+from .waste import pasting_warning
 
 MOST_STEPS_SHOWN = 25
 
@@ -42,23 +43,25 @@ def command(file: Path, output: Path | None, seconds: float, seed: int | None, n
             with _ticking(lambda: show(_status(session, time.monotonic() - began))):
                 session.run()
         except WrongStartError as error:
-            common.report_failure(file, error.result, problem.config.score)
+            common.report_failure(file, error.result, problem.config.score, judge.driver)
             return 1
         except KeyboardInterrupt:
             session.notes.append("Interrupted.")
-        common.write_program(session.confirmed.source, output)
+        common.note_failures()
+        common.write_program(session.ledger.confirmed.source, output)
         common.note("\n".join(_report(file, session, time.monotonic() - began)))
     return 0
 
 
 def _status(session: Session, elapsed: float) -> str:
-    best = f"best {session.best_size} {session.problem.config.score} ({session.confirmed.size} confirmed)"
+    ledger, unit = session.ledger, session.judge.problem.metric.unit
+    best = f"best {ledger.best_size} {unit} ({ledger.confirmed.size} confirmed)"
     left = f"{session.seconds_left:.0f} s left" if session.seconds_left > 0 else "confirming"
-    return f"{best}, {left}, {session.crew.proposals / elapsed:,.0f} proposals a second"
+    return f"{best}, {left}, {session.workers.proposals / elapsed:,.0f} proposals a second"
 
 
 def _report(file: Path, session: Session, elapsed: float) -> Iterator[str]:
-    result, config = session.confirmed, session.problem.config
+    result, config = session.ledger.confirmed, session.judge.problem.config
     steps = sorted((step for step in result.steps.items() if step[1]), key=lambda step: -abs(step[1]))
     listed, rest = sorted(steps[:MOST_STEPS_SHOWN], key=lambda step: -step[1]), steps[MOST_STEPS_SHOWN:]
     if rest:
@@ -66,14 +69,13 @@ def _report(file: Path, session: Session, elapsed: float) -> Iterator[str]:
     for name, saved in listed:
         yield f"{-saved:+6}  {name}"
     yield from session.notes
-    effort = f"{session.crew.proposals:,} proposals in {elapsed:.0f} s, seed {session.judge.inputs.seed}"
-    yield f"{shown(file)}: {session.start.size} -> {result.size} {config.score} ({effort})"
-    if session.basis:
-        yield f"It passes {session.basis}."
+    effort = f"{session.workers.proposals:,} proposals in {elapsed:.0f} s, seed {session.judge.inputs.seed}"
+    yield f"{shown(file)}: {session.ledger.original.size} -> {result.size} {config.score} ({effort})"
+    if session.ledger.basis:
+        yield f"It passes {session.ledger.basis}."
     else:
         yield "Nothing was confirmed yet, so only safe rewrites were applied. Run `golf check` on it."
-    if re.search(rb"[\0-\x08\x0b-\x1f\x7f]", result.source):
-        yield "It holds raw control characters: upload it as a file, since pasting may lose them."
+    yield from pasting_warning(result.source)
     if config.source is not None and result.size > config.source:
         yield f"It is still {result.size - config.source} over the limit of {config.source}."
 

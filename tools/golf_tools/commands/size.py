@@ -8,7 +8,8 @@ import click
 
 from golf_harness.problem.config import Config
 from golf_harness.problem.files import read_source, shown
-from golf_harness.problem.folder import Problem, count_characters, load_problem
+from golf_harness.problem.folder import Problem, load_problem
+from golf_harness.problem.metric import count_characters
 
 from . import common
 from .display import table
@@ -31,10 +32,10 @@ def command(files: tuple[Path, ...], as_json: bool) -> int:
             "file": shown(path),
             "bytes": len(source),
             "chars": count_characters(source),
-            "left": None if limit is None else limit - problem.size(source),
+            "left": None if limit is None else limit - problem.metric.size(source),
             "notes": remarks(problem, source),
         }
-        for path, source in sorted(sources.items(), key=lambda entry: problem.size(entry[1]))
+        for path, source in sorted(sources.items(), key=lambda entry: problem.metric.size(entry[1]))
     ]
     if as_json:
         click.echo(json.dumps({"limit": limit, "score": problem.config.score, "results": rows}))

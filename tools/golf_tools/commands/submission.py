@@ -10,17 +10,18 @@ from pathlib import Path
 import click
 
 from golf_harness import ProblemError, Result
-from golf_harness.problem.files import read_bytes, read_source, shown
-from golf_harness.running.interpreters import Interpreter
 from golf_harness.judging.judge import Judge
+from golf_harness.problem.files import read_bytes, read_source, shown
 from golf_harness.problem.folder import Problem, load_problem
+from golf_harness.problem.metric import CHARS, Metric
+from golf_harness.running.interpreters import Interpreter
 
-from .display import harmless
 from ..minify import minify
-from ..packing import pack
-from .waste import web_form_warning, without_free_bytes
+from ..packing.pack import pack
 from . import common
-from .check import introduce
+from .display import harmless
+from .reporting import introduce
+from .waste import pasting_warning, web_form_warning, without_free_bytes
 
 
 @dataclass(frozen=True)
@@ -34,11 +35,11 @@ class Form:
         return f"{shown(self.path)}, {self.treatment}" if self.treatment else shown(self.path)
 
 
-def _plain_forms(path: Path, python: Interpreter, chars: bool) -> list[Form]:
+def _plain_forms(path: Path, python: Interpreter, metric: Metric) -> list[Form]:
     source = read_source(path)
     forms = [Form(source, path), Form(without_free_bytes(source), path, "trimmed")]
     with contextlib.suppress(ProblemError):  # what cannot be parsed here may still run there
-        forms.append(Form(minify(source, python, chars=chars).source, path, "minified"))
+        forms.append(Form(minify(source, python, metric=metric).source, path, "minified"))
     return forms
 
 
@@ -50,21 +51,24 @@ def _least_packed_size(source: bytes) -> float:
 def _shortest_first(judge: Judge, show: Callable[[str], None]) -> Iterator[Form]:
     """Packing takes seconds, so a form is packed only when the result might be next in line."""
     python = min(judge.pythons, key=lambda interpreter: interpreter.language)
-    chars = judge.problem.config.score == "chars"
-    forms = [form for path in judge.problem.solutions() for form in _plain_forms(path, python, chars)]
+    metric = judge.problem.metric
+    forms = [form for path in judge.problem.solutions() for form in _plain_forms(path, python, metric)]
     forms.sort(key=lambda form: bool(form.treatment), reverse=True)  # of equals, the golfer's own stays
     waiting = list({form.source: form for form in forms}.values())
     unpacked = waiting.copy()
     while waiting:
-        waiting.sort(key=lambda form: (judge.problem.size(form.source), form.treatment))
-        rival = next((f for f in unpacked if chars or _least_packed_size(f.source) < len(waiting[0].source)), None)
+        waiting.sort(key=lambda form: (judge.problem.metric.size(form.source), form.treatment))
+        rival = next(
+            (f for f in unpacked if metric == CHARS or _least_packed_size(f.source) < len(waiting[0].source)),
+            None,
+        )
         if rival is None:
             yield waiting.pop(0)
             continue
         unpacked.remove(rival)
         show(f"{rival.origin}: packing")
         with contextlib.suppress(ProblemError):
-            if (packed := pack(rival.source, python, chars=chars)) != rival.source:
+            if (packed := pack(rival.source, python, metric=metric)) != rival.source:
                 waiting.append(Form(packed, rival.path, f"{rival.treatment} packed".strip()))
 
 
@@ -82,29 +86,19 @@ def _shortest_passing(judge: Judge, show: Callable[[str], None]) -> tuple[Form, 
     return None
 
 
-def _can_be_pasted(source: bytes) -> bool:
-    try:
-        text = source.decode()
-    except UnicodeDecodeError:
-        return False
-    return not any(character < " " and character not in "\n\r\t" for character in text)
-
-
 def _warnings(problem: Problem, source: bytes, seconds: float) -> Iterator[str]:
-    if not _can_be_pasted(source):
-        yield "It is not text: upload the file, because pasting would damage it."
+    yield from pasting_warning(source)
     yield from (f"Its size is {warning}." for warning in web_form_warning(problem, source))
     if seconds > problem.config.time / 2:
         yield "It needs over half the time limit, and the judge's machine may be slower."
 
 
 def _protect_earlier_work(judge: Judge, source: bytes, output: Path) -> None:
-    if not common.is_stdout(output) and output.is_file() and (earlier := read_bytes(output)) != source:
-        if copy := judge.store.keep_replaced(output.name, earlier):
-            common.note(f"The earlier {shown(output)} ({len(earlier)} bytes) is kept as {shown(copy)}")
-    for copy in judge.best_copies():
-        if judge.problem.size(read_bytes(copy)) < judge.problem.size(source):
-            common.note(f"A shorter program once passed. To submit it, copy {shown(copy)} into solutions/.")
+    earlier = read_bytes(output) if not common.is_stdout(output) and output.is_file() else source
+    if earlier != source and (copy := judge.store.keep_replaced(output.name, earlier)):
+        common.note(f"The earlier {shown(output)} ({len(earlier)} bytes) is kept as {shown(copy)}")
+    for copy in judge.best.shorter_than(judge.problem.metric.size(source)):
+        common.note(f"A shorter program once passed. To submit it, copy {shown(copy)} into solutions/.")
 
 
 @click.command()
@@ -118,7 +112,9 @@ def command(output: Path | None, seed: int | None) -> int:
         output = problem.root / "submission.py"
         protected = [*problem.solutions(), problem.reference, problem.cases]
         if os.path.realpath(output) in {os.path.realpath(path) for path in protected if path}:
-            raise ProblemError(f"{shown(output)}: this is one of the problem's own files; name another with -o")
+            raise ProblemError(
+                f"{shown(output)}: this is one of the problem's own files; name another with -o"
+            )
     with common.status_line() as show, Judge(problem, (), seed) as judge:
         introduce(judge)
         found = _shortest_passing(judge, show)
@@ -126,12 +122,13 @@ def command(output: Path | None, seed: int | None) -> int:
             common.note(f"No candidate in solutions/ passes, so {shown(output)} is left as it was.")
             return 1
         form, results = found
-        judge.keep_if_shortest(form.source)
+        judge.best.keep_if_shortest(form.source)
         _protect_earlier_work(judge, form.source, output)
     common.write_program(form.source, output)
     seconds = max(result.seconds for result in results)
     summary = (
-        f"{shown(output)}: {results[0].size} {problem.config.score}, {seconds:.2f} s at worst, from {form.origin}\n"
+        f"{shown(output)}: {results[0].size} {problem.config.score}, {seconds:.2f} s at worst, "
+        f"from {form.origin}\n"
         f"Accepted in fresh processes: {results[0].detail}"
     )
     click.echo(harmless(summary), err=common.is_stdout(output))

@@ -8,13 +8,13 @@ from golf_harness import ProblemError
 from golf_harness.problem.files import read_source, shown
 
 from ..packing.unwrapping import unpack
-from .common import ProgramPath, directory_option, output_option, write_program
+from . import common
 
 
 @click.command("unpack")
-@click.argument("file", type=ProgramPath())
-@output_option
-@directory_option
+@click.argument("file", type=common.ProgramPath())
+@common.output_option
+@common.directory_option
 def command(file: Path, output: Path | None) -> None:
     """Recover the program that `golf pack` wrapped, without running anything."""
     packed = read_source(file)
@@ -22,4 +22,4 @@ def command(file: Path, output: Path | None) -> None:
         original = unpack(packed)
     except ProblemError as error:
         raise ProblemError(f"{shown(file)}: {error}") from None
-    write_program(original, output)
+    common.write_program(original, output)

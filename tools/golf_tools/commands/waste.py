@@ -1,8 +1,10 @@
 """Bytes that a source spends for nothing, and bytes that a web form would add."""
 
 import codecs
+import re
 
 from golf_harness.problem.folder import Problem
+from golf_harness.problem.input import as_text
 
 
 def without_free_bytes(source: bytes) -> bytes:
@@ -23,7 +25,12 @@ def remarks(problem: Problem, source: bytes) -> list[str]:
 
 def web_form_warning(problem: Problem, source: bytes) -> list[str]:
     limit = problem.config.source
-    pasted = problem.size(source.replace(b"\r\n", b"\n").replace(b"\n", b"\r\n"))
-    if limit is not None and problem.size(source) <= limit < pasted:
+    pasted = problem.metric.size(source.replace(b"\r\n", b"\n").replace(b"\n", b"\r\n"))
+    if limit is not None and problem.metric.size(source) <= limit < pasted:
         return [f"{pasted} if a web form turns each LF into CRLF, which is over the limit"]
     return []
+
+
+def pasting_warning(source: bytes) -> list[str]:
+    is_text = not re.search("[\0-\x08\x0b\x0c\x0e-\x1f\x7f\udc80-\udcff]", as_text(source))
+    return [] if is_text else ["It is not plain text: upload the file, because pasting would damage it."]

@@ -10,13 +10,13 @@ import watchfiles
 
 from golf_harness import ProblemError
 from golf_harness.judging.judge import Judge
-from golf_harness.problem.cases import LIBRARY_FOLDERS
 from golf_harness.problem.config import read_config
 from golf_harness.problem.files import read_source, shown
 from golf_harness.problem.folder import Problem
+from golf_harness.problem.opened import LIBRARY_FOLDERS
 
 from . import common
-from .check import introduce, judge_file
+from .reporting import introduce, judge_file
 
 _Stamp = tuple[int, int, int] | None
 _PROBLEM_SUFFIXES = (".py", ".toml", ".in", ".out", ".ans")
@@ -108,7 +108,7 @@ class Watcher:
                 raise _SavedAgainError
             report(stage, done, total)
 
-        size = judge.problem.size(source)
+        size = judge.problem.metric.size(source)
         change = (
             f"  ({size - self._sizes[path]:+d} {judge.problem.config.score})" if path in self._sizes else ""
         )

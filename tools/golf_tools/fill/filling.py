@@ -7,10 +7,12 @@ import time
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 
-from ..synthesis.solver import Candidates
-from ..synthesis.threads import OutOfTimeError, Workers
-from ..testing.evidence import Confirmation, Evidence, Test
-from .learning import Knowledge
+from ..synthesis.bank import MEMORY
+from ..synthesis.solver import HoleSolver
+from ..synthesis.threads import OutOfTimeError, Threads
+from ..testing.evidence import Confirmation, Evidence
+from ..testing.pool import Test
+from .learning import Learner
 from .template import Template
 
 _STUDY_SHARE = 0.12
@@ -38,8 +40,14 @@ class _NewHoleError(Exception):
 class Route:
     """One search over all the holes, on the certain rows alone or on the guessed ones too."""
 
-    def __init__(self, knowledge: Knowledge, workers: Workers, guessing: bool) -> None:
-        self.holes = [Candidates(knowledge, at, workers, guessing) for at in range(len(knowledge.holes))]
+    def __init__(self, learner: Learner, threads: Threads, guessing: bool) -> None:
+        judge = learner.evidence.judge
+        memory = MEMORY // len(learner.holes) // (1 + learner.has_guesses)
+        python2 = judge.pythons[0].language < (3, 0)
+        self.holes = [
+            HoleSolver(constraints, hole.place, threads, judge.inputs.seed, memory, guessing, python2)
+            for constraints, hole in zip(learner.holes, learner.template.holes, strict=True)
+        ]
         self.shortest = [1] * len(self.holes)
         """For each hole, the least length not ruled out."""
         self.total = len(self.holes)
@@ -98,14 +106,12 @@ class Filling:
     ) -> None:
         self.template, self.evidence = template, evidence
         self.best: Solution | None = None
-        self.knowledge: Knowledge | None = None
+        self.learner: Learner | None = None
         self.routes: list[Route] = []
         """The first makes no guesses."""
         self.runs = 0
         self._seconds, self._floats = seconds, floats
-        self._workers = Workers(time.monotonic() + seconds, tick=lambda: show(self._status()))
-        self._rejected: set[Texts] = set()
-        self._killers: list[Test] = []
+        self._threads = Threads(time.monotonic() + seconds, tick=lambda: show(self._status()))
         self._heavy: set[Test] = set()
         self._wasted = 0.0
         self._route: Route | None = None
@@ -130,21 +136,20 @@ class Filling:
         return self.best
 
     def _search(self) -> None:
-        self.knowledge = knowledge = Knowledge(self.template, self.evidence, self._workers, self._floats)
-        knowledge.study(max(1, _STUDY_SHARE * min(self._seconds, 120)))
-        self._killers = sorted(self.evidence.tests, key=lambda test: len(test.text))
+        self.learner = learner = Learner(self.template, self.evidence, self._threads, self._floats)
+        learner.study(max(1, _STUDY_SHARE * min(self._seconds, 120)))
         self.routes = [
-            Route(knowledge, self._workers, each) for each in (False, True)[: 1 + knowledge.has_guesses]
+            Route(learner, self._threads, each) for each in (False, True)[: 1 + learner.has_guesses]
         ]
         active = list(self.routes)
-        while active and not any(facts.conflict for facts in knowledge.holes):
+        while active and not any(constraints.conflict for constraints in learner.holes):
             self._route = route = min(active, key=lambda route: route.seconds + route.next_step)
-            self._workers.check_time()
+            self._threads.check_time()
             started = time.monotonic()
             texts = next(route.steps, ())
-            if texts and (solution := self._attempt(knowledge, texts)):
+            if texts and (solution := self._attempt(learner, texts)):
                 self.best = solution
-                self._workers.deadline = min(self._workers.deadline, time.monotonic() + _SECOND_OPINION)
+                self._threads.deadline = min(self._threads.deadline, time.monotonic() + _SECOND_OPINION)
             route.seconds += (spent := time.monotonic() - started)
             route.next_step = 0 if texts else _GROWTH * spent
             if texts == ():
@@ -153,52 +158,37 @@ class Filling:
                 cost = len(self.best.source) - len(self.template.source) + 2 * len(self.template.holes)
                 active = [route for route in active if route.total < cost]
 
-    def _attempt(self, knowledge: Knowledge, texts: Texts) -> Solution | None:
-        if texts in self._rejected:
-            return None
+    def _attempt(self, learner: Learner, texts: Texts) -> Solution | None:
         source = self.template.with_texts(texts)
+        if self.evidence.pool.has_failed(source):
+            return None
         self.runs += 1
-        failure = self._screen(source, 0.005 + 5 * knowledge.usual_seconds)
+        failure = self._refuter(source, 0.005 + 5 * learner.usual_seconds)
         if failure is None:
             if confirmation := self.evidence.confirm(source):
                 return self._unbracketed(Solution(source, texts, confirmation))
             if failure := confirmation.failure:
                 self._heavy.add(failure)
-                self._killers = [failure, *(test for test in self._killers if test != failure)]
-        self._rejected.add(texts)
+        self.evidence.pool.reject(source)
         if failure:
-            if knowledge.reaches_a_new_hole(failure):
+            if learner.reaches_a_new_hole(failure):
                 raise _NewHoleError
-            self._learn(knowledge, source, failure)
+            self._learn(learner, source, failure)
         return None
 
-    def _learn(self, knowledge: Knowledge, source: bytes, test: Test) -> None:
+    def _learn(self, learner: Learner, source: bytes, test: Test) -> None:
         """Tests that yield nothing certain get only a small share of the time."""
-        started, known = time.monotonic(), knowledge.certain_rows
+        started, known = time.monotonic(), learner.certain_rows
         if self._wasted < 0.5 + _STUDY_SHARE * (started - self._began):
             if len(test.item.cases) > 1:
                 test = self.evidence.refute(source) or test  # cut down to the case that is to blame
-            knowledge.learn(test)
-            self._wasted += (time.monotonic() - started) * (knowledge.certain_rows == known)
+            learner.learn(test)
+            self._wasted += (time.monotonic() - started) * (learner.certain_rows == known)
 
-    def _screen(self, source: bytes, seconds: float) -> Test | None:
-        """Many wrong candidates hang, so one gets more time only if that is all that stands in its way."""
-        config, cases = self.evidence.config, self.evidence.judge.cases
-        slow: list[Test] = []
-        for number, test in enumerate(self._killers):
-            outcome = self.evidence.screen.run(source, test.text, min(seconds, config.time))
-            if outcome.seconds == math.inf:
-                slow.append(test)
-                if 2 * len(slow) > number + 2:
-                    return slow[0]
-            elif not test.accepts(outcome, config, cases):
-                self._killers.insert(0, self._killers.pop(number))
-                return test
-        patience = min(_PATIENCE * seconds, config.time)
-        for test in slow:
-            if not self.evidence.passes(source, test, None if test in self._heavy else patience):
-                return test
-        return None
+    def _refuter(self, source: bytes, seconds: float) -> Test | None:
+        return self.evidence.pool.refuter(
+            source, seconds, lambda test: math.inf if test in self._heavy else _PATIENCE * seconds
+        )
 
     def _unbracketed(self, solution: Solution) -> Solution:
         """Brackets that the grammar demands may make no difference to the value: `a*(b*c)`."""
@@ -206,7 +196,7 @@ class Filling:
             if text.startswith("(") and text.endswith(")"):
                 texts = (*solution.texts[:at], text[1:-1], *solution.texts[at + 1 :])
                 source = self.template.with_texts(texts)
-                is_promising = len(source) < len(solution.source) and not self._screen(source, 1)
+                is_promising = len(source) < len(solution.source) and not self._refuter(source, 1)
                 if is_promising and (confirmation := self.evidence.confirm(source)):
                     solution = Solution(source, texts, confirmation)
         return solution

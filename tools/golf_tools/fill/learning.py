@@ -8,55 +8,37 @@ import random
 import time
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from dataclasses import dataclass, field
 
 from golf_harness import ProblemError
 from golf_harness.judging.results import Verdict
 
-from ..synthesis.allowed import ANYTHING, Allowed, Number, only
+from ..synthesis.allowed import Number, only
+from ..synthesis.constraints import FEW_ROWS, HoleConstraints
 from ..synthesis.probe import Probe, State, Trace, hole_call
-from ..synthesis.prober import Surveyor
-from ..synthesis.terminals import Spelling, always_numeric, shape_calls, spellings, steady_shapes
-from ..synthesis.threads import OutOfTimeError, Workers
-from ..testing.evidence import Evidence, Test
+from ..synthesis.prober import ValueProber
+from ..synthesis.terminals import always_numeric, shape_calls, spellings, steady_shapes
+from ..synthesis.threads import OutOfTimeError, Threads
+from ..testing.evidence import Evidence
+from ..testing.pool import Test
 from .template import Template
 from .witnesses import Steering, Table, nudges, shared_start, words
 
 Run = Callable[[Table], Trace]
 ENOUGH_ROWS = 200
-_FEW_ROWS = 32
 _SCOUTED_STATES = 150
 _SCOUTED_EVALUATIONS = 2000
 _STATES_PER_TEST = 400
 _FRUITLESS_TESTS = 12
 
 
-@dataclass
-class HoleFacts:
-    surveyor: Surveyor
-    offered: list[Spelling] = field(default_factory=list)
-    scouted: list[State] = field(default_factory=list)
-    """States met with arbitrary values in the holes."""
-    certain: dict[State, Allowed] = field(default_factory=dict)
-    guessed: dict[State, Allowed] = field(default_factory=dict)
-    conflict: tuple[State, Number, Number] | None = None
-    """A state in which two tests need different values: no expression over these terminals can do."""
-    revision: int = 0
-
-    def rows(self, guessing: bool) -> dict[State, Allowed]:
-        rows = self.guessed | self.certain if guessing else dict(self.certain)
-        if len(rows) < _FEW_ROWS and not guessing:
-            # These rule nothing out, but they tell expressions apart.
-            rows = dict.fromkeys([*self.guessed, *self.scouted], ANYTHING) | rows
-        return rows or dict.fromkeys(self.scouted, ANYTHING) or {(0, ()): ANYTHING}
-
-
-class Knowledge:
-    def __init__(self, template: Template, evidence: Evidence, workers: Workers, floats: bool) -> None:
-        self.template, self.evidence, self._workers = template, evidence, workers
+class Learner:
+    def __init__(self, template: Template, evidence: Evidence, threads: Threads, floats: bool) -> None:
+        self.template, self.evidence, self._threads = template, evidence, threads
         self._conditions = [hole.place.is_condition for hole in template.holes]
-        self.holes = [HoleFacts(Surveyor(template.numbers, each, floats)) for each in self._conditions]
-        self.has_floats = floats
+        self.holes = [
+            HoleConstraints(ValueProber(template.numbers, each, floats), has_floats=floats)
+            for each in self._conditions
+        ]
         self.usual_seconds = 0.0
         """The slowest run so far on a small test, which bounds what a candidate may take at first."""
         self._seconds_to_crash = 0.0
@@ -86,11 +68,11 @@ class Knowledge:
         self._instrument([shape_calls(names)] * len(self.holes))
         offers = [spellings(steady_shapes(names, states)) for states in self._wander()]
         self._instrument([each.text for each in offered] for offered in offers)
-        for facts, offered, states in zip(self.holes, offers, self._wander(), strict=True):
-            facts.offered = always_numeric(offered, states)
-            kept = [offered.index(each) for each in facts.offered]
-            facts.scouted = [(hole, tuple(values[at] for at in kept)) for hole, values in states]
-        self._instrument([each.text for each in facts.offered] for facts in self.holes)
+        for constraints, offered, states in zip(self.holes, offers, self._wander(), strict=True):
+            constraints.offered = always_numeric(offered, states)
+            kept = [offered.index(each) for each in constraints.offered]
+            constraints.scouted = [(hole, tuple(values[at] for at in kept)) for hole, values in states]
+        self._instrument([each.text for each in constraints.offered] for constraints in self.holes)
         self.usual_seconds = self.usual_seconds or self._seconds_to_crash
 
     def _wander(self) -> list[list[State]]:
@@ -100,7 +82,7 @@ class Knowledge:
         tests = self.evidence.tests
         until = time.monotonic() + 0.3
         for number, test in enumerate(tests[:2] + rng.sample(tests[2:], len(tests[2:]))):
-            self._workers.check_time()
+            self._threads.check_time()
             for defaults in (scattered, [0] * len(found), [1] * len(found))[: 3 if number < 4 else 1]:
                 seconds = min(self.evidence.config.time, 1 + 2 * self.usual_seconds)
                 trace = self._probe.run(test.text, seconds, None, defaults, _SCOUTED_EVALUATIONS)
@@ -118,17 +100,18 @@ class Knowledge:
 
     @property
     def certain_rows(self) -> int:
-        return sum(len(facts.certain) for facts in self.holes)
+        return sum(len(constraints.certain) for constraints in self.holes)
 
     @property
     def has_guesses(self) -> bool:
         """Whether guesses add much to what is certain."""
         return any(
-            len(facts.certain) < min(_FEW_ROWS, len(facts.guessed | facts.certain)) for facts in self.holes
+            len(constraints.certain) < min(FEW_ROWS, len(constraints.guessed | constraints.certain))
+            for constraints in self.holes
         )
 
     def reaches_a_new_hole(self, test: Test) -> bool:
-        if all(facts.scouted for facts in self.holes):
+        if all(constraints.scouted for constraints in self.holes):
             return False
         met = [state for value in (0, 1) for state in self._run(test, {}, value).values]
         return any(not self.holes[hole].scouted for hole, _ in met)
@@ -150,7 +133,7 @@ class Knowledge:
         evidence, inputs = self.evidence, self.evidence.judge.inputs
         tests = sorted(evidence.tests, key=lambda test: len(test.text))
         yield from (test for test in tests if len(test.item.cases) == 1)
-        if evidence.judge.has_cases:
+        if evidence.judge.cases.has_cases:
             for case in inputs.draw(inputs.seed, ENOUGH_ROWS):
                 yield from evidence.quickly_answered([inputs.build([case])])
         yield from tests
@@ -159,7 +142,7 @@ class Knowledge:
         return self._probe.run(test.text, 0.02 + 20 * self.usual_seconds, table, [default] * len(self.holes))
 
     def _passes(self, test: Test, trace: Trace) -> bool:
-        return test.accepts(trace.outcome, self.evidence.config, self.evidence.judge.cases)
+        return self.evidence.pool.accepts(test, trace.outcome)
 
     def learn(self, test: Test, seconds: float = 1) -> None:
         """Adds the rows that this test gives, as far as the time allows."""
@@ -170,7 +153,7 @@ class Knowledge:
         for default in (0, 1):
 
             def run(table: Table, default: int = default) -> Trace:
-                if time.monotonic() > min(until, self._workers.deadline):
+                if time.monotonic() > min(until, self._threads.deadline):
                     raise OutOfTimeError
                 return self._run(test, table, default)
 
@@ -185,7 +168,7 @@ class Knowledge:
                 if (witness := steering.witness()) is not None:
                     return self._survey(test, witness, run)
             except OutOfTimeError:
-                return self._workers.check_time()
+                return self._threads.check_time()
 
     def _survey(self, test: Test, witness: Table, run: Run) -> None:
         states = list(witness)
@@ -193,13 +176,13 @@ class Knowledge:
             return
         independent = set(states) if len(states) == 1 else self._independent(witness, run)
         for state in states:
-            facts, value = self.holes[state[0]], witness[state]
+            constraints, value = self.holes[state[0]], witness[state]
             is_certain = state in independent
-            known = facts.certain.get(state)
+            known = constraints.certain.get(state)
             if (
                 (known and not is_certain)
                 or known == only(value)
-                or (state in facts.guessed and not is_certain)
+                or (state in constraints.guessed and not is_certain)
             ):
                 continue
 
@@ -209,15 +192,13 @@ class Knowledge:
                 is_certain &= trace.values.keys() <= witness.keys()  # else the hole steers into the unknown
                 return self._passes(test, trace)
 
-            allowed = facts.surveyor.survey(value, accepts)
+            allowed = constraints.prober.survey(value, accepts)
             if known and is_certain and value not in known and (old := self._witnesses[state]) not in allowed:
                 is_plain = known == only(old) and allowed == only(value)
-                facts.conflict = (state, old, value) if is_plain else facts.conflict
+                constraints.conflict = (state, old, value) if is_plain else constraints.conflict
             if not known or (is_certain and allowed.looseness < known.looseness):
-                (facts.certain if is_certain else facts.guessed)[state] = allowed
-                facts.revision += 1
+                constraints.note(state, value, allowed, is_certain)
                 self._witnesses[state] = value
-                self.has_floats |= isinstance(value, float) and not value.is_integer()
 
     def _independent(self, witness: Table, run: Run) -> set[State]:
         """The states that change words of the output which no other state does."""

@@ -8,7 +8,8 @@ from typing import NamedTuple
 
 from golf_harness import ProblemError
 
-from ..synthesis.operators import WORD_FIRST, WORD_LAST, Binding, infixes
+from ..syntax.precedence import Binding
+from ..synthesis.operators import WORD_FIRST, WORD_LAST, infixes
 from ..synthesis.search import Place
 
 _TOKEN = re.compile(

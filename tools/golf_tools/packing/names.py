@@ -6,51 +6,23 @@ Letters that the text already uses have short Huffman codes, and like code with 
 import ast
 import math
 import re
-import string
 from collections import Counter
-from itertools import takewhile
 from random import Random
 
 from golf_harness.running.interpreters import Interpreter
 from golf_harness.running.syntax import parse_quietly
 
 from ..analysis.facts import Facts
-from ..analysis.renaming import can_rename, rename, renaming_edit
-from ..analysis.scopes import Scope, Variable
+from ..analysis.renaming import LETTERS, can_rename, rename, renaming_edit, rivals
+from ..analysis.scopes import Variable
 from ..syntax.parsing import compiles_on, reads_back
 from ..syntax.printer import to_source
 from ..syntax.trees import apply
 from .streams import by_libdeflate
 
-_LETTERS = string.ascii_letters + "_"
 _STEPS, _STEP_BUDGET = 16_000, 6_000_000  # the budget is steps times bytes
 _HOTTEST, _COLDEST = 2.0, 0.5  # in bits
 _LONGEST_SOURCE = 50_000  # every pair of variables is compared
-
-
-def _scopes_crossed(variable: Variable) -> set[Scope]:
-    """Those between the variable and its mentions, where another of its name would hide it."""
-    crossed = {variable.scope}
-    for mention in variable.mentions:
-        crossed.update(takewhile(lambda scope: scope is not variable.scope, mention.scope.outwards()))
-    return crossed
-
-
-def _rivals(variables: list[Variable]) -> dict[Variable, set[Variable]]:
-    """For each variable, the others whose name it may not take."""
-    crossed = {variable: _scopes_crossed(variable) for variable in variables}
-
-    def hides(inner: Variable, outer: Variable) -> bool:
-        if inner.scope in crossed[outer]:
-            return True
-        if not inner.scope.is_comprehension:
-            return False
-        # `:=` may not name a loop variable, and 3.12 runs a comprehension in its function's frame.
-        if outer.scope.is_comprehension:
-            return outer.scope in inner.scope.outwards()
-        return inner.scope.host in crossed[outer]
-
-    return {a: {b for b in variables if a is not b and (hides(a, b) or hides(b, a))} for a in variables}
 
 
 class _Naming:
@@ -61,7 +33,7 @@ class _Naming:
         variables = [variable for variable in facts.variables if variable.mentions]
         self.free = [variable for variable in variables if can_rename(variable, facts)]
         self.names = {variable: variable.name for variable in variables}
-        self.rivals = _rivals(variables)
+        self.rivals = rivals(facts)
         # Not keywords, lest a parameter catch one meant for `**`; nor the wildcard of a pattern.
         self.barred = {*(facts.starred or ()), *(keyword.arg for keyword in facts.of_type(ast.keyword))}
         if facts.of_type(ast.Match):
@@ -74,7 +46,7 @@ class _Naming:
         pieces = re.split(rf"{marker}(\d+)_", self.printed(holes))
         self._pieces, self._holes = pieces, [self.free[int(index)] for index in pieces[1::2]]
         uses = Counter("".join(pieces[::2]))
-        self.letters = [letter for letter in _LETTERS if letter not in self.barred]
+        self.letters = [letter for letter in LETTERS if letter not in self.barred]
         self.weights = [math.sqrt(uses[letter]) + 0.1 for letter in self.letters]
 
     def tree(self, names: dict[Variable, str]) -> ast.Module:

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 import deflate
 import zopfli.zopfli
 
-from .literals import literal
+from ..syntax.literals import literal
 from .recoding import LONGEST_TEXT, recoded
 
 _STRATEGIES = (zlib.Z_DEFAULT_STRATEGY, zlib.Z_FILTERED, zlib.Z_HUFFMAN_ONLY, zlib.Z_RLE, zlib.Z_FIXED)

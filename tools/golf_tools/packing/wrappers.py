@@ -4,8 +4,8 @@ import zlib
 from codecs import BOM_UTF8
 from collections.abc import Iterator
 
+from ..syntax.literals import literal
 from .hazards import import_splits, may_see_import
-from .literals import literal
 from .streams import by_libdeflate, cheapest_stream
 
 # Three coprime moduli whose product is just below the number of code points.

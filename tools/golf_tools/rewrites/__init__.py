@@ -1,4 +1,1 @@
-"""The catalogue of rewrites: one family a module, all registered in `catalogue.CATALOGUE`."""
-
-# Families import the catalogue and each other, so the catalogue has to start loading first.
-from . import catalogue as catalogue
+"""The catalogue of rewrites, filed by topic. docs/architecture.md says how to add one."""

@@ -2,13 +2,17 @@
 
 A pattern is an expression or a run of statements. A capital letter stands for any expression, and for
 the same one each time. Alone as the last statement of a block, it stands for the rest of that block.
+In a replacement, `NEW` is a variable that the program does not use yet.
 """
 
 import ast
+from collections.abc import Iterator
+from dataclasses import dataclass
 from typing import Any
 
 from ..analysis.facts import Facts
-from ..syntax.trees import Edit, changed, same, walk
+from ..syntax.trees import Edit, changed, in_context, same, walk
+from . import toolkit as t
 
 Bindings = dict[str, Any]
 _IGNORED = ("ctx", "kind", "type_comment")
@@ -49,24 +53,13 @@ def _matches(pattern: Any, value: Any, found: Bindings) -> bool:
     return True
 
 
-def in_context(node: Any, context: ast.expr_context) -> Any:
-    """The node as something read or assigned to."""
-    if "ctx" not in node._fields or type(getattr(node, "ctx", None)) is type(context):
-        return node
-    if isinstance(node, ast.Tuple | ast.List):
-        return changed(node, ctx=context, elts=[in_context(item, context) for item in node.elts])
-    if isinstance(node, ast.Starred):
-        return changed(node, ctx=context, value=in_context(node.value, context))
-    return changed(node, ctx=context)
-
-
 class _MisfitError(Exception):
     """A block was matched where the replacement needs an expression."""
 
 
 def _fill(pattern: Any, found: Bindings) -> Any:
-    if (name := _capital(pattern)) and name in found:
-        value = found[name]
+    if type(pattern) is ast.Name and pattern.id in found:
+        value = found[pattern.id]
         if type(value) is list:
             if len(value) > 1 or not isinstance(value[0], ast.Expr):
                 raise _MisfitError
@@ -83,39 +76,61 @@ def _fill(pattern: Any, found: Bindings) -> Any:
     return changed(pattern, **{field: _fill(getattr(pattern, field), found) for field in pattern._fields})
 
 
-class Template:
+@dataclass(frozen=True)
+class Match:
+    node: Any
+    found: Bindings
+    edit: Edit
+
+    def __getitem__(self, capital: str) -> Any:
+        return self.found[capital]
+
+    def has_types(self, facts: Facts, **kinds: tuple[type, ...]) -> bool:
+        return facts.bold or all(facts.type_of(self[name]) in kinds[name] for name in kinds)
+
+
+class _Pattern:
     def __init__(self, before: str, after: str) -> None:
         old, new = ast.parse(before).body, ast.parse(after).body
-        self.names = {n.id for n in walk(*old, *new) if isinstance(n, ast.Name) and not _capital(n)}
+        self._builtins = {n.id for n in walk(*old, *new) if isinstance(n, ast.Name) and not n.id.isupper()}
+        self._needs_name = "NEW" in after
         self._before: Any = old
         self._after: Any = new
-        self._is_expression = False
-        self.root: type[ast.AST] = type(old[0])
-        match old, new:
-            case [ast.Expr(pattern)], [ast.Expr(replacement)]:
-                self._before, self._after, self._is_expression = pattern, replacement, True
-                self.root = ast.expr if _capital(pattern) else type(pattern)
-            case [ast.Expr(pattern)], _:
-                self.root = ast.Expr
+        if isinstance(old[0], ast.Expr) and isinstance(new[0], ast.Expr) and len(old + new) == 2:
+            self._before, self._after = old[0].value, new[0].value
+        self.root: type[ast.AST] = type(old[0] if self._before is old else self._before)
 
-    def match(self, node: ast.AST, facts: Facts) -> Bindings | None:
-        found: Bindings = {"node": node}
-        if self._is_expression:
+    def match(self, node: Any, facts: Facts) -> Match | None:
+        found: Bindings = {}
+        run: list[ast.stmt] = []
+        if isinstance(node, ast.expr):
             is_read = not isinstance(getattr(node, "ctx", None), ast.Store | ast.Del)
             if not is_read or not _matches(self._before, node, found) or facts.is_fixed_syntax(node):
                 return None
         else:
             block, index = facts.block(node)
-            run = found["run"] = block[index : index + len(self._before)]
+            run = block[index : index + len(self._before)]
             pairs = zip(self._before, run, strict=False)
             if len(run) < len(self._before) or not all(_matches(p, s, found) for p, s in pairs):
                 return None
+        if not (facts.bold or all(facts.means_builtin(name, node) for name in self._builtins)):
+            return None
+        if self._needs_name:
+            found["NEW"] = next(t.fresh_names(facts.tree))
         try:
-            found["replacement"] = _fill(self._after, found)
+            return Match(
+                node, found, {statement: [] for statement in run} | {node: _fill(self._after, found)}
+            )
         except _MisfitError:
             return None
-        return found
 
-    def edit(self, found: Bindings) -> Edit:
-        removed: dict[ast.AST, Any] = {statement: [] for statement in found.get("run", ())}
-        return removed | {found["node"]: found["replacement"]}
+
+class Patterns:
+    """A row is a pattern, then what to try in its place."""
+
+    def __init__(self, *rows: tuple[str, ...]) -> None:
+        self._patterns = [_Pattern(before, after) for before, *afters in rows for after in afters]
+        self.roots = tuple({pattern.root: None for pattern in self._patterns})
+
+    def matches(self, node: ast.AST, facts: Facts) -> Iterator[Match]:
+        return filter(None, (each.match(node, facts) for each in self._patterns if each.root is type(node)))

@@ -1,4 +1,4 @@
-"""What the trick modules share: building, comparing and searching immutable trees.
+"""What rewrites share: building, comparing and searching immutable trees.
 
 Variables are told apart by name alone. That is wrong now and then, and the oracle says when.
 """
@@ -9,18 +9,19 @@ from functools import lru_cache
 from itertools import count
 from typing import Any, TypeVar, cast
 
+from ..analysis.scopes import COMPREHENSIONS as COMPREHENSIONS
 from ..syntax import trees
 from ..syntax.trees import changed as changed
+from ..syntax.trees import in_context as in_context
+from ..syntax.trees import integer as integer
+from ..syntax.trees import number as number
 from ..syntax.trees import same as same
-from .patterns import in_context as in_context
 
 Block = list[ast.stmt]
 Change = dict[Any, Any]
-Proposals = Iterator[ast.AST | Block | Change]
 Code = ast.AST | Sequence[ast.AST]
 Tree = TypeVar("Tree")
 
-COMPREHENSIONS = (ast.ListComp, ast.SetComp, ast.GeneratorExp, ast.DictComp)
 LOOPS = (ast.For, ast.While)
 SCOPES = (ast.FunctionDef, ast.AsyncFunctionDef, ast.Lambda, ast.ClassDef)
 SEQUENCES = (ast.Tuple, ast.List)
@@ -80,11 +81,6 @@ def expression(text: str, **parts: ast.AST) -> ast.expr:
 
 
 variable = trees.load
-
-
-def number(value: int) -> ast.expr:
-    """The tree that the parser builds: a negative number is a negation."""
-    return ast.UnaryOp(ast.USub(), ast.Constant(-value)) if value < 0 else ast.Constant(value)
 
 
 def tuple_of(items: Iterable[ast.expr]) -> ast.Tuple:
@@ -170,13 +166,6 @@ def callee(node: object) -> str:
     return node.func.attr if isinstance(node.func, ast.Attribute) else name_of(node.func)
 
 
-def integer(node: object) -> int | None:
-    if isinstance(node, ast.UnaryOp) and isinstance(node.op, ast.USub):
-        value = integer(node.operand)
-        return None if value is None else -value
-    return node.value if isinstance(node, ast.Constant) and type(node.value) is int else None
-
-
 def string(node: object) -> str | None:
     return node.value if isinstance(node, ast.Constant) and isinstance(node.value, str) else None
 
@@ -222,10 +211,10 @@ def whole_program(tree: ast.Module, body: Block) -> Change:
     return splice(tree.body, without_unused_imports(changed(tree, body=body)).body)
 
 
-_OPPOSITE: dict[type[ast.cmpop], type[ast.cmpop]] = {
+OPPOSITE: dict[type[ast.cmpop], type[ast.cmpop]] = {
     ast.Eq: ast.NotEq, ast.Lt: ast.GtE, ast.Gt: ast.LtE, ast.In: ast.NotIn, ast.Is: ast.IsNot,
 }  # fmt: skip
-_OPPOSITE |= {right: left for left, right in _OPPOSITE.items()}
+OPPOSITE |= {right: left for left, right in OPPOSITE.items()}
 
 
 def negated(test: ast.expr) -> ast.expr:
@@ -234,7 +223,7 @@ def negated(test: ast.expr) -> ast.expr:
     if isinstance(test, ast.Compare) and len(test.ops) == 1:
         if isinstance(test.ops[0], ast.Eq) and integer(test.comparators[0]) == 0:
             return test.left
-        return changed(test, ops=[_OPPOSITE[type(test.ops[0])]()])
+        return changed(test, ops=[OPPOSITE[type(test.ops[0])]()])
     if isinstance(test, ast.BoolOp):
         operator = ast.And() if isinstance(test.op, ast.Or) else ast.Or()
         return ast.BoolOp(operator, [negated(value) for value in test.values])

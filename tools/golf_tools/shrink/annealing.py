@@ -16,17 +16,19 @@ import time
 from collections.abc import Callable
 from dataclasses import dataclass
 
+from golf_harness.running.interpreters import Version
 from golf_harness.running.syntax import parse_quietly
 
 from ..analysis.facts import Facts
 from ..analysis.renaming import renaming_edit
-from ..syntax.expression_printer import Version
+from ..rewrites.rewrite import FAILURES
 from ..syntax.printer import to_source
 from ..syntax.trees import Edit, apply
-from ..testing.evidence import Test
-from .audit import Bench
+from ..testing.pool import Test
+from .audit import Auditor
 from .messages import Job, Killer, Message, MoreTests, Program, Pulse, Retreat
 from .proposals import MOST_OFFERS, Proposal, Proposer
+from .protection import ForcedGuards
 
 TEMPERATURES = (0.5, 0.8, 1.2, 1.8, 2.6)
 """In bytes: a step that adds so many is taken about one time in three."""
@@ -85,13 +87,15 @@ def _with_letters(tree: ast.Module, drafts: set[str], version: Version) -> ast.M
 
 class Annealer:
     def __init__(
-        self, job: Job, bench: Bench, inbox: queue.SimpleQueue[Message], send: Callable[[Message], None]
+        self, job: Job, auditor: Auditor, inbox: queue.SimpleQueue[Message], send: Callable[[Message], None]
     ) -> None:
-        self.job, self.bench, self.inbox, self.send = job, bench, inbox, send
+        self.job, self.auditor, self.pool, self.inbox, self.send = job, auditor, auditor.pool, inbox, send
         self.random = random.Random(job.seed)
-        self.proposer = Proposer(job, bench, self.random)
+        self.proposer = Proposer(job.version, self.pool, self.random)
         self.best = self.current = self._state(job.start, None)
         """The best has passed an audit."""
+        auditor.choose_quick_tests()
+        self.guards = ForcedGuards(job.protection, self.best.tree, job.version, self.pool)
         self.unaudited: State | None = None
         self.rivals: list[Program] = []
         self.banned: set[tuple[bytes, bytes]] = set()
@@ -105,7 +109,6 @@ class Annealer:
         return State(program, parse_quietly(program.source), previous)
 
     def run(self) -> None:
-        self.bench.prepare(self.best.tree)
         origins = [self.best, *(self._state(program, self.best) for program in self.job.other_starts)]
         exploring_ends = self.began + EXPLORING_SHARE * (self.job.search_ends - time.time())
         for attempt in itertools.count(self.job.seed):
@@ -215,22 +218,23 @@ class Annealer:
             tree = apply(self.current.tree, edit)
             source = to_source(tree, self.job.version).encode()
             drafts = _DRAFT_NAME.findall(source)
-            hoped_size = self.job.problem.size(source) - sum(len(name) - 1 for name in drafts)
+            hoped_size = self.job.problem.metric.size(source) - sum(len(name) - 1 for name in drafts)
             if drafts and hoped_size - before.size <= allowance:
                 tree = _with_letters(tree, {name.decode() for name in drafts}, self.job.version)
                 source = to_source(tree, self.job.version).encode()
         except Exception:  # a bold edit may make a tree that no source spells
             return False
-        size = self.job.problem.size(source)
+        size = self.job.problem.metric.size(source)
         if not at_least <= size - before.size <= allowance:
             return False
-        if source in (before.source, self.forbidden) or self.bench.has_failed(source):
+        if source in (before.source, self.forbidden) or self.pool.has_failed(source):
             return False
         if self.job.protection and not self.job.protection.allows(tree):
             return False
         if self.banned and _difference(before.source, source) in self.banned:
             return False
-        if not self.bench.passes(source, tree):
+        if self.pool.refuter(source) or not self.guards.hold_in(tree):
+            self.pool.reject(source)
             return False
         self.current = State(before.after(step, source, size), tree, self.current)
         if size <= (self.unaudited or self.best).size:
@@ -249,18 +253,18 @@ class Annealer:
         if lead >= SUSPICIOUS_LEAD or (lead > 0 and now > self.audit_due):
             self.audit()
         is_exhausted = self.proposals - self.improved_at > PATIENCE * (self.best.size + 5) ** 2
-        self.send(Pulse(self.proposals, is_exhausted))
+        self.send(Pulse(self.proposals, is_exhausted, tuple(FAILURES)))
 
     def receive(self, message: Message) -> None:
         match message:
             case Program():
                 self.rivals.append(message)
             case MoreTests(tests):
-                self.bench.add(tests)
+                self.auditor.others += tests
             case Killer(test):
                 self.learn(test)
             case Retreat(refused, sound):
-                self.bench.reject(refused)
+                self.pool.reject(refused)
                 self.rivals.clear()
                 self.best = self.current = self._state(sound, self.best.history()[0])
                 self.unaudited = None
@@ -269,7 +273,7 @@ class Annealer:
         started = time.monotonic()
         while state := self.unaudited:
             self.unaudited = None
-            if killer := self.bench.audit(state.program.source):
+            if killer := self.auditor.audit(state.program.source):
                 state = self._last_right(state, killer)
                 self.current = state
                 self.unaudited = state if state.size < self.best.size else None
@@ -282,14 +286,14 @@ class Annealer:
 
     def learn(self, killer: Test) -> None:
         """An input from the session, which even the best may fail."""
-        self.bench.learn(killer, self.job.start.source, None)
+        self.auditor.learn(killer, self.job.start.source, None)
         self.improved_at = self.proposals
-        if self.unaudited and self.bench.fails_anywhere(self.unaudited.program.source, killer):
+        if self.unaudited and self.auditor.fails_anywhere(self.unaudited.program.source, killer):
             self.unaudited = None
-        if self.bench.fails_anywhere(self.best.program.source, killer):
+        if self.auditor.fails_anywhere(self.best.program.source, killer):
             self.best = self.current = self._last_right(self.best, killer)
             self.send(self.best.program)
-        elif self.bench.fails_anywhere(self.current.program.source, killer):
+        elif self.auditor.fails_anywhere(self.current.program.source, killer):
             self.current = self._last_right(self.current, killer)
 
     def _last_right(self, wrong: State, killer: Test) -> State:
@@ -299,18 +303,18 @@ class Annealer:
             True,
             min(1, len(states) - 1),
             len(states) - 1,
-            key=lambda state: self.bench.fails_anywhere(state.program.source, killer),
+            key=lambda state: self.auditor.fails_anywhere(state.program.source, killer),
         )
         right = states[max(0, first_wrong - 1)]
         sound, unsound = right.program.source, states[first_wrong].program.source
-        self.bench.reject(unsound)
-        if not self.bench.learn(killer, sound, unsound):
+        self.pool.reject(unsound)
+        if not self.auditor.learn(killer, sound, unsound):
             self.banned.add(_difference(sound, unsound))
         return right
 
     def adopt_rival(self) -> None:
         rivals, self.rivals = self.rivals, []
         for rival in sorted(rivals, key=lambda program: program.size)[:3]:
-            if rival.size < self.best.size and not self.bench.first_killer(rival.source):
+            if rival.size < self.best.size and not self.auditor.first_killer(rival.source):
                 self.best = self._state(rival, self.best)
                 self.improved_at = self.proposals

@@ -4,12 +4,12 @@ import ast
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
+from golf_harness.running.interpreters import Version
 from golf_harness.running.syntax import parse_quietly
 
-from ..syntax.expression_printer import Version
 from ..syntax.printer import to_source
 from ..syntax.trees import apply, changed, load, walk
-from ..testing.evidence import Test
+from ..testing.pool import Test
 from ..testing.screen import Screen
 
 _RECORDER = """

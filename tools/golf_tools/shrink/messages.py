@@ -4,10 +4,10 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from golf_harness.problem.folder import Problem
-from golf_harness.running.interpreters import Interpreter
+from golf_harness.running.drivers import Driver
+from golf_harness.running.interpreters import Interpreter, Version
 
-from ..syntax.expression_printer import Version
-from ..testing.evidence import Test
+from ..testing.pool import Test
 from .protection import Protection
 
 
@@ -25,6 +25,7 @@ class Program:
 @dataclass(frozen=True)
 class Job:
     problem: Problem
+    driver: Driver
     pythons: list[Interpreter]
     version: Version
     scratch: Path
@@ -65,6 +66,8 @@ class Retreat:
 class Pulse:
     proposals: int
     is_exhausted: bool
+    failures: tuple[str, ...] = ()
+    """Of rewrites that raised an exception."""
 
 
 @dataclass(frozen=True)

@@ -1,22 +1,22 @@
-"""Choosing what to try next, among the catalogue's rewrites and the mutations."""
+"""Choosing what to try next, among the catalogue's rewrites."""
 
 import ast
-import contextlib
 import functools
 import itertools
 import random
 import time
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from typing import Any
 
+from golf_harness.running.interpreters import Version
+
 from ..analysis.facts import Facts
 from ..analysis.renaming import choose_names, renaming_edit
-from ..rewrites.catalogue import CATALOGUE, Rewrite, edits
-from ..rewrites.mutations.expressions import MUTATIONS, Mutation
+from ..rewrites.catalogue import CATALOGUE
+from ..rewrites.rewrite import Rewrite
 from ..syntax.trees import Edit
-from .audit import Bench
-from .messages import Job
+from ..testing.pool import TestPool
 
 Proposal = tuple[str, Edit]
 MUTATION_SHARE = 0.5
@@ -41,16 +41,17 @@ class _Record:
     def weight(self) -> float:
         """Most of the catalogue does not apply to any one program, and some of it is slow."""
         applies = (self.offers + 0.3) / (self.draws + 3)
-        return float(applies**0.5 / (1 + 2000 * self.seconds / (self.draws + 3)))
+        return float((not self.rewrite.blind) * applies**0.5 / (1 + 2000 * self.seconds / (self.draws + 3)))
 
 
 class Proposer:
-    def __init__(self, job: Job, bench: Bench, rng: random.Random) -> None:
-        self._job, self._bench, self._random = job, bench, rng
-        self._records = [_Record(rewrite) for rewrite in CATALOGUE if rewrite.since <= job.version]
+    def __init__(self, version: Version, pool: TestPool, rng: random.Random) -> None:
+        self._version, self._pool, self._random = version, pool, rng
+        self._records = [_Record(rewrite) for rewrite in CATALOGUE if rewrite.since <= version]
+        self._mutations = [record.rewrite for record in self._records if record.rewrite.blind]
         self._weights: list[float] = []
-        self._mutation_weights = list(itertools.accumulate(mutation.weight for mutation in MUTATIONS))
-        self._facts = Facts(ast.Module([], []), job.version)
+        self._mutation_weights = list(itertools.accumulate(mutation.blind for mutation in self._mutations))
+        self._facts = Facts(ast.Module([], []), version)
         self._focus: list[ast.AST] = []
         self._offers: dict[tuple[_Record, ast.AST | None], list[Edit]] = {}
         self._draws = 0
@@ -62,7 +63,8 @@ class Proposer:
     def facts(self, tree: ast.Module) -> Facts:
         if tree is not self._facts.tree:
             known = self._facts.parents
-            self._facts = Facts(tree, self._job.version, bold=True)
+            self._facts = Facts(tree, self._version, bold=True)
+            self._facts.random = self._random
             self._focus = [node for node in self._facts.nodes[1:] if node not in known]
             self._offers.clear()
         return self._facts
@@ -72,12 +74,9 @@ class Proposer:
         self._focus_share = focus
         facts = self.facts(tree)
         for _ in range(50):
-            try:
-                is_mutation = self._random.random() < MUTATION_SHARE
-                if proposal := self._mutate(facts) if is_mutation else self._rewrite(facts):
-                    return proposal
-            except Exception:  # mutants have shapes that no rewrite was written for
-                continue
+            is_mutation = self._random.random() < MUTATION_SHARE
+            if proposal := self._mutate(facts) if is_mutation else self._rewrite(facts):
+                return proposal
         return None
 
     def draw_trick(self, tree: ast.Module) -> Proposal | None:
@@ -91,18 +90,18 @@ class Proposer:
             nodes = [node for node in self._focus if isinstance(node, kinds)] or nodes
         return self._random.choice(nodes) if nodes else None
 
-    def _mutation(self) -> Mutation:
-        return self._random.choices(MUTATIONS, cum_weights=self._mutation_weights)[0]
+    def _mutation(self) -> Rewrite:
+        return self._random.choices(self._mutations, cum_weights=self._mutation_weights)[0]
 
     def _mutate(self, facts: Facts) -> Proposal | None:
         mutation = self._mutation()
-        node = self._node(facts, mutation.on)
-        if not node or not (edit := mutation.mutate(node, facts, self._random)):
+        node = self._node(facts, mutation.kinds)
+        if not node or not (edit := next(mutation.edits_at(node, facts), None)):
             return None
         if self._random.random() < PAIR_SHARE:
             second, at = self._mutation(), facts.nodes.index(node)
-            if near := [n for n in facts.nodes[max(1, at - 12) : at + 12] if isinstance(n, second.on)]:
-                edit = {**(second.mutate(self._random.choice(near), facts, self._random) or {}), **edit}
+            if near := [n for n in facts.nodes[max(1, at - 12) : at + 12] if isinstance(n, second.kinds)]:
+                edit = {**next(second.edits_at(self._random.choice(near), facts), {}), **edit}
         return mutation.summary, edit
 
     def _rewrite(self, facts: Facts) -> Proposal | None:
@@ -113,13 +112,13 @@ class Proposer:
         if self.is_early and record.rewrite.late:
             return None
         record.draws += 1
-        if not (node := self._node(facts, record.rewrite.on)):
+        if not (node := self._node(facts, record.rewrite.kinds)):
             return None
         if (record, node) not in self._offers:
-            offers = self._offers[record, node] = []
             started = time.perf_counter()
-            for offer in itertools.islice(record.rewrite.propose(node, facts), MOST_OFFERS):
-                offers.append(offer if isinstance(offer, Mapping) else {node: offer})
+            self._offers[record, node] = [
+                *itertools.islice(record.rewrite.edits_at(node, facts), MOST_OFFERS)
+            ]
             record.seconds += time.perf_counter() - started
         if not (offers := self._offers[record, node]):
             return None
@@ -144,9 +143,9 @@ class Proposer:
     def _listed(self, record: _Record, count: int, tree: ast.Module) -> list[Proposal]:
         facts = self.facts(tree)
         if (record, None) not in self._offers:
-            offers = self._offers[record, None] = []
-            with contextlib.suppress(Exception):
-                offers += itertools.islice(edits(record.rewrite, facts), MOST_OFFERS)
+            offers = self._offers[record, None] = [
+                *itertools.islice(record.rewrite.edits(facts), MOST_OFFERS)
+            ]
             record.breadth = len(offers)
         offers = self._offers[record, None]
         return [
@@ -157,21 +156,9 @@ class Proposer:
         from ..synthesis import proposals  # NumPy is slow to import
 
         self._enumerated = self._enumerated or proposals.Memory()
-        inputs = [test.text for test in self._bench.quick_tests]
         seed = self._random.getrandbits(32)
-        found = proposals.propose(
-            tree,
-            self._job.version,
-            self._bench.screen,
-            inputs,
-            deadline,
-            self._enumerated,
-            seed=seed,
-            threads=1,
-        )
-        with contextlib.suppress(Exception):
-            for edit in found:
-                yield "Use a shorter expression, found by enumeration", edit
+        for edit in proposals.propose(tree, self._version, self._pool, deadline, self._enumerated, seed=seed):
+            yield "Use a shorter expression, found by enumeration", edit
 
     def _renamed(self, tree: ast.Module) -> list[Proposal]:
         facts = self.facts(tree)

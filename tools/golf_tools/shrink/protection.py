@@ -6,15 +6,19 @@ the branch in its place.
 """
 
 import ast
-from collections.abc import Iterator, Sequence
+import math
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import TypeGuard
 
+from golf_harness.running.interpreters import Version
+
 from ..analysis.scopes import Scopes, Variable
-from ..syntax.expression_printer import Version
 from ..syntax.trees import apply, children, parents_of, same, walk
+from ..testing.pool import Test, TestPool
 from .branches import Branch, probe, with_prelude
 
+FORCED_INPUTS = 6
 # Only once, so that a forced loop still ends.
 _FORCER = """
 _golf_left = [_golf_in]
@@ -115,10 +119,24 @@ class Protection:
         has_new_feeder = any(assigned.count(name) > count for name, count in self.writes)
         return not has_new_feeder and _places(self.pieces, nodes) == self.order
 
-    def forced(self, tree: ast.Module, guard: Branch, version: Version) -> bytes:
-        """The program, with the guard giving the screen's injected value the first time."""
+
+class ForcedGuards:
+    """What the start prints when each guard goes, the first time, the way that no input takes."""
+
+    def __init__(self, protection: Protection, start: ast.Module, version: Version, pool: TestPool) -> None:
+        self._version, self._pool = version, pool
+        tests = pool.tests[:FORCED_INPUTS]
+        self._wanted = {guard: self._outcomes(start, guard, tests) for guard in protection.guards}
+
+    def _outcomes(self, tree: ast.Module, guard: Branch, tests: Iterable[Test]) -> dict[Test, object]:
         edit = {node: probe("_golf_force", node) for node in walk(tree) if _is_read_of(node, guard.node)}
-        return with_prelude(apply(tree, edit), _FORCER, version)
+        source = with_prelude(apply(tree, edit), _FORCER, self._version)
+        runs = ((test, self._pool.screen.run(source, test.text, 0.1, guard.outcome)) for test in tests)
+        pieces = self._pool.comparison.pieces
+        return {test: (pieces(run.stdout), run.crashed) for test, run in runs if run.seconds < math.inf}
+
+    def hold_in(self, tree: ast.Module) -> bool:
+        return all(self._outcomes(tree, guard, wanted) == wanted for guard, wanted in self._wanted.items())
 
 
 def _is_read_of(node: ast.AST, guard: ast.AST) -> TypeGuard[ast.expr]:

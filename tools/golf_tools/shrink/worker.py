@@ -10,7 +10,7 @@ import warnings
 from multiprocessing.connection import Connection
 
 from .annealing import Annealer
-from .audit import Bench
+from .audit import Auditor
 from .messages import Crash, Job, Message
 
 
@@ -35,8 +35,8 @@ def main(descriptor: int) -> None:
     job = inbox.get()
     assert isinstance(job, Job)
     try:
-        with contextlib.closing(Bench(job)) as bench:
-            Annealer(job, bench, inbox, connection.send).run()
+        with contextlib.closing(Auditor(job)) as auditor:
+            Annealer(job, auditor, inbox, connection.send).run()
     except Exception:
         with contextlib.suppress(OSError):
             connection.send(Crash(traceback.format_exc()))

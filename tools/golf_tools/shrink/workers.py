@@ -9,6 +9,7 @@ from dataclasses import dataclass, field, replace
 from multiprocessing.connection import Connection
 from typing import Self
 
+from ..rewrites.rewrite import FAILURES
 from .messages import Crash, Job, Message, Program, Pulse
 
 
@@ -24,7 +25,7 @@ class _Worker:
             self.connection.send(message)
 
 
-class Crew:
+class WorkerPool:
     """Holds processes, so use it in a `with`."""
 
     def __init__(self) -> None:
@@ -66,6 +67,7 @@ class Crew:
                         self.found.append(message)
                         self.tell(message, but=worker)
                     case Pulse():
+                        FAILURES.update(set(message.failures) - FAILURES.keys())
                         worker.pulse = message
                     case Crash(description):
                         self.crashes.append(description)

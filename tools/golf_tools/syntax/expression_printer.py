@@ -5,19 +5,12 @@ import math
 import re
 from collections.abc import Iterable
 
+from golf_harness.running.interpreters import Version
+
 from . import literals
 from .literals import UnprintableError
+from .precedence import BINARY, B, operand_floors
 
-Version = tuple[int, int]
-(BRACKETED, YIELD, TUPLE, TEST, OR, AND, NOT, COMPARE, BIT_OR, BIT_XOR, BIT_AND) = range(11)
-(SHIFT, SUM, TERM, FACTOR, POWER, AWAIT, ATOM) = range(11, 18)
-
-BINARY: dict[type, tuple[str, int]] = {
-    ast.BitOr: ("|", BIT_OR), ast.BitXor: ("^", BIT_XOR), ast.BitAnd: ("&", BIT_AND),
-    ast.LShift: ("<<", SHIFT), ast.RShift: (">>", SHIFT), ast.Add: ("+", SUM), ast.Sub: ("-", SUM),
-    ast.Mult: ("*", TERM), ast.Div: ("/", TERM), ast.FloorDiv: ("//", TERM), ast.Mod: ("%", TERM),
-    ast.MatMult: ("@", TERM), ast.Pow: ("**", POWER),
-}  # fmt: skip
 _UNARY: dict[type, str] = {ast.USub: "-", ast.UAdd: "+", ast.Invert: "~"}
 _COMPARISONS: dict[type, str] = {
     ast.Eq: "==", ast.NotEq: "!=", ast.Lt: "<", ast.LtE: "<=", ast.Gt: ">", ast.GtE: ">=",
@@ -59,7 +52,7 @@ class ExpressionPrinter:
         self.banned = banned
         self._cache: dict[ast.expr, tuple[str, int]] = {}
 
-    def text(self, node: ast.expr, level: int = TEST) -> str:
+    def text(self, node: ast.expr, level: int = B.ANY) -> str:
         """The node in a place that takes expressions of `level` and tighter."""
         found = self._cache.get(node)
         if found is None:
@@ -72,12 +65,14 @@ class ExpressionPrinter:
 
     def named(self, node: ast.expr, since: Version = (3, 8)) -> str:
         """The node in a place that takes a bare `:=` from version `since`."""
-        return self.text(node, BRACKETED if type(node) is ast.NamedExpr and self.version >= since else TEST)
+        return self.text(
+            node, B.BRACKETED if type(node) is ast.NamedExpr and self.version >= since else B.ANY
+        )
 
-    def listed(self, node: ast.expr, stars_since: Version, level: int = TUPLE) -> str:
+    def listed(self, node: ast.expr, stars_since: Version, level: int = B.TUPLE) -> str:
         """The node in a place that takes a bare tuple, with stars from version `stars_since`."""
         if self.version < stars_since and isinstance(node, ast.Tuple):
-            level = TEST if any(isinstance(item, ast.Starred) for item in node.elts) else level
+            level = B.ANY if any(isinstance(item, ast.Starred) for item in node.elts) else level
         return self.text(node, level)
 
     def arguments(self, positional: list[ast.expr], keywords: list[ast.keyword]) -> str:
@@ -107,20 +102,20 @@ class ExpressionPrinter:
 
     def _loops(self, text: str, generators: Iterable[ast.comprehension]) -> str:
         for loop in generators:
-            text = keyword(text, "async for" if loop.is_async else "for", self.text(loop.target, TUPLE))
-            text = keyword(text, "in", self.text(loop.iter, OR))
+            text = keyword(text, "async for" if loop.is_async else "for", self.text(loop.target, B.TUPLE))
+            text = keyword(text, "in", self.text(loop.iter, B.OR))
             for condition in loop.ifs:
-                text = keyword(text, "if", self.text(condition, OR))
+                text = keyword(text, "if", self.text(condition, B.OR))
         return text
 
     def _constant(self, value: object) -> tuple[str, int]:
         if isinstance(value, str | bytes):
-            return literals.string(value, self.banned), ATOM
+            return literals.string(value, self.banned), B.ATOM
         if isinstance(value, bool) or not isinstance(value, int | float | complex):
-            return "..." if value is ... else repr(value), ATOM
+            return "..." if value is ... else repr(value), B.ATOM
         if not isinstance(value, complex) and (value < 0 or (not value and math.copysign(1, value) < 0)):
-            return "-" + literals.number(-value), FACTOR
-        return literals.number(value), ATOM
+            return "-" + literals.number(-value), B.UNARY
+        return literals.number(value), B.ATOM
 
     def _index(self, node: ast.expr) -> str:
         if isinstance(node, ast.Tuple) and node.elts:
@@ -133,79 +128,78 @@ class ExpressionPrinter:
         text = self.text
         match node:
             case ast.Name():
-                return node.id, ATOM
+                return node.id, B.ATOM
             case ast.Constant():
                 return self._constant(node.value)
             case ast.BinOp(left, op, right):
                 symbol, level = BINARY[type(op)]
-                if level == POWER:
-                    return text(left, AWAIT) + symbol + text(right, FACTOR), level
-                return text(left, level) + symbol + text(right, level + 1), level
+                left_floor, right_floor = operand_floors(level)
+                return text(left, min(left_floor, B.AWAIT)) + symbol + text(right, right_floor), level
             case ast.Call(function, [ast.GeneratorExp() as only], []):
-                return text(function, ATOM) + text(only), ATOM
+                return text(function, B.ATOM) + text(only), B.ATOM
             case ast.Call(function, positional, keywords):
-                return f"{text(function, ATOM)}({self.arguments(positional, keywords)})", ATOM
+                return f"{text(function, B.ATOM)}({self.arguments(positional, keywords)})", B.ATOM
             case ast.Subscript(value, index):
-                return f"{text(value, ATOM)}[{self._index(index)}]", ATOM
+                return f"{text(value, B.ATOM)}[{self._index(index)}]", B.ATOM
             case ast.Attribute(value, name):
-                owner = text(value, ATOM)
-                return owner + " " * owner.isdigit() + "." + name, ATOM
+                owner = text(value, B.ATOM)
+                return owner + " " * owner.isdigit() + "." + name, B.ATOM
             case ast.Compare(left, ops, comparators):
-                result = text(left, BIT_OR)
+                result = text(left, B.BIT_OR)
                 for comparison, right in zip(ops, comparators, strict=True):
-                    symbol, operand = _COMPARISONS[type(comparison)], text(right, BIT_OR)
+                    symbol, operand = _COMPARISONS[type(comparison)], text(right, B.BIT_OR)
                     is_word = symbol[0].isalpha()
                     result = keyword(result, symbol, operand) if is_word else result + symbol + operand
-                return result, COMPARE
+                return result, B.COMPARISON
             case ast.BoolOp(op, values):
-                word, level = ("or", OR) if isinstance(op, ast.Or) else ("and", AND)
+                word, level = ("or", B.OR) if isinstance(op, ast.Or) else ("and", B.AND)
                 result = text(values[0], level)
                 for value in values[1:]:
                     result = keyword(result, word, text(value, level))
                 return result, level
             case ast.UnaryOp(ast.Not(), operand_node):
-                return keyword("", "not", text(operand_node, NOT)), NOT
+                return keyword("", "not", text(operand_node, B.NOT)), B.NOT
             case ast.UnaryOp(op, operand_node):
-                return _UNARY[type(op)] + text(operand_node, FACTOR), FACTOR
+                return _UNARY[type(op)] + text(operand_node, B.UNARY), B.UNARY
             case ast.IfExp(test, body, orelse):
-                return keyword(keyword(text(body, OR), "if", text(test, OR)), "else", text(orelse)), TEST
+                return keyword(keyword(text(body, B.OR), "if", text(test, B.OR)), "else", text(orelse)), B.ANY
             case ast.Tuple(items):
                 if not items or sum(type(item) is ast.NamedExpr for item in items) > 1:
-                    return self._bracketed(node), ATOM
-                return ",".join(map(text, items)) + "," * (len(items) == 1), TUPLE
+                    return self._bracketed(node), B.ATOM
+                return ",".join(map(text, items)) + "," * (len(items) == 1), B.TUPLE
             case ast.List(items):
-                return "[" + ",".join(map(self.named, items)) + "]", ATOM
+                return "[" + ",".join(map(self.named, items)) + "]", B.ATOM
             case ast.Set(items):
-                return "{" + (",".join(self.named(item, (3, 10)) for item in items) or "*()") + "}", ATOM
+                return "{" + (",".join(self.named(item, (3, 10)) for item in items) or "*()") + "}", B.ATOM
             case ast.Dict(keys, values):
                 pairs = zip(keys, values, strict=True)
-                entries = (f"{text(k)}:{text(v)}" if k else "**" + text(v, BIT_OR) for k, v in pairs)
-                return "{" + ",".join(entries) + "}", ATOM
+                entries = (f"{text(k)}:{text(v)}" if k else "**" + text(v, B.BIT_OR) for k, v in pairs)
+                return "{" + ",".join(entries) + "}", B.ATOM
             case ast.Starred(value):
-                return "*" + text(value, BIT_OR), TEST
+                return "*" + text(value, B.BIT_OR), B.ANY
             case ast.Slice(lower, upper, step):
                 bounds = (lower, upper, step) if step else (lower, upper)
-                return ":".join(text(bound) if bound else "" for bound in bounds), TEST
+                return ":".join(text(bound) if bound else "" for bound in bounds), B.ANY
             case ast.ListComp(item, loops):
-                return f"[{self._loops(self.named(item), loops)}]", ATOM
+                return f"[{self._loops(self.named(item), loops)}]", B.ATOM
             case ast.GeneratorExp(item, loops):
-                return f"({self._loops(self.named(item), loops)})", ATOM
+                return f"({self._loops(self.named(item), loops)})", B.ATOM
             case ast.SetComp(item, loops):
-                return "{" + self._loops(self.named(item, (3, 10)), loops) + "}", ATOM
+                return "{" + self._loops(self.named(item, (3, 10)), loops) + "}", B.ATOM
             case ast.DictComp(key, value, loops):
-                return "{" + self._loops(f"{text(key)}:{text(value)}", loops) + "}", ATOM
+                return "{" + self._loops(f"{text(key)}:{text(value)}", loops) + "}", B.ATOM
             case ast.Lambda(parameters, body):
-                return keyword("", "lambda", self.parameters(parameters)) + ":" + text(body), TEST
+                return keyword("", "lambda", self.parameters(parameters)) + ":" + text(body), B.ANY
             case ast.NamedExpr(target, value):
-                return f"{target.id}:={text(value)}", BRACKETED
+                return f"{target.id}:={text(value)}", B.BRACKETED
             case ast.JoinedStr():
-                return self._formatted(node), ATOM
+                return self._formatted(node), B.ATOM
             case ast.Yield(result_node):
-                return keyword("", "yield", self.listed(result_node, (3, 8)) if result_node else ""), YIELD
+                return keyword("", "yield", self.listed(result_node, (3, 8)) if result_node else ""), B.YIELD
             case ast.YieldFrom(value):
-                return keyword("", "yield from", text(value)), YIELD
+                return keyword("", "yield from", text(value)), B.YIELD
             case ast.Await(value):
-                return keyword("", "await", text(value, ATOM)), AWAIT
+                return keyword("", "await", text(value, B.ATOM)), B.AWAIT
         raise UnprintableError(f"cannot print {type(node).__name__}")
 
     def _formatted(self, node: ast.JoinedStr) -> str:
@@ -229,7 +223,7 @@ class ExpressionPrinter:
                 literal += str(part.value)
                 continue
             assert isinstance(part, ast.FormattedValue)
-            field = self.text(part.value, ATOM if _ends_in_lambda(part.value) else TUPLE)
+            field = self.text(part.value, B.ATOM if _ends_in_lambda(part.value) else B.TUPLE)
             field = " " * field.startswith("{") + field
             conversion = "!" + chr(part.conversion) if part.conversion > 0 else ""
             if self.version >= (3, 8) and not is_spec and literal.endswith(field + "="):
@@ -247,4 +241,9 @@ class ExpressionPrinter:
 def _literal_part(text: str, quote: str, is_spec: bool, *, closes: bool) -> str:
     if is_spec and ("{" in text or "}" in text):
         raise UnprintableError("a brace in a format specification")
-    return literals.escape(text, quote, closes=closes).replace("{", "{{").replace("}", "}}")
+    pieces = re.split("([{}])", text)  # each escaped alone, so that no lone backslash stands before a brace
+    escaped = (
+        literals.escape(piece, quote, closes=closes and at == len(pieces))
+        for at, piece in enumerate(pieces, 1)
+    )
+    return "".join(escaped).replace("{", "{{").replace("}", "}}")

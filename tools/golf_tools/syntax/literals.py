@@ -3,11 +3,9 @@
 import math
 import re
 from decimal import Decimal
-from functools import lru_cache
+from functools import cache, lru_cache
 
 QUOTES = ('"', "'", '"""', "'''")
-# After a backslash, anything else is no escape, and the backslash need not be doubled.
-_ESCAPE_STARTS = frozenset("\n\r\0\\'\"abfnrtvxNuU01234567{}")
 
 
 class UnprintableError(ValueError):
@@ -38,25 +36,38 @@ def number(value: int | float | complex) -> str:
     return min(plain, f"{mantissa}e{power}", f".{mantissa}e{power + len(mantissa)}", key=len)
 
 
+# A backslash stays itself unless what follows makes an escape of it, or is escaped in its turn.
+_ACTIVE_BACKSLASH = r"""\\(?=[\\'"abfnrtvxNuU0-7\n\r\0\ud800-\udfff]|\Z)"""
+
+# A file cannot hold NUL or a surrogate, and its CR would be read as LF.
+_UNWRITABLE = r"\0[0-7]?|[\r\ud800-\udfff]"
+
+
+@cache
+def _needing_escape(quote: str, ascii_only: bool, closes: bool) -> re.Pattern[str]:
+    delimiters = rf"[\n{quote}]" if len(quote) == 1 else quote + rf"|{quote[0]}\Z" * closes
+    return re.compile(
+        f"{_ACTIVE_BACKSLASH}|{_UNWRITABLE}|{delimiters}" + r"|\\(?=[^\0-\x7f])|[^\0-\x7f]" * ascii_only
+    )
+
+
+def _escape(match: re.Match[str]) -> str:
+    text = match[0]
+    if text[0] == "\0":
+        return "\\000" + text[1] if text[1:] else "\\0"
+    if text in "\\\"'" or text in QUOTES:
+        return text[:-1] + "\\" + text[-1]
+    return text.encode("unicode_escape").decode()
+
+
 def escape(text: str, quote: str, *, ascii_only: bool = False, closes: bool = True) -> str:
     """The inside of a literal. `closes` says that the closing quote comes next."""
-    pieces = []
-    run_of_quotes = 0
-    for index, char in enumerate(text):
-        following = text[index + 1 : index + 2]
-        run_of_quotes = run_of_quotes + 1 if char == quote[0] else 0
-        if run_of_quotes and (run_of_quotes == len(quote) or (closes and not following)):
-            char, run_of_quotes = "\\" + char, 0
-        elif char == "\\" and (not following or following in _ESCAPE_STARTS or not following.isascii()):
-            char = "\\\\"
-        elif char == "\r" or (char == "\n" and len(quote) == 1):
-            char = repr(char)[1:-1]
-        elif char == "\0":
-            char = "\\x00" if following.isdigit() else "\\0"
-        elif "\ud800" <= char <= "\udfff" or (ascii_only and not char.isascii()):
-            char = ascii(char)[1:-1]
-        pieces.append(char)
-    return "".join(pieces)
+    return _needing_escape(quote, ascii_only, closes).sub(_escape, text)
+
+
+def literal(text: str) -> str:
+    """With no prefix, so that Python 2 reads it too."""
+    return min((quote + escape(text, quote) + quote for quote in QUOTES), key=len)
 
 
 def _fits_raw(text: str, quote: str) -> bool:

@@ -1,13 +1,12 @@
 """Turns bytes into a tree, or says why it cannot; and checks that printed text says what its tree does."""
 
 import ast
-import subprocess
 import sys
 import warnings
 from typing import Any
 
 from golf_harness import ProblemError
-from golf_harness.running.interpreters import Interpreter, clean_environment, dotted
+from golf_harness.running.interpreters import Interpreter, ask, dotted
 from golf_harness.running.syntax import parse_quietly, syntax_error
 
 from .trees import changed, same
@@ -50,12 +49,7 @@ def compiles_on(source: bytes, python: Interpreter) -> bool:
     """Asks the interpreter itself, unless it is this one or only stands in for the target."""
     if python.stands_in_for or python.path == sys.executable:
         return syntax_error(source, min(python.language, sys.version_info[:2])) is None
-    command = [python.path, "-I", "-S", "-c", _COMPILE]
-    try:
-        run = subprocess.run(command, input=source, capture_output=True, env=clean_environment(), timeout=60)
-    except (OSError, subprocess.SubprocessError):
-        return False
-    return run.returncode == 0
+    return ask([python.path, "-I", "-S", "-c", _COMPILE], source) is not None
 
 
 def _canonical(value: Any) -> Any:

@@ -4,8 +4,11 @@ import ast
 import sys
 from functools import cache
 
-from .expression_printer import BINARY, TUPLE, YIELD, ExpressionPrinter, Version, keyword
+from golf_harness.running.interpreters import Version
+
+from .expression_printer import ExpressionPrinter, keyword
 from .literals import UnprintableError
+from .precedence import BINARY, B
 
 __all__ = ["COMPOUND", "UnprintableError", "Version", "expression_source", "to_source"]
 
@@ -72,11 +75,11 @@ class _Printer(ExpressionPrinter):
         text = self.text
         match node:
             case ast.Expr(value):
-                return text(value, YIELD)
+                return text(value, B.YIELD)
             case ast.Assign(targets, value):
-                return "=".join(text(part, YIELD) for part in (*targets, value))
+                return "=".join(text(part, B.YIELD) for part in (*targets, value))
             case ast.AugAssign(target, op, value):
-                return f"{text(target)}{BINARY[type(op)][0]}={self.listed(value, (3, 9), YIELD)}"
+                return f"{text(target)}{BINARY[type(op)][0]}={self.listed(value, (3, 9), B.YIELD)}"
             case ast.AnnAssign(target, annotation, initial, simple):
                 name = f"({target.id})" if isinstance(target, ast.Name) and not simple else text(target)
                 return f"{name}:{text(annotation)}" + ("=" + text(initial) if initial else "")
@@ -111,7 +114,7 @@ class _Printer(ExpressionPrinter):
             case ast.While(test, body):
                 header = keyword("", "while", self.named(test))
             case ast.For(target, items, body) | ast.AsyncFor(target, items, body):
-                header = keyword(prefix, "for", self.text(target, TUPLE))
+                header = keyword(prefix, "for", self.text(target, B.TUPLE))
                 header = keyword(header, "in", self.listed(items, (3, 9)))
             case ast.With(managers, body) | ast.AsyncWith(managers, body):
                 header = keyword(prefix, "with", ",".join(map(self._manager, managers)))
@@ -128,7 +131,7 @@ class _Printer(ExpressionPrinter):
                 header += f"({self.arguments(bases, keywords)})" if bases or keywords else ""
             case ast.Match(subject, cases):
                 clauses = (self._clause(self._case(case), case.body, indent + " ") for case in cases)
-                return keyword("", "match", self.text(subject, TUPLE)) + ":" + "".join(clauses)
+                return keyword("", "match", self.text(subject, B.TUPLE)) + ":" + "".join(clauses)
         decorators = "".join(f"@{self.text(d)}\n{indent}" for d in getattr(node, "decorator_list", ()))
         return decorators + header + self._block(body, indent) + rest
 

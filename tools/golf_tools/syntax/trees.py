@@ -142,3 +142,26 @@ def apply(tree: ast.Module, edit: Edit) -> ast.Module:
 
     result: ast.Module = build(tree)
     return result
+
+
+def in_context(node: Any, context: ast.expr_context) -> Any:
+    """The node as something read or assigned to."""
+    if "ctx" not in node._fields or type(getattr(node, "ctx", None)) is type(context):
+        return node
+    if isinstance(node, ast.Tuple | ast.List):
+        return changed(node, ctx=context, elts=[in_context(item, context) for item in node.elts])
+    if isinstance(node, ast.Starred):
+        return changed(node, ctx=context, value=in_context(node.value, context))
+    return changed(node, ctx=context)
+
+
+def number(value: float) -> ast.expr:
+    """The tree that the parser builds: a negative number is a negation."""
+    return ast.UnaryOp(ast.USub(), ast.Constant(-value)) if value < 0 else ast.Constant(value)
+
+
+def integer(node: object) -> int | None:
+    if isinstance(node, ast.UnaryOp) and isinstance(node.op, ast.USub):
+        value = integer(node.operand)
+        return None if value is None else -value
+    return node.value if isinstance(node, ast.Constant) and type(node.value) is int else None

@@ -11,26 +11,13 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from ..syntax.precedence import Binding
+from . import operators as ops
 from .arithmetic import Array
 from .groups import Group, Job, Terminal
 from .leaves import leaf_groups
-from .operators import (
-    BRACKETS,
-    COMMUTATIVE,
-    COMPARISONS,
-    KEYWORDS,
-    NARROWING,
-    PREFIXES,
-    WORD_FIRST,
-    WORD_LAST,
-    Binding,
-    Kind,
-    Operator,
-    infix_kind,
-    infixes,
-    prefix_kind,
-)
-from .threads import Workers
+from .operators import BRACKETS, COMPARISONS, Kind, Operator
+from .threads import Threads
 
 WIDE_LENGTH = 6
 """The longest operand that may hold big integers, which are a hundred times slower."""
@@ -64,11 +51,11 @@ def fingerprints(values: Array, kind: Kind) -> Array:
 
 class Bank:
     def __init__(
-        self, grammar: Grammar, samples: Sequence[int], workers: Workers, memory: int = MEMORY
+        self, grammar: Grammar, samples: Sequence[int], threads: Threads, memory: int = MEMORY
     ) -> None:
         self.grammar = grammar
         self.samples = samples
-        self.workers = workers
+        self.threads = threads
         self.stored: list[list[Group]] = [[]]
         self._room = memory // (8 * len(samples) + 40)
         self._is_full = False
@@ -87,7 +74,7 @@ class Bank:
         def make(job: Job) -> list[Group]:
             return [job.group(*result) for result in job.results(length <= WIDE_LENGTH) if len(result[1])]
 
-        for groups in self.workers.map(make, self._operand_jobs(length, floor)):
+        for groups in self.threads.map(make, self._operand_jobs(length, floor)):
             yield from groups
 
     def jobs(
@@ -103,10 +90,10 @@ class Bank:
                 if group.kind is not Kind.LINK and len(loose := group.binding(0, Binding.ATOM - 1)):
                     yield Job(BRACKETS, group.kind, loose)
         if floor <= Binding.UNARY <= ceiling:
-            for group, operator in _each(self.operands(length - 1, Binding.UNARY), PREFIXES):
-                if (kind := prefix_kind(operator, group.kind)) is not None:
+            for group, operator in _each(self.operands(length - 1, Binding.UNARY), ops.PREFIXES):
+                if (kind := ops.prefix_kind(operator, group.kind)) is not None:
                     yield Job(operator, kind, group)
-        operators = [op for op in infixes(grammar.python2) if floor <= op.binding <= ceiling]
+        operators = [op for op in ops.infixes(grammar.python2) if floor <= op.binding <= ceiling]
         weights = [terminal.weight or len(terminal.text) for terminal in grammar.terminals]
         lightest = min(weights, default=length) if grammar.needs_terminal else 0
         # The longer operand is the outer loop, because it may have to be made afresh.
@@ -126,19 +113,19 @@ class Bank:
         self, operator: Operator, left: Group, right: Group, wide: bool, swapped: bool
     ) -> Iterator[Job]:
         symbol = operator.symbol
-        kind = infix_kind(operator, left.kind, right.kind, self.grammar.python2)
+        kind = ops.infix_kind(operator, left.kind, right.kind, self.grammar.python2)
         if kind is None or (kind is Kind.FLOAT and not self.grammar.floats):
             return
-        if not wide and (left.kind is Kind.WIDE) != (right.kind is Kind.WIDE) and symbol not in NARROWING:
+        if not wide and (left.kind is Kind.WIDE) != (right.kind is Kind.WIDE) and symbol not in ops.NARROWING:
             return
         if left.kind is not Kind.LINK:
             # With the shorter operand first, these are needed only where they continue a run: `a-b+cde`.
-            mirrored = swapped and symbol in COMMUTATIVE
+            mirrored = swapped and symbol in ops.COMMUTATIVE
             left = left.binding(operator.left_floor, operator.binding if mirrored else Binding.ATOM)
         right = right.binding(operator.right_floor)
-        if symbol in KEYWORDS and len(left) and len(right):
-            left = left.take((left.edges & WORD_LAST > 0) == operator.spelling.startswith(" "))
-            right = right.take((right.edges & WORD_FIRST > 0) == operator.spelling.endswith(" "))
+        if symbol in ops.KEYWORDS and len(left) and len(right):
+            left = left.take((left.edges & ops.WORD_LAST > 0) == operator.spelling.startswith(" "))
+            right = right.take((right.edges & ops.WORD_FIRST > 0) == operator.spelling.endswith(" "))
         if len(left) and len(right):
             is_mirror = swapped and symbol in COMPARISONS and left.kind is not Kind.LINK
             yield Job(operator, kind, left, right, is_mirror)
@@ -167,7 +154,7 @@ class Bank:
             return found
 
         finds = defaultdict(list)
-        for job, found in zip(jobs, self.workers.map(survey, jobs), strict=True):
+        for job, found in zip(jobs, self.threads.map(survey, jobs), strict=True):
             for kind, pairs, prints in found:
                 if len(pairs):
                     finds[kind].append((job, pairs, prints))
@@ -227,7 +214,7 @@ class Bank:
             group.origins[0, span] = index
             group.origins[1:, span] = np.divmod(pairs, job.width)
 
-        for _ in self.workers.map(write, range(len(found))):
+        for _ in self.threads.map(write, range(len(found))):
             pass
         return group
 

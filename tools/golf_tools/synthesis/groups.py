@@ -7,9 +7,10 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from ..syntax.precedence import Binding
 from . import arithmetic
 from .arithmetic import Array, Outcome
-from .operators import BRACKETS, COMPARISONS, WORD_FIRST, WORD_LAST, Binding, Kind, Operator
+from .operators import BRACKETS, COMPARISONS, WORD_FIRST, WORD_LAST, Kind, Operator
 
 
 @dataclass(frozen=True, eq=False)

@@ -7,8 +7,9 @@ from functools import cache
 
 import numpy as np
 
+from ..syntax.precedence import Binding
 from .groups import Group, Terminal
-from .operators import WORD_FIRST, WORD_LAST, Binding, Kind
+from .operators import WORD_FIRST, WORD_LAST, Kind
 
 LITERAL_LENGTH = 4
 FLOAT_LITERAL_LENGTH = 3

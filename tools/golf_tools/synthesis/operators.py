@@ -4,24 +4,7 @@ from dataclasses import dataclass
 from enum import IntEnum
 from functools import cache
 
-
-class Binding(IntEnum):
-    """Python's precedence, loosest first."""
-
-    ANY = 0
-    OR = 1
-    AND = 2
-    NOT = 3
-    COMPARISON = 4
-    BIT_OR = 5
-    BIT_XOR = 6
-    BIT_AND = 7
-    SHIFT = 8
-    SUM = 9
-    PRODUCT = 10
-    UNARY = 11
-    POWER = 12
-    ATOM = 13
+from ..syntax.precedence import BINARY, Binding, operand_floors
 
 
 class Kind(IntEnum):
@@ -48,11 +31,11 @@ class Operator:
 
     @property
     def left_floor(self) -> int:
-        return self.binding + (self.symbol == "**" or self.binding is Binding.COMPARISON)
+        return operand_floors(self.binding)[0]
 
     @property
     def right_floor(self) -> int:
-        return Binding.UNARY if self.symbol == "**" else self.binding + 1
+        return operand_floors(self.binding)[1]
 
 
 COMPARISONS = ("<", ">", "==", "!=", "<=", ">=")
@@ -64,21 +47,12 @@ NARROWING = frozenset(["%", "//", ">>", "&", *COMPARISONS, *KEYWORDS])
 
 BRACKETS = Operator("()", "()", Binding.ATOM)
 PREFIXES = tuple(Operator(symbol, symbol, Binding.UNARY) for symbol in "-~+")
-_SYMBOLS = {
-    Binding.POWER: ("**",),
-    Binding.PRODUCT: ("%", "*", "//", "/"),
-    Binding.SUM: ("+", "-"),
-    Binding.SHIFT: (">>", "<<"),
-    Binding.BIT_AND: ("&",),
-    Binding.BIT_XOR: ("^",),
-    Binding.BIT_OR: ("|",),
-    Binding.COMPARISON: COMPARISONS,
-}
 
 
 @cache
 def infixes(python2: bool) -> tuple[Operator, ...]:
-    found = [Operator(symbol, symbol, binding) for binding, row in _SYMBOLS.items() for symbol in row]
+    found = [Operator(symbol, symbol, binding) for symbol, binding in BINARY.values() if symbol != "@"]
+    found += [Operator(symbol, symbol, Binding.COMPARISON) for symbol in COMPARISONS]
     if python2:
         found.append(Operator("//", "/", Binding.PRODUCT))
     for word, binding in (("and", Binding.AND), ("or", Binding.OR)):

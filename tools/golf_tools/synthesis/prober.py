@@ -20,7 +20,7 @@ _KIND_TRIALS = 6
 _NEARLY_ONE = 1 - 1e-9
 
 
-class Surveyor:
+class ValueProber:
     """For one hole. Once its first states all allow just one value, the later ones get only a glance."""
 
     def __init__(self, steps: Iterable[int] = (), is_condition: bool = False, floats: bool = False) -> None:

@@ -6,39 +6,37 @@ matter, and the search looks for something shorter that has them. Proposals are 
 
 import ast
 import contextlib
-import math
 import random
 import time
-import warnings
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
+from typing import cast
 
-from ..syntax.expression_printer import Version
+from golf_harness.running.interpreters import Version
+from golf_harness.running.syntax import parse_quietly
+
 from ..syntax.literals import UnprintableError
 from ..syntax.printer import to_source
 from ..syntax.trees import Edit, apply, walk
-from ..testing.screen import Outcome, Screen
-from .allowed import FALSY, TRUTHY, Allowed, Number, only
-from .bank import Grammar
+from ..testing.pool import Test, TestPool
+from .allowed import FALSY, TRUTHY, Number, only
+from .constraints import HoleConstraints
 from .groups import Expression
-from .operators import Kind
 from .probe import Probe, State, Trace, hole_call
-from .prober import Surveyor
-from .search import Search
+from .prober import ValueProber
 from .sites import Site, sites
-from .terminals import Shape, Spelling, columns, shape_calls, spellings, steady_shapes, values_in
-from .threads import OutOfTimeError, Workers
+from .solver import HoleSolver
+from .terminals import Shape, shape_calls, spellings, steady_shapes, values_in
+from .threads import OutOfTimeError, Threads
 
 DEPTHS = (5, 6, 7, 8)
 """Every site is searched to one length before any is searched to the next."""
 _ROWS = 24
 _FEWEST_SURVEYED = 6
 _MOST_VARIABLES = 10
-_MOST_INPUTS = 120
 _REJECTIONS = 60
 _PROPOSALS_PER_SITE = 2
 _MEMORY = 256 << 20
-_SLOWEST_RUN = 2.0
 
 
 @dataclass
@@ -46,8 +44,6 @@ class Memory:
     """What calls share, so that each goes on where the last stopped, though the program has changed."""
 
     depths: dict[tuple[str, str], int] = field(default_factory=dict)
-    is_finished: bool = False
-    """The last call searched every site to the greatest depth."""
     studies: list["_Study"] = field(default_factory=list)
     """Of the last tree. They hold only while it stays the same."""
 
@@ -55,24 +51,21 @@ class Memory:
 def propose(
     tree: ast.Module,
     version: Version,
-    screen: Screen,
-    inputs: Sequence[bytes],
+    pool: TestPool,
     deadline: float,
     memory: Memory | None = None,
     *,
     seed: int = 0,
-    threads: int | None = None,
 ) -> Iterator[Edit]:
-    """Edits of `tree` that make it shorter and leave its output on `inputs` alone.
+    """Edits of `tree` that make it shorter and pass the pool's tests, which `tree` must pass too.
 
     `deadline` is on the clock of time.monotonic. After taking an edit, call again with the new tree and
-    the same `memory`. Put inputs that have refuted a program first.
+    the same `memory`.
     """
     memory = memory or Memory()
-    memory.is_finished = False
     with contextlib.suppress(OutOfTimeError):
-        program = _Program(tree, version, screen, inputs, Workers(deadline, threads), seed)
-        if memory.studies and (last := memory.studies[0].program).tree is tree and last.screen is screen:
+        program = _Program(tree, version, pool, Threads(deadline, 1), seed)
+        if memory.studies and (last := memory.studies[0].program).tree is tree and last.pool is pool:
             for study in memory.studies:
                 study.program = program
         else:
@@ -89,24 +82,19 @@ def propose(
                     with contextlib.suppress(UnprintableError):
                         yield from study.edits(shortest, depth)
                     memory.depths[key] = DEPTHS[-1] if study.is_hopeless else depth
-        memory.is_finished = True
 
 
+@dataclass
 class _Program:
-    def __init__(
-        self,
-        tree: ast.Module,
-        version: Version,
-        screen: Screen,
-        inputs: Sequence[bytes],
-        workers: Workers,
-        seed: int,
-    ) -> None:
-        self.tree, self.version, self.screen, self.workers, self.seed = tree, version, screen, workers, seed
-        self.source = self.spell(tree)
-        self.inputs = list(dict.fromkeys(inputs))[:_MOST_INPUTS]
-        self._outcomes: dict[bytes, Outcome] = {}
-        nodes = walk(tree)
+    tree: ast.Module
+    version: Version
+    pool: TestPool
+    threads: Threads
+    seed: int
+
+    def __post_init__(self) -> None:
+        self.source = self.spell(self.tree)
+        nodes = walk(self.tree)
         names = [node.id for node in nodes if isinstance(node, ast.Name) and isinstance(node.ctx, ast.Store)]
         self.names = list(dict.fromkeys(names + [node.arg for node in nodes if isinstance(node, ast.arg)]))
         constants = [node.value for node in nodes if isinstance(node, ast.Constant)]
@@ -116,31 +104,6 @@ class _Program:
     def spell(self, tree: ast.Module) -> bytes:
         return to_source(tree, self.version).encode("utf-8", "surrogatepass")
 
-    def outcome(self, text: bytes) -> Outcome:
-        self.workers.check_time()
-        if text not in self._outcomes:
-            self._outcomes[text] = self.screen.run(self.source, text, _SLOWEST_RUN)
-        return self._outcomes[text]
-
-    def usable_inputs(self) -> Iterator[bytes]:
-        return (text for text in self.inputs if self.outcome(text).seconds < math.inf)
-
-    def allowance(self, text: bytes, factor: int) -> float:
-        return factor * self.outcome(text).seconds + 0.02
-
-    def agrees(self, text: bytes, outcome: Outcome) -> bool:
-        usual = self.outcome(text)
-        is_sound = outcome.seconds < math.inf and outcome.crashed <= usual.crashed
-        return is_sound and outcome.stdout.split() == usual.stdout.split()
-
-    def refuter(self, source: bytes) -> bytes | None:
-        for text in self.usable_inputs():
-            if not self.agrees(text, self.screen.run(source, text, self.allowance(text, 4))):
-                self.inputs.remove(text)
-                self.inputs.insert(0, text)
-                return text
-        return None
-
 
 class _Study:
     """What is known of one site."""
@@ -148,78 +111,60 @@ class _Study:
     def __init__(self, program: _Program, site: Site) -> None:
         self.program, self.site = program, site
         self.is_hopeless = self._is_prepared = False
-        self._offered: list[Spelling] = []
-        self._rows: dict[State, Allowed] = {}
-        self._pinned: list[int] = []
-        self._surveyor = Surveyor(program.steps, site.place.is_condition)
+        self._known = HoleConstraints(ValueProber(program.steps, site.place.is_condition))
         self._can_survey = True
-        self._has_floats = False
 
     def edits(self, shortest: int, longest: int) -> Iterator[Edit]:
         if not (self._is_prepared or self._prepare()):
             self.is_hopeless = True
             return
         rejections = proposals = 0
-        search = self._search()
-        length = shortest
-        while length <= min(longest, self.site.cost - 1):
-            for expression in search.of_length(length):
+        program = self.program
+        solver = HoleSolver(
+            self._known, self.site.place, program.threads, program.seed, _MEMORY, shortest=shortest
+        )
+        for length in range(shortest, min(longest, self.site.cost - 1) + 1):
+            for expression in solver.of_length(length):
                 if len(expression.text) >= self.site.cost:
                     continue
                 edit = self.site.edit(_parse(expression.text))
-                source = self.program.spell(apply(self.program.tree, edit))
-                if len(source) >= len(self.program.source):
+                source = program.spell(apply(program.tree, edit))
+                if len(source) >= len(program.source):
                     continue
-                if (text := self.program.refuter(source)) is None:
+                if (test := program.pool.refuter(source)) is None:
                     yield edit
                     proposals += 1
                 else:
                     rejections += 1
+                    self._learn(test, expression)
                 if proposals >= _PROPOSALS_PER_SITE or rejections >= _REJECTIONS:
                     return
-                if text is not None and self._learn(text, expression):
-                    search = self._search()
-                    break
-            else:
-                length += 1
-
-    def _search(self) -> Search:
-        terminals = columns(self._offered, list(self._rows))
-        floats = self._has_floats or any(terminal.kind is Kind.FLOAT for terminal in terminals)
-        return Search(
-            Grammar(terminals, floats=floats),
-            list(self._rows.values()),
-            self.program.workers,
-            self._surveyor.kinds,
-            self.site.place,
-            seed=self.program.seed,
-            memory=_MEMORY,
-            pinned=self._pinned,
-        )
 
     def _instrument(self, terminals: Sequence[str]) -> None:
         call = _parse(hole_call(0, terminals, self.site.text))
         program = self.program
-        self._probe = Probe(program.screen, program.spell(apply(program.tree, self.site.edit(call))))
+        self._probe = Probe(program.pool.screen, program.spell(apply(program.tree, self.site.edit(call))))
 
-    def _trace(self, text: bytes, table: dict[State, Number] | None = None) -> Trace:
-        return self._probe.run(text, self.program.allowance(text, 60), table)
+    def _trace(self, test: Test, table: dict[State, Number] | None = None) -> Trace:
+        self.program.threads.check_time()
+        return self._probe.run(test.text, 60 * test.seconds + 0.02, table)
 
-    def _observe(self, wanted: int, seconds: float) -> dict[State, tuple[bytes, Number]]:
+    def _passes(self, test: Test, table: dict[State, Number]) -> bool:
+        return self.program.pool.accepts(test, self._trace(test, table).outcome)
+
+    def _observe(self, wanted: int, seconds: float) -> dict[State, tuple[Test, Number]]:
         """States from several inputs, each with its value. None at all if the site is not always a number."""
-        found: dict[State, tuple[bytes, Number]] = {}
+        found: dict[State, tuple[Test, Number]] = {}
         rng = random.Random(self.program.seed)
-        inputs = self.program.inputs
+        tests = self.program.pool.tests
         until = time.monotonic() + seconds
-        for text in inputs[:3] + rng.sample(inputs[3:], len(inputs[3:])):
-            if self.program.outcome(text).seconds == math.inf:
-                continue
-            values = list(self._trace(text).values.items())
+        for test in tests[:3] + rng.sample(tests[3:], len(tests[3:])):
+            values = list(self._trace(test).values.items())
             for state, value in rng.sample(values, len(values)):
                 if value is None:
                     return {}
                 if len(found) < wanted:
-                    found.setdefault(state, (text, value))
+                    found.setdefault(state, (test, value))
                 if rng.random() < 4 / wanted and time.monotonic() < until:
                     break
             if len(found) >= wanted or (found and time.monotonic() > until):
@@ -237,62 +182,49 @@ class _Study:
         offered = spellings({name: shapes[name] for name in nearest[:_MOST_VARIABLES]})
         parts = {part.text for part in self.site.parts}
         reachable = min(self.site.cost - 1, DEPTHS[-1])
-        self._offered = [
+        self._known.offered = [
             *self.site.parts,
             *(s for s in offered if len(s.text) <= reachable and s.text not in parts),
         ]
-        self._instrument([spelling.text for spelling in self._offered])
+        self._instrument([spelling.text for spelling in self._known.offered])
         observed = self._observe(_ROWS, 0.05)
-        self._has_floats = any(isinstance(value, float) for _, value in observed.values())
+        self._known.has_floats = any(isinstance(value, float) for _, value in observed.values())
         until = time.monotonic() + 0.15
-        for state, (text, value) in observed.items():
-            if time.monotonic() > until:
-                break
-            self._rows[state] = self._allowed(state, text, value)
-        if len(self._rows) < min(_FEWEST_SURVEYED, len(observed)):
+        for state, (test, value) in observed.items():
+            if time.monotonic() < until:
+                self._note(state, test, value)
+        if len(self._known.certain) < min(_FEWEST_SURVEYED, len(observed)):
             self._can_survey = False  # the program is too slow: ask for the values that it has
-            self._rows = {state: self._allowed(state, *rest) for state, rest in observed.items()}
-        self._is_prepared = bool(self._rows)
+            for state, (test, value) in observed.items():
+                self._note(state, test, value)
+        self._is_prepared = bool(self._known.certain)
         return self._is_prepared
 
-    def _allowed(self, state: State, text: bytes, witness: Number) -> Allowed:
-        if self._can_survey and self.program.outcome(text).seconds < 0.01:
-            return self._surveyor.survey(
-                witness, lambda value: self.program.agrees(text, self._trace(text, {state: value}).outcome)
-            )
-        return (TRUTHY if witness else FALSY) if self.site.place.is_condition else only(witness)
+    def _note(self, state: State, test: Test, witness: Number) -> None:
+        allowed = (TRUTHY if witness else FALSY) if self.site.place.is_condition else only(witness)
+        if self._can_survey and test.seconds < 0.01:
+            allowed = self._known.prober.survey(witness, lambda value: self._passes(test, {state: value}))
+        self._known.note(state, witness, allowed)
 
-    def _learn(self, text: bytes, expression: Expression) -> bool:
+    def _learn(self, test: Test, expression: Expression) -> None:
         """Looks, among the states of an input that refuted the expression, for one that says why."""
-        met = {state: value for state, value in self._trace(text).values.items() if value is not None}
+        met = {state: value for state, value in self._trace(test).values.items() if value is not None}
         states = list(met)
         if not states:
-            return False
-        values, errors = values_in(expression, self._offered, states)
+            return
+        values, errors = values_in(expression, self._known.offered, states)
         guesses = dict(zip(states, values.tolist(), strict=True))
-        if errors.any():
-            state = states[int(errors.argmax())]
-            return self._pin(state, self._allowed(state, text, met[state]))
         same = (lambda a, b: bool(a) == bool(b)) if self.site.place.is_condition else (lambda a, b: a == b)
         suspects = [state for state in states if not same(guesses[state], met[state])]
+        if errors.any():
+            suspects = [states[int(errors.argmax())]]
         while len(suspects) > 1:
             half = suspects[: len(suspects) // 2]
-            is_harmless = self.program.agrees(text, self._trace(text, {s: guesses[s] for s in half}).outcome)
+            is_harmless = self._passes(test, {s: guesses[s] for s in half})
             suspects = suspects[len(half) :] if is_harmless else half
         for state in suspects:
-            if guesses[state] not in (allowed := self._allowed(state, text, met[state])):
-                return self._pin(state, allowed)
-        return False
-
-    def _pin(self, state: State, allowed: Allowed) -> bool:
-        if self._rows.get(state) == allowed:
-            return False
-        self._rows[state] = allowed
-        self._pinned.append(list(self._rows).index(state))
-        return True
+            self._note(state, test, met[state])
 
 
 def _parse(text: str) -> ast.expr:
-    with warnings.catch_warnings():
-        warnings.simplefilter("ignore")  # about `1or`
-        return ast.parse(text, mode="eval").body
+    return cast(ast.Expr, parse_quietly(text).body[0]).value

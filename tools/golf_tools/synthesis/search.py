@@ -13,13 +13,14 @@ from functools import cached_property
 
 import numpy as np
 
+from ..syntax.precedence import Binding
 from .allowed import ANYTHING, Allowed, only
 from .arithmetic import Array
 from .bank import MEMORY, PIECE, Bank, Grammar, fingerprints
 from .groups import Expression, Job
 from .leaves import LITERAL_LENGTH, edges_of
-from .operators import BRACKETS, WORD_FIRST, WORD_LAST, Binding, Kind
-from .threads import Workers
+from .operators import BRACKETS, WORD_FIRST, WORD_LAST, Kind
+from .threads import Threads
 
 FIRST_SAMPLES = 16
 LOOSE_SAMPLES = 64
@@ -60,7 +61,7 @@ class Tally:
 class Search:
     grammar: Grammar
     rows: Sequence[Allowed]
-    workers: Workers
+    threads: Threads
     kinds: frozenset[Kind] = INTEGERS
     place: Place = field(default_factory=Place)
     tally: Tally = field(default_factory=Tally)
@@ -105,22 +106,17 @@ class Search:
             turns[row] += 1
             return row == ANYTHING, turns[row], row.looseness
 
-        return Bank(self.grammar, sorted(samples, key=rank), self.workers, self.memory)
-
-    def up_to(self, longest: int, shortest: int = 1) -> Iterator[Expression]:
-        """Raises OutOfTimeError at the deadline."""
-        for length in range(shortest, longest + 1):
-            yield from self.of_length(length)
+        return Bank(self.grammar, sorted(samples, key=rank), self.threads, self.memory)
 
     def of_length(self, length: int) -> Iterator[Expression]:
-        """Those that cost so much in place, each with new values. Ask for the lengths in order."""
+        """Those that cost so much in place, each with new values. Ask in order; the deadline raises."""
         self.tally.length = length
         yield from self._postponed.pop(length, [])
         while True:
             misses: list[Array] = []
             can_refine = len(self._bank.samples) < MOST_SAMPLES
             for expression in self._survivors(length):
-                self.workers.check_time()
+                self.threads.check_time()
                 values, wrong = self._check(expression)
                 if not wrong.any():
                     yield from self._if_new(expression, values, length)
@@ -203,7 +199,7 @@ class Search:
         def sift(job: Job) -> tuple[Job, list[tuple[int, int]]]:
             return job, self._distinct(job, _passing(job, rows))
 
-        for job, found in self.workers.map(sift, jobs):
+        for job, found in self.threads.map(sift, jobs):
             self.tally.tried += len(job)
             for pair, fingerprint in found:
                 if fingerprint not in self._prints:

@@ -4,28 +4,14 @@ import ast
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from ..syntax.expression_printer import Version
+from golf_harness.running.interpreters import Version
+
+from ..syntax.precedence import Binding, binding_of, operand_floors
 from ..syntax.printer import expression_source
 from ..syntax.trees import Edit, children, parents_of, walk
-from .operators import Binding
 from .search import Place
 from .terminals import Spelling
 
-_BINDINGS: dict[type[ast.AST], Binding] = {
-    ast.Or: Binding.OR,
-    ast.And: Binding.AND,
-    ast.Not: Binding.NOT,
-    ast.Compare: Binding.COMPARISON,
-    ast.BitOr: Binding.BIT_OR,
-    ast.BitXor: Binding.BIT_XOR,
-    ast.BitAnd: Binding.BIT_AND,
-    **dict.fromkeys([ast.LShift, ast.RShift], Binding.SHIFT),
-    **dict.fromkeys([ast.Add, ast.Sub], Binding.SUM),
-    **dict.fromkeys([ast.Mult, ast.MatMult, ast.Div, ast.FloorDiv, ast.Mod], Binding.PRODUCT),
-    **dict.fromkeys([ast.UAdd, ast.USub, ast.Invert], Binding.UNARY),
-    ast.Pow: Binding.POWER,
-    ast.IfExp: Binding.ANY,
-}
 _OPERATIONS = (ast.BinOp, ast.UnaryOp, ast.BoolOp, ast.Compare, ast.IfExp)
 _SITES = (*_OPERATIONS, ast.Subscript, ast.Call, ast.Constant)
 _EFFECTS = (ast.NamedExpr, ast.Yield, ast.YieldFrom, ast.Await)
@@ -59,10 +45,6 @@ class Site:
             return {self.node: replacement}
         run, at = self.chain
         return {run: ast.BoolOp(run.op, [*run.values[:at], replacement, *run.values[at + 2 :]])}
-
-
-def binding_of(node: ast.AST) -> Binding:
-    return _BINDINGS.get(type(getattr(node, "op", node)), Binding.ATOM)
 
 
 def sites(tree: ast.Module, version: Version) -> Iterator[Site]:
@@ -117,12 +99,8 @@ def _is_condition(node: ast.AST, parents: dict[ast.AST, ast.AST]) -> bool:
 
 def _place(node: ast.expr, parents: dict[ast.AST, ast.AST]) -> Place:
     parent, floor = parents[node], int(Binding.ANY)
-    if isinstance(parent, ast.BinOp) and isinstance(parent.op, ast.Pow):
-        floor = Binding.ATOM if node is parent.left else Binding.UNARY
-    elif isinstance(parent, ast.BinOp):
-        floor = binding_of(parent) + (node is parent.right)
-    elif isinstance(parent, _OPERATIONS):
-        floor = binding_of(parent) + isinstance(parent, ast.Compare)
+    if isinstance(parent, _OPERATIONS):
+        floor = operand_floors(binding_of(parent))[node is getattr(parent, "right", None)]
     return Place(floor, is_condition=_is_condition(node, parents))
 
 

@@ -2,61 +2,69 @@
 
 import itertools
 from collections.abc import Iterator
+from dataclasses import dataclass, field
 
-from ..fill.learning import Knowledge
 from .allowed import Allowed
-from .bank import MEMORY, Grammar
+from .bank import Grammar
+from .constraints import HoleConstraints
 from .groups import Expression
 from .operators import Kind
 from .probe import State
-from .search import INTEGERS, Search, Tally
+from .search import INTEGERS, Place, Search, Tally
 from .terminals import columns, values_in
-from .threads import Workers
+from .threads import Threads
 
 _REFUTED_BEFORE_RESTART = 200
 
 
-class Candidates:
-    def __init__(self, knowledge: Knowledge, hole: int, workers: Workers, guessing: bool) -> None:
-        self._knowledge, self._workers, self._guessing = knowledge, workers, guessing
-        self._facts = knowledge.holes[hole]
-        self._place = knowledge.template.holes[hole].place
-        self._python2 = knowledge.evidence.judge.pythons[0].language < (3, 0)
-        self.tally = Tally()
-        self._rows = self._first_rows = self._facts.rows(guessing)
+@dataclass
+class HoleSolver:
+    constraints: HoleConstraints
+    place: Place
+    threads: Threads
+    seed: int
+    memory: int
+    guessing: bool = False
+    python2: bool = False
+    shortest: int = 1
+    """Lengths below it are not searched."""
+    tally: Tally = field(default_factory=Tally)
+
+    def __post_init__(self) -> None:
+        self._first_rows = self.constraints.rows(self.guessing)
         self._restart()
 
     def _restart(self) -> None:
-        facts, knowledge = self._facts, self._knowledge
-        self._rows, self._revision = facts.rows(self._guessing), facts.revision
+        known = self.constraints
+        self._rows, self._revision = known.rows(self.guessing), known.revision
         self._fresh_rows: dict[State, Allowed] = {}
-        terminals = columns(facts.offered, list(self._rows))
-        kinds = facts.surveyor.kinds
-        floats = knowledge.has_floats or not kinds & INTEGERS or any(t.kind is Kind.FLOAT for t in terminals)
+        terminals = columns(known.offered, list(self._rows))
+        kinds = known.prober.kinds
+        floats = known.has_floats or not kinds & INTEGERS or any(t.kind is Kind.FLOAT for t in terminals)
         self.tally.exhausted = 0
         self._search = Search(
-            Grammar(terminals, self._python2, floats),
+            Grammar(terminals, self.python2, floats),
             list(self._rows.values()),
-            self._workers,
+            self.threads,
             kinds,
-            self._place,
+            self.place,
             self.tally,
-            knowledge.evidence.judge.inputs.seed,
-            MEMORY // len(knowledge.holes) // (1 + knowledge.has_guesses),
+            self.seed,
+            self.memory,
             [at for at, (state, row) in enumerate(self._rows.items()) if self._first_rows.get(state) != row],
         )
-        self._found: list[list[Expression]] = [[]]
+        self._found: list[list[Expression]] = [[] for _ in range(self.shortest)]
         self._rest: Iterator[Expression] = iter(())
 
     def fits(self, expression: Expression) -> bool:
         """On the rows that were learned after the search began."""
-        if self._revision != self._facts.revision:
-            self._revision = self._facts.revision
-            rows = self._facts.rows(self._guessing).items()
+        if self._revision != self.constraints.revision:
+            self._revision = self.constraints.revision
+            rows = self.constraints.rows(self.guessing).items()
             self._fresh_rows = {state: row for state, row in rows if self._rows.get(state) != row}
         if not self._fresh_rows:
             return True
-        values, errors = values_in(expression, self._facts.offered, list(self._fresh_rows))
+        values, errors = values_in(expression, self.constraints.offered, list(self._fresh_rows))
         pairs = zip(self._fresh_rows.values(), values.tolist(), strict=True)
         return not errors.any() and all(value in row for row, value in pairs)
 

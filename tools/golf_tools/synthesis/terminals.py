@@ -8,9 +8,10 @@ from typing import NamedTuple
 
 import numpy as np
 
+from ..syntax.precedence import Binding
 from .arithmetic import MAX_BITS, Array, column
 from .groups import Expression, Terminal
-from .operators import Binding, Kind
+from .operators import Kind
 from .probe import State
 
 MOST_DERIVED = 60

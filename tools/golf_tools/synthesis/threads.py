@@ -1,12 +1,13 @@
 """Threads for array work, which NumPy does without the interpreter lock, under one deadline."""
 
-import os
 import time
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
 from functools import cache
 from typing import TypeVar
+
+from golf_harness.running.runner import core_count
 
 Item = TypeVar("Item")
 Result = TypeVar("Result")
@@ -18,19 +19,15 @@ class OutOfTimeError(Exception):
     """The deadline of a search has passed."""
 
 
-def cores() -> int:
-    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
-
-
 @cache
 def _pool() -> ThreadPoolExecutor:
-    return ThreadPoolExecutor(cores(), "expressions")
+    return ThreadPoolExecutor(core_count(), "expressions")
 
 
-class Workers:
+class Threads:
     def __init__(self, deadline: float, threads: int | None = None, tick: Callable[[], None] = lambda: None):
         self.deadline = deadline
-        self.threads = threads or cores()
+        self.threads = threads or core_count()
         self.tick = tick
 
     def check_time(self) -> None:

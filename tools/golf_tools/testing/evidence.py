@@ -4,7 +4,6 @@ A search exploits every hole in its tests. So a result must also pass cases that
 then the faithful judge. Whatever input it fails on joins the tests.
 """
 
-import math
 import random
 import time
 from collections.abc import Iterable, Iterator
@@ -12,41 +11,20 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Self
 
-from golf_harness.judging.compare import is_right
 from golf_harness.judging.judge import Judge
-from golf_harness.judging.results import Input, Result, Verdict
-from golf_harness.problem.cases import Cases
-from golf_harness.problem.config import Config
+from golf_harness.judging.results import Result, Verdict
 from golf_harness.problem.files import read_source
+from golf_harness.problem.input import Input
 from golf_harness.running.interpreters import running_python
 
-from .screen import Outcome, Screen
+from .pool import Test, TestPool
+from .screen import Screen
 
 UNSEEN_CASES = 3000
 FEWEST_UNSEEN_CASES = 2000
 """Where drawing is so slow that it has taken DRAWING_SECONDS."""
 DRAWING_SECONDS = 6
 UNSEEN_CASES_AFTER_A_FAILURE = 300
-
-
-@dataclass(frozen=True)
-class Test:
-    __test__ = False  # not for pytest to collect
-
-    item: Input
-    expected: bytes
-
-    @property
-    def text(self) -> bytes:
-        return self.item.text
-
-    def accepts(self, outcome: Outcome, config: Config, cases: Cases) -> bool:
-        if outcome.seconds == math.inf or (outcome.crashed and not config.allow_crash):
-            return False
-        plain = self.item.text if self.item.plain is None else self.item.plain
-        return outcome.stdout == self.expected or is_right(
-            config, cases, plain, self.expected, outcome.stdout
-        )
 
 
 @dataclass(frozen=True)
@@ -72,21 +50,22 @@ class Evidence:
     def __init__(self, judge: Judge, unseen_cases: int = UNSEEN_CASES) -> None:
         self.judge = judge
         self.config = judge.problem.config
-        self.screen = Screen(judge.pythons[0], judge.runner.scratch, self.config.memory)
-        self.seconds = self.config.time
-        """A program that takes longer on an input is refuted. A search may lower it."""
+        self.screen = Screen(judge.pythons[0], judge.driver, judge.runner.scratch, self.config.memory)
+        self.pool = TestPool(self.screen, judge.comparison, self.config.time)
         self.is_slow = False
         """Whether even the smallest input takes long, so that each test must count. A search may set it."""
         self.is_exhaustive = judge.cases.has("every_case")
         self._random = random.Random(f"evidence {judge.inputs.seed}")
-        self._wanted = unseen_cases if judge.has_cases and not self.is_exhaustive else 0
+        self._wanted = unseen_cases if judge.cases.has_cases and not self.is_exhaustive else 0
         self._asked = 0
         self._drawn: set[str] = set()
         self._unseen: list[Test] = []
         self._drawing_seconds = 0.0
         self._is_drawn_dry = False
         self._survivor: tuple[bytes, int, int] | None = None
-        self._reference_screen = Screen(running_python(), judge.runner.scratch, self.config.memory)
+        self._reference_screen = Screen(
+            running_python(), judge.driver, judge.runner.scratch, self.config.memory
+        )
 
     def __enter__(self) -> Self:
         return self
@@ -105,7 +84,7 @@ class Evidence:
             return self.answered(items)
         tests = []
         for item in dict.fromkeys(items):
-            outcome = self._reference_screen.run(source, item.plain or item.text, self.config.time)
+            outcome = self._reference_screen.run(source, item.usual, self.config.time)
             tests.append(Test(item, self.judge.oracle.answer(item) if outcome.crashed else outcome.stdout))
         return tests
 
@@ -115,8 +94,8 @@ class Evidence:
             return None
         source = read_source(path)
         for test in self.tests[:12]:
-            outcome = self._reference_screen.run(source, test.item.plain or test.text, self.config.time)
-            if outcome.crashed or not test.accepts(outcome, self.config, self.judge.cases):
+            outcome = self._reference_screen.run(source, test.item.usual, self.config.time)
+            if outcome.crashed or not self.pool.accepts(test, outcome):
                 return None
         return source
 
@@ -124,17 +103,16 @@ class Evidence:
     def tests(self) -> list[Test]:
         """A few inputs to search with: those that have killed a program first, then the smallest."""
         inputs = self.judge.inputs
-        items = inputs.samples + inputs.sample_layouts
-        if self.judge.has_cases:
-            items += next(inputs.drawn_rounds())
-        return self.answered(sorted(items or inputs.stress, key=lambda item: len(item.text)))
+        items = inputs.samples + inputs.sample_layouts + next(inputs.drawn_rounds(), [])
+        self.pool.tests += self.answered(sorted(items or inputs.stress, key=lambda item: len(item.text)))
+        return self.pool.tests
 
     @cached_property
     def judged(self) -> list[Test]:
         """The inputs that the judge will use, stress inputs last."""
         inputs = self.judge.inputs
         items = inputs.samples + inputs.sample_layouts
-        for drawn in inputs.drawn_rounds() if self.judge.has_cases else []:
+        for drawn in inputs.drawn_rounds():
             items += drawn
             if self.is_exhaustive and self.is_slow:
                 break
@@ -179,18 +157,13 @@ class Evidence:
             return f"all {len(self.judge.cases.every_case):,} cases"
         return f"{len(self._drawn):,} drawn cases" if self._drawn else ""
 
-    def passes(self, source: bytes, test: Test, seconds: float | None = None) -> bool:
-        """On the screen, so only a False means anything."""
-        outcome = self.screen.run(source, test.text, seconds or self.seconds)
-        return test.accepts(outcome, self.config, self.judge.cases)
-
     def first_failure(self, source: bytes, tests: Iterable[Test]) -> Test | None:
         """The judge has the last word on each failure, since some right programs cannot run on a screen."""
         trial = self.judge.trial(source, self.judge.pythons[0])
         for test in tests:
-            if not self.passes(source, test):
+            if not self.pool.passes(source, test):
                 attempt = trial.attempt(test.item, 0)
-                if attempt.verdict is not Verdict.AC or attempt.run.seconds > self.seconds:
+                if attempt.verdict is not Verdict.AC or attempt.run.seconds > self.pool.seconds:
                     return test
         return None
 
@@ -207,22 +180,10 @@ class Evidence:
 
     def learn(self, source: bytes, failure: Test) -> Test:
         """Put first among the tests a small input that fails as this one does."""
-        return self._put_first(self._narrowed(source, failure))
-
-    def _narrowed(self, source: bytes, failure: Test) -> Test:
-        """Half of an input often fails as well, and is quicker to run."""
-        while len(cases := failure.item.cases) > 1:
-            halves = cases[: len(cases) // 2], cases[len(cases) // 2 :]
-            tests = self.answered(self.judge.inputs.build(half, failure.item.layout) for half in halves)
-            smaller = next((test for test in tests if not self.passes(source, test)), None)
-            if smaller is None:
-                break
-            failure = smaller
-        return failure
-
-    def _put_first(self, failure: Test) -> Test:
-        self.tests[:] = [failure, *(test for test in self.tests if test != failure)]
-        return failure
+        build, layout = self.judge.inputs.build, failure.item.layout
+        killer = self.pool.narrowed(source, failure, lambda cases: self.answered([build(cases, layout)])[0])
+        self.pool.add(killer)
+        return killer
 
     def confirm(self, source: bytes) -> Confirmation:
         """Unseen cases, then the judge on every interpreter. The source limit is not applied."""
@@ -232,8 +193,8 @@ class Evidence:
         for python in self.judge.pythons:
             results.append(result := self.judge.check(source, python, any_size=True))
             if not result.accepted:
-                example = result.counterexample
-                failure = self._put_first(Test(Input(example.input), example.expected)) if example else None
+                if example := result.counterexample:
+                    self.pool.add(failure := Test(Input(example.input), example.expected))
                 return Confirmation(False, failure=failure, results=tuple(results))
         basis = results[0].detail if self.is_exhaustive else self.basis or results[0].detail
         return Confirmation(True, basis, results=tuple(results))

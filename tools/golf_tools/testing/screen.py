@@ -15,6 +15,7 @@ import tempfile
 from pathlib import Path
 from typing import Any, NamedTuple, Self
 
+from golf_harness.running.drivers import Driver
 from golf_harness.running.interpreters import Interpreter, clean_environment
 from golf_harness.running.server import remove_tree
 
@@ -37,7 +38,10 @@ _LOST = Outcome(b"", True, math.inf, None)
 class Screen:
     """Holds a process and a folder below `scratch`, so use it in a `with`. For one thread at a time."""
 
-    def __init__(self, python: Interpreter, scratch: Path, memory: float = 1024, hash_seed: int = 1) -> None:
+    def __init__(
+        self, python: Interpreter, driver: Driver, scratch: Path, memory: float = 1024, hash_seed: int = 1
+    ) -> None:
+        self._driver = driver
         self._command = [python.path, "-B", str(_CHILD), str(int(memory) + _INTERPRETER_MIB)]
         self._environment = clean_environment() | {"PYTHONHASHSEED": str(hash_seed)}
         self._scratch = scratch
@@ -68,7 +72,10 @@ class Screen:
         """Run `source` on the input `text`, with `inject` as the builtin `_golf_in`."""
         process = self._process or self._start()
         assert process.stdin and process.stdout
-        request = marshal.dumps((None if source == self._source else source, text, seconds, inject), 2)
+        delivery = self._driver.deliver(text)
+        request = marshal.dumps(
+            (None if source == self._source else source, delivery.stdin, seconds, inject), 2
+        )
         self._source = source
         try:
             process.stdin.write(struct.pack("I", len(request)) + request)

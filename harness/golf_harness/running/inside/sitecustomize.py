@@ -16,9 +16,11 @@ import _weakref  # noqa: E402
 import atexit  # noqa: E402
 import gc  # noqa: E402
 import marshal  # noqa: E402
-import resource  # noqa: E402, F401 (os.wait4 would import it when it is too late to hide)
+import resource  # noqa: E402
 
 HEAP_WORTH_SCANNING = 20000
+LARGEST_FILE = 1 << 30
+PR_SET_CHILD_SUBREAPER = 36
 
 
 def streams() -> "tuple[int, ...]":
@@ -28,6 +30,20 @@ def streams() -> "tuple[int, ...]":
 
 STREAMS_AT_START = streams()
 may_skip_teardown = False
+
+
+def adopt_orphans() -> None:
+    """Let no descendant slip away with setsid, dump core or fill the disk."""
+    known = set(sys.modules)
+    try:
+        resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
+        __import__("ctypes").CDLL(None).prctl(PR_SET_CHILD_SUBREAPER, 1, 0, 0, 0)
+    except (ImportError, AttributeError):  # only Linux has it
+        pass
+    if not 0 <= resource.getrlimit(resource.RLIMIT_FSIZE)[1] < LARGEST_FILE:
+        resource.setrlimit(resource.RLIMIT_FSIZE, (LARGEST_FILE, LARGEST_FILE))
+    for name in set(sys.modules) - known:
+        del sys.modules[name]
 
 
 def children() -> "list[int]":
@@ -157,6 +173,7 @@ def become_program() -> None:
     sys.path_importer_cache.pop(os.environ["PYTHONPATH"], None)
     sys.path.remove(os.environ.pop("PYTHONPATH"))
     os.environ.pop("PYTHONHASHSEED", None)
+    adopt_orphans()
     hidden = set(sys.modules) - MODULES_AT_START
     ours = sys.modules.pop("sitecustomize")
     absent = None

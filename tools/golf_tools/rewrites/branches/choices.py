@@ -1,13 +1,12 @@
-"""Tricks that choose between values by indexing, arithmetic or `eval`."""
+"""Choosing between values by indexing, arithmetic or `eval`."""
 
 import ast
 from itertools import permutations
 
 from ...analysis.facts import Facts
 from .. import toolkit as t
-from ..catalogue import rewrite
-from ..toolkit import Proposals
-from ..tricks_patterns import trick
+from ..patterns import Match, Patterns
+from ..rewrite import Proposals, example, rewrite
 from .merging import narrow_conditional
 
 CHOICES = (ast.IfExp, ast.Subscript, ast.BoolOp)
@@ -43,21 +42,23 @@ def _outcomes(node: ast.expr) -> tuple[list[ast.expr], list[ast.expr]]:
     return [choice.test, *yes[0], *no[0]], yes[1] + no[1]
 
 
-@rewrite(on=ast.IfExp, safe=False)
+def _both_ways(node: ast.IfExp) -> list[tuple[ast.expr, ast.expr, ast.expr]]:
+    return [(node.test, node.body, node.orelse), (t.negated(node.test), node.orelse, node.body)]
+
+
+@example("a if x else b if y else c", "b if y else a if x else c")
+@rewrite(on=ast.IfExp)
 def swap_conditional(node: ast.IfExp, facts: Facts) -> Proposals:
-    """Negate a conditional's test and swap its values"""
-    yield ast.IfExp(t.negated(node.test), node.orelse, node.body)
+    """Swap the first two tests of a chain of conditionals."""
     if isinstance(second := node.orelse, ast.IfExp):
         yield ast.IfExp(second.test, second.body, ast.IfExp(node.test, node.body, second.orelse))
 
 
-@rewrite(on=ast.IfExp, safe=False)
+@example("a if x<y else b", "[b,a][x<y]")
+@rewrite(on=ast.IfExp)
 def conditional_to_index(node: ast.IfExp, facts: Facts) -> Proposals:
-    """Choose by indexing, slicing or arithmetic"""
-    for test, yes, no in (
-        (node.test, node.body, node.orelse),
-        (t.negated(node.test), node.orelse, node.body),
-    ):
+    """Choose by indexing, slicing or arithmetic."""
+    for test, yes, no in _both_ways(node):
         for flag in [test] if isinstance(test, ast.Compare) else [test, t.expression("C > 0", C=test)]:
             yield t.expression("[N, Y][C]", N=no, Y=yes, C=flag)
             if t.integer(no) == 0 or t.string(no) == "" or getattr(no, "elts", None) == []:
@@ -72,9 +73,10 @@ def conditional_to_index(node: ast.IfExp, facts: Facts) -> Proposals:
         yield t.expression("C or N", N=no, C=test)
 
 
-@rewrite(on=ast.IfExp, safe=False)
+@example("a if c=='+' else b if c=='-' else d", "[a,b,d]['+-'.find(c)]")
+@rewrite(on=ast.IfExp)
 def chain_to_table(node: ast.IfExp, facts: Facts) -> Proposals:
-    """Look up the result of a chain of `==` tests"""
+    """Look up the result of a chain of `==` tests."""
     keys: list[ast.expr] = []
     values: list[ast.expr] = []
     subjects: list[ast.expr] = []
@@ -102,13 +104,11 @@ def chain_to_table(node: ast.IfExp, facts: Facts) -> Proposals:
         yield t.expression("L[X]", L=ast.List(table, ast.Load()), X=subjects[0])
 
 
-@rewrite(on=ast.IfExp, safe=False)
+@example("5 if c else 2", "2+c*3")
+@rewrite(on=ast.IfExp)
 def number_from_test(node: ast.IfExp, facts: Facts) -> Proposals:
-    """Compute one of two numbers from the test"""
-    for test, yes, no in (
-        (node.test, node.body, node.orelse),
-        (t.negated(node.test), node.orelse, node.body),
-    ):
+    """Compute one of two numbers from the test."""
+    for test, yes, no in _both_ways(node):
         high, low = t.integer(yes), t.integer(no)
         if high is not None and low is not None:
             step = (
@@ -121,18 +121,20 @@ def number_from_test(node: ast.IfExp, facts: Facts) -> Proposals:
             yield t.changed(yes, right=test)
 
 
-@rewrite(on=(ast.Subscript, ast.BoolOp), safe=False)
+@example("[b,a][x<y]", "x<y and a or b")
+@rewrite(on=(ast.Subscript, ast.BoolOp))
 def respell_choice(node: ast.Subscript | ast.BoolOp, facts: Facts) -> Proposals:
-    """Go from one spelling of a choice to another"""
+    """Go from one spelling of a choice to another."""
     if choice := as_conditional(node):
         yield choice
         for other in (conditional_to_index, number_from_test, chain_to_table, narrow_conditional):
             yield from other(choice, facts)
 
 
-@rewrite(on=CHOICES, safe=False)
+@example("'0' if r<1 else '+' if r<2 else '-'", "'0+-'[r]")
+@rewrite(on=CHOICES)
 def choice_to_lookup(node: ast.expr, facts: Facts) -> Proposals:
-    """Index a table with the value that nested choices test"""
+    """Index a table with the value that nested choices test."""
     tests, values = _outcomes(node)
     if not 1 < len(values) < 5 or not all(isinstance(value, ast.Constant | ast.UnaryOp) for value in values):
         return
@@ -149,9 +151,10 @@ def choice_to_lookup(node: ast.expr, facts: Facts) -> Proposals:
                 yield t.expression("L[K]", L=ast.List(list(order), ast.Load()), K=key)
 
 
-@rewrite(on=(*CHOICES, ast.Call, ast.If), safe=False, since=(3, 6))
+@example("if o=='+':r=a+b\nelif o=='-':r=a-b", "r=eval(f'{a}{o}{b}')")
+@rewrite(on=(*CHOICES, ast.Call, ast.If), since=(3, 6))
 def dispatch_to_eval(node: ast.expr | ast.If, facts: Facts) -> Proposals:
-    """Let `eval` apply the operator that the input names"""
+    """Let `eval` apply the operator that the input names."""
     symbols = {t.string(constant) for constant in t.walk(node)} & set(_SYMBOLS)
     if len(symbols) < 2:
         return
@@ -166,9 +169,60 @@ def dispatch_to_eval(node: ast.expr | ast.If, facts: Facts) -> Proposals:
         yield t.swapped(node.body, samples[0], value) if isinstance(node, ast.If) else value
 
 
-trick(
-    "fallback_by_or",
-    "Let `or` supply the answer for an empty or zero value",
+@example("0 if n==0 else s", "s or 0")
+@rewrite(on=Patterns(
     ("if C: print(A)\nelse: print(B)", "print(B or A)", "print(A or B)"),
     ("A if C else B", "A or B", "B or A"),
-)
+))  # fmt: skip
+def fallback_by_or(match: Match, facts: Facts) -> Proposals:
+    """Let `or` supply the answer for an empty or zero value."""
+    yield match.edit
+
+
+@example('f("a"if len(b)>1 else"")', 'f("a"*(len(b)>1))')
+@rewrite(on=ast.IfExp, safe=True, late=True)
+def conditional_to_arithmetic(node: ast.IfExp, facts: Facts) -> Proposals:
+    """Choose by index, product or `and`/`or` instead of `if`/`else`."""
+    test, first, second = node.test, node.body, node.orelse
+    if facts.type_of(test) is bool and all(
+        facts.is_inert(b) and facts.can_swap(test, b) for b in (first, second)
+    ):
+        if facts.type_of(first) is facts.type_of(second) in (str, int) and (
+            t.string(second) == "" or t.integer(second) == 0
+        ):
+            yield ast.BinOp(first, ast.Mult(), test)
+        yield ast.Subscript(ast.List([second, first], ast.Load()), test, ast.Load())
+    if isinstance(first, ast.Constant) and first.value and not facts.has_hooks:
+        yield ast.BoolOp(ast.Or(), [ast.BoolOp(ast.And(), [test, first]), second])
+
+
+@example("True if a in b else False", "a in b")
+@rewrite(on=Patterns(
+    ("True if A else False", "A"), ("False if A else True", "not A"), ("1 if A else 0", "+A"),
+), safe=True)  # fmt: skip
+def needless_conditional(match: Match, facts: Facts) -> Proposals:
+    """Use the test as the value."""
+    if match.has_types(facts, A=(bool,)):
+        yield match.edit
+
+
+@example("a if a else b", "a or b")
+@rewrite(on=Patterns(("A if A else B", "A or B"), ("B if A else A", "A and B")), safe=True)
+def conditional_to_or(match: Match, facts: Facts) -> Proposals:
+    """Choose with `or` or `and`."""
+    if facts.bold or (facts.is_pure(match["A"]) and not facts.has_hooks):
+        yield match.edit
+
+
+@example("if a>b:b=a", "b=max(b,a)")
+@rewrite(on=Patterns(
+    ("if A>B:B=A", "B=max(B,A)"), ("if A<B:B=A", "B=min(B,A)"), ("if B<A:B=A", "B=max(B,A)"),
+    ("if B>A:B=A", "B=min(B,A)"),
+), safe=True)  # fmt: skip
+def running_extreme(match: Match, facts: Facts) -> Proposals:
+    """Keep a running extreme with `max` or `min`."""
+    is_plain = t.name_of(match["B"]) and not facts.is_pinned(facts.variable(match["B"]))
+    if facts.bold or (
+        is_plain and facts.is_pure(match["A"]) and not (facts.has_hooks or facts.sees_identity)
+    ):
+        yield match.edit

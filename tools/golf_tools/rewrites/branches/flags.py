@@ -1,11 +1,11 @@
-"""Safe rewrites that write True and False as 1 and 0 where only their truth can show."""
+"""True and False as 1 and 0, where only their truth can show."""
 
 import ast
 from collections.abc import Iterable
 
 from ...analysis.facts import Facts
 from ...syntax.trees import Edit
-from ..catalogue import Proposals, rewrite
+from ..rewrite import Proposals, example, rewrite
 
 
 def _flags_in(value: ast.expr | None) -> list[ast.Constant]:
@@ -22,6 +22,7 @@ def _as_numbers(values: Iterable[ast.expr | None]) -> Edit:
     return {flag: ast.Constant(int(bool(flag.value))) for value in values for flag in _flags_in(value)}
 
 
+@example("a=[False]*2;a[b]=True\nif a[0]:0", "a=[0]*2;a[b]=1\nif a[0]:0")
 @rewrite(on=ast.Module, safe=True)
 def flags_to_numbers(node: ast.Module, facts: Facts) -> Proposals:
     """Write a flag that is only tested as 1 or 0."""
@@ -46,6 +47,7 @@ def flags_to_numbers(node: ast.Module, facts: Facts) -> Proposals:
                 yield _as_numbers(values)
 
 
+@example("def f():return True\nif f():0", "def f():return 1\nif f():0")
 @rewrite(on=ast.FunctionDef, safe=True)
 def results_to_numbers(node: ast.FunctionDef, facts: Facts) -> Proposals:
     """Return 1 or 0 from a function that is only tested."""
@@ -55,6 +57,7 @@ def results_to_numbers(node: ast.FunctionDef, facts: Facts) -> Proposals:
         yield _as_numbers(r.value for r in facts.of_type(ast.Return) if facts.scope(r) is scope)
 
 
+@example("sorted(a,reverse=True)", "sorted(a,reverse=1)")
 @rewrite(on=ast.Call, safe=True)
 def options_to_numbers(node: ast.Call, facts: Facts) -> Proposals:
     """Write a builtin's switch as 1 or 0."""

@@ -1,105 +1,19 @@
-"""Safe rewrites of branches and loops."""
+"""Branches that jump away, and branches written as operators."""
 
 import ast
-from collections.abc import Iterator
 
 from ...analysis.facts import Facts
 from ...analysis.flow import always_jumps
-from ...analysis.kinds import INTEGERS
-from ...analysis.motion import depends_on_frame, is_captured, may_recurse, resolves_alike
-from ...analysis.scopes import Variable
-from ...syntax.trees import changed, clone, same, walk
-from ..catalogue import Proposals, rewrite, templates
-from ..cleanup.unused import ends, is_unread
-
-_OPPOSITES: dict[type, type] = {ast.Eq: ast.NotEq, ast.In: ast.NotIn, ast.Is: ast.IsNot}
-_OPPOSITES |= {ast.Lt: ast.GtE, ast.Gt: ast.LtE}
-_OPPOSITES |= {second: first for first, second in _OPPOSITES.items()}
+from ...syntax.trees import changed, clone, same
+from .. import toolkit as t
+from ..cleanup.unused import ends
+from ..rewrite import Proposals, example, rewrite
+from ..toolkit import Block
+from .conditions import negation
+from .merging import assignment_of, branching, flattened, indexed
 
 
-def negation(test: ast.expr, facts: Facts) -> ast.expr:
-    """An expression of the opposite truth."""
-    match test:
-        case ast.UnaryOp(ast.Not(), operand):
-            return operand
-        case ast.BoolOp(op, values):
-            dual = ast.And() if isinstance(op, ast.Or) else ast.Or()
-            negated = [negation(value, facts) for value in values]
-            if sum(isinstance(value, ast.UnaryOp) and isinstance(value.op, ast.Not) for value in negated) < 2:
-                return ast.BoolOp(dual, negated)
-        case ast.Compare(left, [op], [right]):
-            # Sets and NaN are neither less nor greater or equal.
-            kinds = {facts.type_of(left), facts.type_of(right)}
-            is_order = isinstance(op, ast.Lt | ast.LtE | ast.Gt | ast.GtE)
-            is_total = kinds <= {int, bool} or kinds == {str}
-            if facts.bold or is_total or not (is_order or facts.mentions("__eq__", "__ne__")):
-                return ast.Compare(left, [_OPPOSITES[type(op)]()], [right])
-    return ast.UnaryOp(ast.Not(), test)
-
-
-@rewrite(on=ast.UnaryOp, safe=True)
-def push_negation(node: ast.UnaryOp, facts: Facts) -> Proposals:
-    """Fold `not` into what it negates."""
-    if isinstance(node.op, ast.Not) and facts.is_test(node):
-        yield negation(node.operand, facts)
-
-
-@rewrite(on=(ast.If, ast.IfExp), safe=True)
-def swap_branches(node: ast.If | ast.IfExp, facts: Facts) -> Proposals:
-    """Negate a test and swap its branches."""
-    if node.orelse:
-        yield changed(node, test=negation(node.test, facts), body=node.orelse, orelse=node.body)
-    match node:
-        case ast.If(test, [ast.Expr(ast.Constant())], [_, *_] as orelse):
-            yield ast.If(negation(test, facts), orelse, [])
-
-
-def _conditional(test: ast.expr, first: ast.expr, second: ast.expr, facts: Facts) -> Iterator[ast.expr]:
-    yield ast.IfExp(test, first, second)
-    yield ast.IfExp(negation(test, facts), second, first)
-
-
-def _factored(test: ast.expr, first: ast.expr, second: ast.expr, facts: Facts) -> Iterator[ast.expr]:
-    """`f(a) if c else f(b)` as `f(a if c else b)`."""
-    match first, second:
-        case ast.Call(function, [one], []), ast.Call(other_function, [other], []) if same(
-            function, other_function
-        ):
-            if ast.Starred not in (type(one), type(other)) and facts.can_swap(test, function):
-                yield ast.Call(function, [ast.IfExp(test, one, other)], [])
-
-
-def _merged(test: ast.expr, first: ast.stmt, second: ast.stmt, facts: Facts) -> Iterator[ast.stmt]:
-    match first, second:
-        case ast.Return(ast.expr() as one), ast.Return(ast.expr() as other):
-            yield from map(ast.Return, _conditional(test, one, other, facts))
-        case ast.Assign(targets, one), ast.Assign(other_targets, other) if same(targets, other_targets):
-            yield from (ast.Assign(targets, value) for value in _conditional(test, one, other, facts))
-        case ast.AugAssign(ast.Name() as target, op, one), ast.AugAssign(other_target, other_op, other):
-            if same([target, op], [other_target, other_op]) and facts.can_swap(test, target):
-                yield ast.AugAssign(target, op, ast.IfExp(test, one, other))
-        case ast.Expr(one), ast.Expr(other):
-            yield from map(ast.Expr, _factored(test, one, other, facts))
-            yield ast.Expr(ast.IfExp(test, one, other))
-
-
-@rewrite(on=ast.If, safe=True)
-def if_to_conditional(node: ast.If, facts: Facts) -> Proposals:
-    """Write an `if` statement as a conditional expression."""
-    match node.body, node.orelse, facts.following(node)[:1]:
-        case [first], [second], _:
-            yield from _merged(node.test, first, second, facts)
-        case [ast.Return() as first], [], [ast.Return() as second]:
-            for merged in _merged(node.test, first, second, facts):
-                yield {node: merged, second: []}
-
-
-@rewrite(on=ast.IfExp, safe=True)
-def factor_conditional(node: ast.IfExp, facts: Facts) -> Proposals:
-    """Move a conditional inside the call that both branches make."""
-    yield from _factored(node.test, node.body, node.orelse, facts)
-
-
+@example("if a:f()", "a and f()")
 @rewrite(on=ast.If, safe=True, late=True)
 def if_to_operator(node: ast.If, facts: Facts) -> Proposals:
     """Write an `if` around one call as `and` or `or`."""
@@ -109,6 +23,7 @@ def if_to_operator(node: ast.If, facts: Facts) -> Proposals:
             yield ast.Expr(ast.BoolOp(ast.Or(), [negation(test, facts), action]))
 
 
+@example("a=1\nif a>0:a+=5", "a=1;a+=5*(a>0)")
 @rewrite(on=ast.If, safe=True, late=True)
 def if_to_product(node: ast.If, facts: Facts) -> Proposals:
     """Multiply what is added by the condition."""
@@ -125,27 +40,7 @@ def if_to_product(node: ast.If, facts: Facts) -> Proposals:
                 yield ast.AugAssign(total, op, amount)
 
 
-@rewrite(on=ast.If, safe=True)
-def merge_tests(node: ast.If, facts: Facts) -> Proposals:
-    """Merge two `if` statements into one."""
-    match node:
-        case ast.If(test, [ast.If(inner, body, [])], []):
-            yield ast.If(ast.BoolOp(ast.And(), [test, inner]), body, [])
-        case ast.If(test, body, [ast.If(other, other_body, orelse)]) if same(body, other_body):
-            yield ast.If(ast.BoolOp(ast.Or(), [test, other]), body, orelse)
-    match node, facts.following(node)[:1]:
-        case ast.If(test, body, []), [ast.If(other, other_body) as second] if always_jumps(body):
-            if same(body, other_body):
-                yield {node: [], second: changed(second, test=ast.BoolOp(ast.Or(), [test, other]))}
-
-
-@rewrite(on=ast.If, safe=True)
-def hoist_common_ending(node: ast.If, facts: Facts) -> Proposals:
-    """Move the statement that ends both branches out of them."""
-    if node.orelse and same(node.body[-1], node.orelse[-1]):
-        yield [changed(node, body=node.body[:-1], orelse=node.orelse[:-1]), node.body[-1]]
-
-
+@example("if a:raise b\nelse:f()", "if a:raise b\nf()")
 @rewrite(on=ast.If, safe=True)
 def drop_else_after_jump(node: ast.If, facts: Facts) -> Proposals:
     """Drop the `else` after a branch that jumps away."""
@@ -155,6 +50,7 @@ def drop_else_after_jump(node: ast.If, facts: Facts) -> Proposals:
         yield [ast.If(negation(node.test, facts), node.orelse, []), *node.body]
 
 
+@example("for a in b:\n if a==c:continue\n d=a", "for a in b:\n if a!=c:d=a")
 @rewrite(on=ast.If, safe=True)
 def jump_to_else(node: ast.If, facts: Facts) -> Proposals:
     """Replace `continue` or `return` by a branch around what it skips."""
@@ -175,129 +71,92 @@ def jump_to_else(node: ast.If, facts: Facts) -> Proposals:
             yield {**removed, node: ast.If(test, rest, [])}
 
 
-@rewrite(on=(ast.For, ast.While), safe=True)
-def drop_loop_else(node: ast.For | ast.While, facts: Facts) -> Proposals:
-    """Drop the `else` of a loop that has no `break`."""
-    if node.orelse and not any(isinstance(part, ast.Break) for part in walk(*node.body)):
-        yield [changed(node, orelse=[]), *node.orelse]
+@example("if a<b:x+=1\nif a>c:x+=2", "x+=[(a>c)*2,1][a<b]")
+@example("for x in a:\n if x<1:continue\n f(x)", "for x in a:\n if x>=1:f(x)")
+@rewrite(on=ast.Module)
+def jump_to_conditional(tree: ast.Module, facts: Facts) -> Proposals:
+    """Replace `continue`, an early `return` or a second `if` by an `else`."""
+    for _, node, after in t.positions(tree, ast.If):
+        if not after:
+            continue
+        last = node.body[-1]
+        if isinstance(after[0], ast.If) and not node.orelse:
+            chain = ast.If(node.test, node.body, after[:1])
+            yield t.splice([node, after[0]], [chain])
+            if flat := flattened(chain, tight=False):
+                yield t.splice([node, after[0]], indexed(flat))
+        if isinstance(last, ast.Continue | ast.Break | ast.Return):
+            body = node.body if getattr(last, "value", None) else node.body[:-1]
+            yield t.splice([node, *after], branching(node.test, body, node.orelse + after))
+        elif len(after) == 1 and node.orelse:
+            sunk = ast.If(node.test, node.body + after, node.orelse + after)
+            yield t.splice([node, *after], [sunk])
 
 
-@rewrite(on=ast.While, safe=True)
-def break_to_test(node: ast.While, facts: Facts) -> Proposals:
-    """Make a leading `break` the loop's test."""
-    match node:
-        case ast.While(ast.Constant(True | 1), [ast.If(test, [ast.Break()], []), *body], []):
-            yield ast.While(negation(test, facts), body, [])
+def as_effect(block: Block, version: tuple[int, ...]) -> ast.expr | None:
+    """An expression that does what these simple statements do."""
+    effects: list[ast.expr] = []
+    for line in block:
+        pair = assignment_of(line)
+        if isinstance(line, ast.Expr):
+            effects.append(line.value)
+        elif pair and t.name_of(pair[0]) and version >= (3, 8):
+            effects.append(t.expression("(N := V)", N=pair[0], V=pair[1]))
+        else:
+            return None
+    return t.tuple_of(effects) if len(effects) != 1 else effects[0]
 
 
-def _as_loops(statement: ast.stmt) -> tuple[list[ast.comprehension], ast.stmt]:
-    """A nest of `for` and `if` as the clauses of a comprehension, and its innermost statement."""
-    loops: list[ast.comprehension] = []
-    while True:
-        match statement:
-            case ast.For(target, items, [statement], []):
-                loops.append(ast.comprehension(target, items, [], 0))
-            case ast.If(test, [statement], []) if loops:
-                loops[-1].ifs.append(test)
-            case _:
-                return loops, statement
+@example("if a<b:f()", "a<b==f()")
+@rewrite(on=ast.If)
+def if_to_short_circuit(node: ast.If, facts: Facts) -> Proposals:
+    """Replace an `if` by `and`, `or` or a chained comparison."""
+    if node.orelse or not (effect := as_effect(node.body, facts.version)):
+        return
+    yield t.statements("C and E", C=node.test, E=effect)
+    yield t.statements("C or E", C=t.negated(node.test), E=effect)
+    if isinstance(test := node.test, ast.Compare):
+        yield ast.Expr(ast.Compare(test.left, [*test.ops, ast.Eq()], [*test.comparators, effect]))
 
 
-def _is_confined(variable: Variable, loop: ast.For, facts: Facts) -> bool:
-    """No value that the loop gives to the variable, or that it had before, is seen across its edge."""
-    if facts.is_pinned(variable) or is_captured(variable, facts) or variable.scope is not facts.scope(loop):
-        return False
-    for read in variable.reads:
-        owners = (
-            a for a in facts.ancestors(read) if isinstance(a, ast.For) and facts.is_within(read, *a.body)
+@example("a<b and(x:=y)", "x=[x,y][a<b]")
+@rewrite(on=ast.Expr)
+def short_circuit_to_if(line: ast.Expr, facts: Facts) -> Proposals:
+    """Write a short-circuit as an `if`, whose assignments other tricks can merge."""
+    match line.value:
+        case ast.BoolOp(op, [*tests, effect]):
+            test = ast.BoolOp(op, tests) if tests[1:] else tests[0]
+            body: Block = [
+                t.assign(part.target, part.value) if isinstance(part, ast.NamedExpr) else ast.Expr(part)
+                for part in getattr(effect, "elts", [effect])
+            ]
+            branch = ast.If(test if isinstance(op, ast.And) else t.negated(test), body, [])
+            yield branch
+            if flat := flattened(branch, tight=True):
+                yield indexed(flat)
+
+
+@example("match x:\n case 1|2:f()\n case _:g()", "if x in(1,2):f()\nelse:g()")
+@rewrite(on=ast.Match)
+def match_to_if(node: ast.Match, facts: Facts) -> Proposals:
+    """Write a `match` on constants as an if-elif chain."""
+    chain: Block = []
+    for case in reversed(node.cases):
+        patterns = (
+            getattr(case.pattern, "patterns", []) if isinstance(case.pattern, ast.MatchOr) else [case.pattern]
         )
-        owner = next((a for a in owners if variable in facts.written_in(a.target)), None)
-        if owner is None or (facts.is_within(loop, owner) and owner is not loop):
-            return False
-    return all(mention.role in ("read", "write") for mention in variable.mentions)
-
-
-@rewrite(on=ast.Assign, safe=True)
-def loop_to_comprehension(node: ast.Assign, facts: Facts) -> Proposals:
-    """Build a list or a sum in one expression."""
-    following = facts.following(node)
-    target = node.targets[0]
-    if not following or len(node.targets) > 1 or not isinstance(target, ast.Name):
-        return
-    loop = following[0]
-    if not isinstance(loop, ast.For) or facts.catches_errors or facts.scope(node).is_class:
-        return
-    loops, step = _as_loops(loop)
-    match node.value, step:
-        case ast.List([]), ast.Expr(ast.Call(ast.Attribute(owner, "append"), [item], [])) if same(
-            owner, target
-        ):
-            value: ast.expr = ast.ListComp(item, loops)
-        case ast.Constant(0), ast.AugAssign(owner, ast.Add(), item) if same(owner, target):
-            # From 3.12, `sum` rounds floats differently; and a generator turns StopIteration into an error.
-            is_exact = facts.bold or (facts.type_of(item) in INTEGERS and facts.type_of(node.value) is int)
-            if not is_exact or (facts.has_hooks and not facts.bold) or not facts.means_builtin("sum", node):
-                return
-            value = ast.Call(ast.Name("sum", ast.Load()), [ast.GeneratorExp(item, loops)], [])
-        case _:
+        values = [pattern.value for pattern in patterns if isinstance(pattern, ast.MatchValue)]
+        if len(values) == len(patterns):
+            form, wanted = ("X in V", t.tuple_of(values)) if values[1:] else ("X == V", values[0])
+            tests = [t.expression(form, X=node.subject, V=wanted)]
+        elif isinstance(case.pattern, ast.MatchAs) and not case.pattern.name:
+            tests = []
+        else:
             return
-    result = facts.variable(target)
-    if sum(facts.is_within(mention.node, loop) for mention in result.mentions) > 1 or facts.is_pinned(result):
-        return
-    is_watched = is_captured(result, facts) or any(m.scope.host is not result.scope for m in result.mentions)
-    if not facts.bold and (is_watched or may_recurse(loop, facts)):
-        return
-    targets = [clause.target for clause in loops]
-    if any(isinstance(n, ast.Subscript | ast.Attribute) for n in walk(*targets)) or depends_on_frame(
-        loop, facts
-    ):
-        return
-    if resolves_alike([loop], node, facts) and all(
-        _is_confined(v, loop, facts) for v in facts.written_in(*targets)
-    ):
-        yield {node: changed(node, value=value), loop: []}
-
-
-def _has_large_numbers(facts: Facts) -> bool:
-    values = (node.value for node in facts.of_type(ast.Constant))
-    on_constants = (node for node in facts.of_type(ast.BinOp) if isinstance(node.left, ast.Constant))
-    is_power = (isinstance(node.op, ast.Pow | ast.LShift) for node in on_constants)
-    is_large = (isinstance(value, int | float) and value > 10**6 for value in values)
-    return any(is_large) or any(is_power) or facts.mentions("maxsize")
-
-
-@rewrite(on=(ast.For, ast.comprehension), safe=True, late=True)
-def repeat_without_range(node: ast.For | ast.comprehension, facts: Facts) -> Proposals:
-    """Count turns with a string instead of `range`."""
-    match node.target, node.iter:
-        case ast.Name() as counter, ast.Call(function, [count], []) if facts.is_builtin(function, "range"):
-            # A loop that is left early, by a jump or an error, may have a count too large for memory.
-            may_leave = any(isinstance(n, ast.Break | ast.Return | ast.Raise | ast.Yield) for n in walk(node))
-            may_leave |= isinstance(facts.parents[node], ast.GeneratorExp) or facts.mentions("exit", "quit")
-            may_leave |= _has_large_numbers(facts)
-            may_leave |= any(isinstance(a, ast.Try) for a in facts.ancestors(node))
-            is_known = facts.type_of(count) in INTEGERS and not may_leave
-            if is_unread(counter, facts) and (facts.bold or is_known) and not isinstance(count, ast.Starred):
-                yield {node.iter: ast.BinOp(ast.Constant("x"), ast.Mult(), count)}
-
-
-templates(
-    "running_extreme",
-    [
-        ("if A>B:B=A", "B=max(B,A)"),
-        ("if A<B:B=A", "B=min(B,A)"),
-        ("if B<A:B=A", "B=max(B,A)"),
-        ("if B>A:B=A", "B=min(B,A)"),
-    ],
-    safe=True,
-    when=lambda found, facts: (
-        facts.bold
-        or (
-            isinstance(found["B"], ast.Name)
-            and facts.is_pure(found["A"])
-            and not facts.has_hooks
-            and not facts.is_pinned(facts.variable(found["B"]))
-            and not facts.sees_identity
+        tests += [case.guard] if case.guard else []
+        chain = (
+            [ast.If(ast.BoolOp(ast.And(), tests) if tests[1:] else tests[0], case.body, chain)]
+            if tests
+            else case.body
         )
-    ),
-)
+    yield chain

@@ -1,4 +1,4 @@
-"""Tricks that merge the branches of a conditional or do without the conditional."""
+"""Merging the branches of a conditional."""
 
 import ast
 from collections.abc import Iterator
@@ -6,11 +6,95 @@ from itertools import zip_longest
 from typing import Any
 
 from ...analysis.facts import Facts
+from ...analysis.flow import always_jumps
+from ...syntax.trees import changed, same
 from .. import toolkit as t
-from ..catalogue import rewrite
-from ..toolkit import Block, Proposals
+from ..rewrite import Proposals, example, rewrite
+from ..toolkit import Block
+from .conditions import negation
 
-_JUMPS = (ast.Continue, ast.Break, ast.Return)
+
+@example("n=len(s);a if n==0 else b", "n=len(s);b if n!=0 else a")
+@example("a if not b else c", "c if b else a")
+@rewrite(on=(ast.If, ast.IfExp), safe=True)
+def swap_branches(node: ast.If | ast.IfExp, facts: Facts) -> Proposals:
+    """Negate a test and swap its branches."""
+    if node.orelse:
+        yield changed(node, test=negation(node.test, facts), body=node.orelse, orelse=node.body)
+    match node:
+        case ast.If(test, [ast.Expr(ast.Constant())], [_, *_] as orelse):
+            yield ast.If(negation(test, facts), orelse, [])
+
+
+def _conditional(test: ast.expr, first: ast.expr, second: ast.expr, facts: Facts) -> Iterator[ast.expr]:
+    yield ast.IfExp(test, first, second)
+    yield ast.IfExp(negation(test, facts), second, first)
+
+
+def _factored(test: ast.expr, first: ast.expr, second: ast.expr, facts: Facts) -> Iterator[ast.expr]:
+    """`f(a) if c else f(b)` as `f(a if c else b)`."""
+    match first, second:
+        case ast.Call(function, [one], []), ast.Call(other_function, [other], []) if same(
+            function, other_function
+        ):
+            if ast.Starred not in (type(one), type(other)) and facts.can_swap(test, function):
+                yield ast.Call(function, [ast.IfExp(test, one, other)], [])
+
+
+def _as_one(test: ast.expr, first: ast.stmt, second: ast.stmt, facts: Facts) -> Iterator[ast.stmt]:
+    match first, second:
+        case ast.Return(ast.expr() as one), ast.Return(ast.expr() as other):
+            yield from map(ast.Return, _conditional(test, one, other, facts))
+        case ast.Assign(targets, one), ast.Assign(other_targets, other) if same(targets, other_targets):
+            yield from (ast.Assign(targets, value) for value in _conditional(test, one, other, facts))
+        case ast.AugAssign(ast.Name() as target, op, one), ast.AugAssign(other_target, other_op, other):
+            if same([target, op], [other_target, other_op]) and facts.can_swap(test, target):
+                yield ast.AugAssign(target, op, ast.IfExp(test, one, other))
+        case ast.Expr(one), ast.Expr(other):
+            yield from map(ast.Expr, _factored(test, one, other, facts))
+            yield ast.Expr(ast.IfExp(test, one, other))
+
+
+@example("if a:b=1\nelse:b=2", "b=1if a else 2")
+@rewrite(on=ast.If, safe=True)
+def if_to_conditional(node: ast.If, facts: Facts) -> Proposals:
+    """Write an `if` statement as a conditional expression."""
+    match node.body, node.orelse, facts.following(node)[:1]:
+        case [first], [second], _:
+            yield from _as_one(node.test, first, second, facts)
+        case [ast.Return() as first], [], [ast.Return() as second]:
+            for merged in _as_one(node.test, first, second, facts):
+                yield {node: merged, second: []}
+
+
+@example("print(a)if b<1 else print(c)", "print(a if b<1else c)")
+@rewrite(on=ast.IfExp, safe=True)
+def factor_conditional(node: ast.IfExp, facts: Facts) -> Proposals:
+    """Move a conditional inside the call that both branches make."""
+    yield from _factored(node.test, node.body, node.orelse, facts)
+
+
+@example("if a:\n if b:c=1", "if a and b:c=1")
+@rewrite(on=ast.If, safe=True)
+def merge_tests(node: ast.If, facts: Facts) -> Proposals:
+    """Merge two `if` statements into one."""
+    match node:
+        case ast.If(test, [ast.If(inner, body, [])], []):
+            yield ast.If(ast.BoolOp(ast.And(), [test, inner]), body, [])
+        case ast.If(test, body, [ast.If(other, other_body, orelse)]) if same(body, other_body):
+            yield ast.If(ast.BoolOp(ast.Or(), [test, other]), body, orelse)
+    match node, facts.following(node)[:1]:
+        case ast.If(test, body, []), [ast.If(other, other_body) as second] if always_jumps(body):
+            if same(body, other_body):
+                yield {node: [], second: changed(second, test=ast.BoolOp(ast.Or(), [test, other]))}
+
+
+@example("if a:b=1;f()\nelse:c=1;f()", "if a:b=1\nelse:c=1\nf()")
+@rewrite(on=ast.If, safe=True)
+def hoist_common_ending(node: ast.If, facts: Facts) -> Proposals:
+    """Move the statement that ends both branches out of them."""
+    if node.orelse and same(node.body[-1], node.orelse[-1]):
+        yield [changed(node, body=node.body[:-1], orelse=node.orelse[:-1]), node.body[-1]]
 
 
 def _differences(left: Any, right: Any) -> list[tuple[ast.expr, ast.expr]] | None:
@@ -41,7 +125,7 @@ def _merged(test: ast.expr, then: t.Tree, otherwise: t.Tree) -> Iterator[t.Tree]
         yield t.transform(then, choices.get)
 
 
-def _value(statement: ast.stmt) -> tuple[ast.expr, ast.expr] | None:
+def assignment_of(statement: ast.stmt) -> tuple[ast.expr, ast.expr] | None:
     """What an assignment sets, and to what."""
     if isinstance(statement, ast.AugAssign):
         old = t.in_context(statement.target, ast.Load())
@@ -59,7 +143,7 @@ def _neutral(statement: ast.stmt) -> ast.stmt | None:
         text = any(t.string(node) is not None for node in t.walk(statement.value))
         scales = isinstance(statement.op, ast.Mult | ast.FloorDiv | ast.Div)
         return t.changed(statement, value=ast.Constant("" if text else int(scales)))
-    if pair := _value(statement):
+    if pair := assignment_of(statement):
         return t.assign(pair[0], t.in_context(pair[0], ast.Load()))
     return None
 
@@ -78,26 +162,26 @@ def _either(test: ast.expr, then: ast.stmt | None, otherwise: ast.stmt | None) -
     values = [getattr(side, "value", None) for side in (then, otherwise)]
     if values[0] and values[1] and t.same(t.changed(then, value=None), t.changed(otherwise, value=None)):
         return t.changed(then, value=ast.IfExp(test, values[0], values[1]))
-    left, right = _value(then), _value(otherwise)
+    left, right = assignment_of(then), assignment_of(otherwise)
     if left and right and t.same(left[0], right[0]):
         return t.assign(left[0], ast.IfExp(test, left[1], right[1]))
     return None
 
 
-def _flattened(node: ast.If, tight: bool) -> Block | None:
+def flattened(node: ast.If, tight: bool) -> Block | None:
     """The work of a whole if-elif-else chain as unconditional statements."""
     sides = []
     for block in (node.body, node.orelse):
         side: Block = []
         for line in block:
-            flat = _flattened(line, tight) if isinstance(line, ast.If) else [line]
+            flat = flattened(line, tight) if isinstance(line, ast.If) else [line]
             if flat is None:
                 return None
             side += [] if t.is_idle(line) else flat
         sides.append(side)
 
     def key(line: ast.stmt) -> Any:
-        pair = _value(line)
+        pair = assignment_of(line)
         return t.shape(pair[0]) if pair else type(line)
 
     result = []
@@ -128,11 +212,13 @@ def indexed(code: t.Tree) -> t.Tree:
     return t.transform(code, shorten)
 
 
-@rewrite(on=ast.If, safe=False)
+@example("if c:f(a,1)\nelse:f(a,2)", "f(a,1 if c else 2)")
+@example("if c:x+=2\nelif d:x-=1", "x+=2 if c else -(1 if d else 0)")
+@rewrite(on=ast.If)
 def merge_branches(node: ast.If, facts: Facts) -> Proposals:
-    """Write the branches of an `if` once, choosing only where they differ"""
+    """Write the branches of an `if` once, choosing only where they differ."""
     for tight in (True, False):
-        if flat := _flattened(node, tight):
+        if flat := flattened(node, tight):
             yield flat
             yield indexed(flat)
             if len(flat) > 1:
@@ -141,9 +227,10 @@ def merge_branches(node: ast.If, facts: Facts) -> Proposals:
         yield from _merged(node.test, node.body, node.orelse)
 
 
-@rewrite(on=ast.IfExp, safe=False)
+@example("a+b+c if t else b+d", "b+(a+c if t else d)")
+@rewrite(on=ast.IfExp)
 def narrow_conditional(node: ast.IfExp, facts: Facts) -> Proposals:
-    """Move a conditional in to where its two values differ"""
+    """Move a conditional in to where its two values differ."""
     yield from _merged(node.test, node.body, node.orelse)
     for operator in (ast.Add(), ast.Mult()):
         left, right = _terms(node.body, operator), _terms(node.orelse, operator)
@@ -171,9 +258,10 @@ def _total(terms: list[ast.expr], operator: ast.operator) -> ast.expr:
     return ast.BinOp(_total(terms[:-1], operator), operator, terms[-1]) if terms[1:] else terms[0]
 
 
-@rewrite(on=ast.If, safe=False)
+@example("if c:f();g()\nelse:h();g()", "if c:f()\nelse:h()\ng()")
+@rewrite(on=ast.If)
 def hoist_from_branches(node: ast.If, facts: Facts) -> Proposals:
-    """Move a statement out of the branches of an `if`"""
+    """Move a statement out of the branches of an `if`."""
     for index in (0, -1):
         for then, otherwise in ((True, True), (True, False), (False, True)):
             if otherwise and not node.orelse:
@@ -184,113 +272,24 @@ def hoist_from_branches(node: ast.If, facts: Facts) -> Proposals:
             body = node.body[rest] if then else node.body
             orelse = node.orelse[rest] if otherwise else node.orelse
             if moved:
-                left = _conditional(node.test, body, orelse)
+                left = branching(node.test, body, orelse)
                 yield [moved, *left] if index == 0 else [*left, moved]
 
 
-def _conditional(test: ast.expr, then: Block, otherwise: Block) -> Block:
+def branching(test: ast.expr, then: Block, otherwise: Block) -> Block:
     if then:
         return [ast.If(test, then, otherwise)]
     return [ast.If(t.negated(test), otherwise, [])] if otherwise else []
 
 
-@rewrite(on=ast.Module, safe=False)
-def jump_to_conditional(tree: ast.Module, facts: Facts) -> Proposals:
-    """Replace `continue`, an early `return` or a second `if` by an `else`"""
-    for _, node, after in t.positions(tree, ast.If):
-        if not after:
-            continue
-        last = node.body[-1]
-        if isinstance(after[0], ast.If) and not node.orelse:
-            chain = ast.If(node.test, node.body, after[:1])
-            yield t.splice([node, after[0]], [chain])
-            if flat := _flattened(chain, tight=False):
-                yield t.splice([node, after[0]], indexed(flat))
-        if isinstance(last, _JUMPS):
-            body = node.body if getattr(last, "value", None) else node.body[:-1]
-            yield t.splice([node, *after], _conditional(node.test, body, node.orelse + after))
-        elif len(after) == 1 and node.orelse:
-            sunk = ast.If(node.test, node.body + after, node.orelse + after)
-            yield t.splice([node, *after], [sunk])
-
-
-@rewrite(on=ast.If, safe=False)
+@example("if a:f()\nelif b:f()", "if a or b:f()")
+@rewrite(on=ast.If)
 def reshape_if(node: ast.If, facts: Facts) -> Proposals:
-    """Swap, join or separate the arms of an `if`"""
+    """Swap, join or separate the arms of an `if`."""
     test, inner = node.test, node.body[0]
-    if node.orelse:
-        yield ast.If(t.negated(test), node.orelse, node.body)
-        yield [ast.If(test, node.body, []), *node.orelse]
-        yield [*node.orelse, ast.If(test, node.body, [])]
     if isinstance(inner, ast.If) and len(node.body) == 1:
         yield ast.If(ast.BoolOp(ast.And(), [test, inner.test]), inner.body, inner.orelse or node.orelse)
     if len(node.orelse) == 1 and isinstance(second := node.orelse[0], ast.If):
         yield ast.If(second.test, second.body, [ast.If(test, node.body, second.orelse)])
         if t.same(node.body, second.body):
             yield t.changed(second, test=ast.BoolOp(ast.Or(), [test, second.test]))
-
-
-def as_effect(block: Block, version: tuple[int, ...]) -> ast.expr | None:
-    """An expression that does what these simple statements do."""
-    effects: list[ast.expr] = []
-    for line in block:
-        pair = _value(line)
-        if isinstance(line, ast.Expr):
-            effects.append(line.value)
-        elif pair and t.name_of(pair[0]) and version >= (3, 8):
-            effects.append(t.expression("(N := V)", N=pair[0], V=pair[1]))
-        else:
-            return None
-    return t.tuple_of(effects) if len(effects) != 1 else effects[0]
-
-
-@rewrite(on=ast.If, safe=False)
-def if_to_short_circuit(node: ast.If, facts: Facts) -> Proposals:
-    """Replace an `if` by `and`, `or` or a chained comparison"""
-    if node.orelse or not (effect := as_effect(node.body, facts.version)):
-        return
-    yield t.statements("C and E", C=node.test, E=effect)
-    yield t.statements("C or E", C=t.negated(node.test), E=effect)
-    if isinstance(test := node.test, ast.Compare):
-        yield ast.Expr(ast.Compare(test.left, [*test.ops, ast.Eq()], [*test.comparators, effect]))
-
-
-@rewrite(on=ast.Expr, safe=False)
-def short_circuit_to_if(line: ast.Expr, facts: Facts) -> Proposals:
-    """Write a short-circuit as an `if`, whose assignments other tricks can merge"""
-    match line.value:
-        case ast.BoolOp(op, [*tests, effect]):
-            test = ast.BoolOp(op, tests) if tests[1:] else tests[0]
-            body: Block = [
-                t.assign(part.target, part.value) if isinstance(part, ast.NamedExpr) else ast.Expr(part)
-                for part in getattr(effect, "elts", [effect])
-            ]
-            branch = ast.If(test if isinstance(op, ast.And) else t.negated(test), body, [])
-            yield branch
-            if flat := _flattened(branch, tight=True):
-                yield indexed(flat)
-
-
-@rewrite(on=ast.Match, safe=False)
-def match_to_if(node: ast.Match, facts: Facts) -> Proposals:
-    """Write a `match` on constants as an if-elif chain"""
-    chain: Block = []
-    for case in reversed(node.cases):
-        patterns = (
-            getattr(case.pattern, "patterns", []) if isinstance(case.pattern, ast.MatchOr) else [case.pattern]
-        )
-        values = [pattern.value for pattern in patterns if isinstance(pattern, ast.MatchValue)]
-        if len(values) == len(patterns):
-            form, wanted = ("X in V", t.tuple_of(values)) if values[1:] else ("X == V", values[0])
-            tests = [t.expression(form, X=node.subject, V=wanted)]
-        elif isinstance(case.pattern, ast.MatchAs) and not case.pattern.name:
-            tests = []
-        else:
-            return
-        tests += [case.guard] if case.guard else []
-        chain = (
-            [ast.If(ast.BoolOp(ast.And(), tests) if tests[1:] else tests[0], case.body, chain)]
-            if tests
-            else case.body
-        )
-    yield chain

@@ -1,4 +1,4 @@
-"""Safe rewrites that delete type annotations."""
+"""Deleting type annotations."""
 
 import ast
 from typing import Any
@@ -6,7 +6,7 @@ from typing import Any
 from ...analysis.attributes import is_dataclass, is_plain_class
 from ...analysis.facts import Facts
 from ...syntax.trees import changed, walk
-from ..catalogue import Proposals, rewrite
+from ..rewrite import Proposals, example, rewrite
 
 
 def _is_only_a_type(annotation: ast.expr) -> bool:
@@ -30,6 +30,7 @@ def _without_annotation(node: ast.AnnAssign, facts: Facts) -> Any:
     return [] if is_local_anyway or len(variable.mentions) == len(variable.writes) else node
 
 
+@example("def f(a:int)->int:b:int=a", "def f(a):b=a")
 @rewrite(on=ast.Module, safe=True)
 def drop_annotations(node: ast.Module, facts: Facts) -> Proposals:
     """Drop annotations."""
@@ -48,6 +49,7 @@ def drop_annotations(node: ast.Module, facts: Facts) -> Proposals:
     yield edit
 
 
+@example("from __future__ import division;f()", "f()")
 @rewrite(on=ast.ImportFrom, safe=True)
 def drop_future_import(node: ast.ImportFrom, facts: Facts) -> Proposals:
     """Drop `__future__` imports that change nothing."""

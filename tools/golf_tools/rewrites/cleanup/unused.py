@@ -1,4 +1,4 @@
-"""Safe rewrites that delete what has no effect."""
+"""Deleting code that has no effect."""
 
 import ast
 
@@ -8,7 +8,7 @@ from ...analysis.flow import LOOPS, always_jumps
 from ...analysis.modules import QUIET_MODULES
 from ...analysis.scopes import parameters_of
 from ...syntax.trees import changed, walk
-from ..catalogue import Proposals, rewrite
+from ..rewrite import Proposals, example, rewrite
 
 
 def can_vanish(statements: list[ast.stmt], facts: Facts) -> bool:
@@ -40,12 +40,14 @@ def _is_idle(node: ast.stmt, facts: Facts) -> bool:
     return isinstance(node, ast.Pass) or (isinstance(node, ast.Expr) and facts.is_inert(node.value))
 
 
+@example('"doc";pass;f()', "f()")
 @rewrite(on=ast.Module, safe=True)
 def drop_idle_statements(node: ast.Module, facts: Facts) -> Proposals:
     """Drop docstrings and statements that do nothing."""
     yield {idle: [] for idle in facts.of_type((ast.Expr, ast.Pass)) if _is_idle(idle, facts)}
 
 
+@example('if __name__=="__main__":f()', "f()")
 @rewrite(on=ast.If, safe=True)
 def drop_main_guard(node: ast.If, facts: Facts) -> Proposals:
     """Drop the main guard."""
@@ -57,6 +59,7 @@ def drop_main_guard(node: ast.If, facts: Facts) -> Proposals:
         yield node.body
 
 
+@example("if 0:f()\nelse:g()", "g()")
 @rewrite(on=(ast.If, ast.While, ast.IfExp), safe=True)
 def decide_constant_test(node: ast.If | ast.While | ast.IfExp, facts: Facts) -> Proposals:
     """Keep only the branch that a constant test takes."""
@@ -67,6 +70,7 @@ def decide_constant_test(node: ast.If | ast.While | ast.IfExp, facts: Facts) -> 
         yield taken
 
 
+@example("def f():return 1;g()", "def f():return 1")
 @rewrite(on=(ast.Return, ast.Raise, ast.Break, ast.Continue, ast.If), safe=True)
 def drop_unreachable(node: ast.stmt, facts: Facts) -> Proposals:
     """Drop code that cannot be reached."""
@@ -84,6 +88,7 @@ def ends(node: ast.AST, facts: Facts) -> ast.AST | None:
     return None
 
 
+@example("for a in b:f();continue", "for a in b:f()")
 @rewrite(on=(ast.Return, ast.Continue), safe=True)
 def drop_last_jump(node: ast.Return | ast.Continue, facts: Facts) -> Proposals:
     """Drop a `return` or `continue` that changes nothing."""
@@ -96,6 +101,7 @@ def drop_last_jump(node: ast.Return | ast.Continue, facts: Facts) -> Proposals:
             yield ast.Return(None)
 
 
+@example("if a:f()\nelse:pass", "if a:f()")
 @rewrite(on=(ast.If, ast.For, ast.While, ast.Try), safe=True)
 def drop_empty_else(node: ast.If | ast.For | ast.While | ast.Try, facts: Facts) -> Proposals:
     """Drop an `else` that does nothing."""
@@ -103,6 +109,7 @@ def drop_empty_else(node: ast.If | ast.For | ast.While | ast.Try, facts: Facts) 
         yield changed(node, orelse=[])
 
 
+@example("a=f()", "f()")
 @rewrite(on=(ast.Assign, ast.NamedExpr, ast.ExceptHandler), safe=True)
 def drop_unread_variable(node: ast.Assign | ast.NamedExpr | ast.ExceptHandler, facts: Facts) -> Proposals:
     """Drop a variable that is never read."""
@@ -133,6 +140,7 @@ def defines_quietly(node: ast.stmt, facts: Facts) -> bool:
     return False
 
 
+@example("def f():f()\ng()", "g()")
 @rewrite(on=(ast.FunctionDef, ast.ClassDef), safe=True)
 def drop_unused_definition(node: ast.FunctionDef | ast.ClassDef, facts: Facts) -> Proposals:
     """Drop a function or class that nothing uses."""
@@ -143,6 +151,7 @@ def drop_unused_definition(node: ast.FunctionDef | ast.ClassDef, facts: Facts) -
         yield []
 
 
+@example("class A:\n def spare(s):0\nA()", "class A:0\nA()")
 @rewrite(on=ast.Module, safe=True)
 def drop_unused_member(node: ast.Module, facts: Facts) -> Proposals:
     """Drop a method or class constant that nothing uses."""
@@ -167,6 +176,7 @@ def is_quiet_import(alias: ast.alias, facts: Facts) -> bool:
     return found is not None and alias.name in found.names
 
 
+@example("import os,re;re", "import re;re")
 @rewrite(on=(ast.Import, ast.ImportFrom), safe=True)
 def drop_unused_import(node: ast.Import | ast.ImportFrom, facts: Facts) -> Proposals:
     """Drop an import that nothing uses."""
@@ -184,6 +194,7 @@ def drop_unused_import(node: ast.Import | ast.ImportFrom, facts: Facts) -> Propo
         yield changed(node, names=kept) if kept else []
 
 
+@example("def f():global a;return a", "def f():return a")
 @rewrite(on=(ast.Global, ast.Nonlocal), safe=True)
 def drop_needless_declaration(node: ast.Global | ast.Nonlocal, facts: Facts) -> Proposals:
     """Drop `global` and `nonlocal` for names that are only read."""
@@ -205,6 +216,7 @@ def drop_needless_declaration(node: ast.Global | ast.Nonlocal, facts: Facts) -> 
         yield changed(node, names=kept) if kept else []
 
 
+@example("class A(object):0", "class A:0")
 @rewrite(on=ast.ClassDef, safe=True)
 def drop_object_base(node: ast.ClassDef, facts: Facts) -> Proposals:
     """Drop `object` as a base."""
@@ -212,6 +224,7 @@ def drop_object_base(node: ast.ClassDef, facts: Facts) -> Proposals:
         yield changed(node, bases=[])
 
 
+@example("raise ValueError()", "raise ValueError")
 @rewrite(on=ast.Raise, safe=True)
 def raise_the_class(node: ast.Raise, facts: Facts) -> Proposals:
     """Raise a class instead of calling it without arguments."""

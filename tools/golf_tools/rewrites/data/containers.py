@@ -1,88 +1,33 @@
-"""Tricks that swap a container or a method for a cheaper one, and write tables as text."""
+"""Cheaper containers, and operators for their methods."""
 
 import ast
-from collections.abc import Iterator
-from itertools import zip_longest
 
 from ...analysis.facts import Facts
+from ...syntax.trees import in_context
 from .. import toolkit as t
-from ..catalogue import rewrite
-from ..toolkit import Proposals
-from ..tricks_patterns import trick
+from ..patterns import Match, Patterns
+from ..rewrite import Proposals, example, rewrite
 
-trick(
-    "operator_for_method",
-    "Change a container with an operator: `a+=x,`",
+
+@example("a.append(x)", "a+=x,")
+@rewrite(on=Patterns(
     ("A.append(X)", "A += X,", "A += X", "A = [X] + A", "A = X + A"),
-    ("A += X,", "A += X", "A = X, *A", "A.append(X)"),
-    ("A.extend(X)", "A += X"),
-    ("A.appendleft(X)", "A = [X] + A"),
-    ("A.insert(I, X)", "A[I:I] = X,"),
-    ("A.add(X)", "A |= {X}", "A += X,"),
-    ("A.update(X)", "A |= X"),
-    ("A.remove(X)", "A -= {X}"),
-    ("A.discard(X)", "A -= {X}"),
-    ("A.reverse()", "A = A[::-1]"),
-    ("A.sort()", "A = sorted(A)"),
-    ("A = sorted(A)", "A.sort()"),
-    ("if K not in D: D[K] = A\nD[K] += X", "D[K] = D.get(K, A) + X"),
+    ("A += X,", "A += X", "A = X, *A", "A.append(X)"), ("A.extend(X)", "A += X"),
+    ("A.appendleft(X)", "A = [X] + A"), ("A.insert(I, X)", "A[I:I] = X,"),
+    ("A.add(X)", "A |= {X}", "A += X,"), ("A.update(X)", "A |= X"), ("A.remove(X)", "A -= {X}"),
+    ("A.discard(X)", "A -= {X}"), ("A.reverse()", "A = A[::-1]"), ("A.sort()", "A = sorted(A)"),
+    ("A = sorted(A)", "A.sort()"), ("if K not in D: D[K] = A\nD[K] += X", "D[K] = D.get(K, A) + X"),
     ("if K in D: D[K] += X\nelse: D[K] = X", "D[K] = D.get(K, 0) + X"),
-    ("D.setdefault(K, []).append(X)", "D[K] = D.get(K, []) + [X]"),
-    ("A.clear()", "A *= 0"),
-    ("X = A.pop()", "*A, X = A"),
-    ("X = A.pop(0)", "X, *A = A"),
-    ("X = A.popleft()", "X, *A = A"),
-    ("X = A[0]", "X, *NEW = A", "X, = A"),
-    ("X = A[-1]", "*NEW, X = A"),
-    ("X = [*A]", "*X, = A"),
-    ("X = list(A)", "*X, = A", "X = *A,"),
-    ("*X, = A", "X = [*A]", "X = *A,"),
-    ("A = A[1:]", "NEW, *A = A"),
+    ("D.setdefault(K, []).append(X)", "D[K] = D.get(K, []) + [X]"), ("A.clear()", "A *= 0"),
+    ("X = A.pop()", "*A, X = A"), ("X = A.pop(0)", "X, *A = A"), ("X = A.popleft()", "X, *A = A"),
+    ("X = A[0]", "X, *NEW = A", "X, = A"), ("X = A[-1]", "*NEW, X = A"), ("X = [*A]", "*X, = A"),
+    ("X = list(A)", "*X, = A", "X = *A,"), ("*X, = A", "X = [*A]", "X = *A,"), ("A = A[1:]", "NEW, *A = A"),
     ("X = A[0]; A = A[1:]", "X, *A = A"),
-)
-trick(
-    "cheaper_call",
-    "Use a shorter spelling that gives the same value here",
-    ("set(A)", "{*A}"),
-    ("tuple(A)", "(*A,)"),
-    ("list(A)", "[*A]"),
-    ("reversed(A)", "A[::-1]"),
-    ("A.copy()", "A[:]", "A * 1", "{*A}"),
-    ("A[:]", "A * 1"),
-    ("A[:][:N]", "A[:N]"),
-    ("A.index(X)", "A.find(X)"),
-    ("A.get(K, D)", "A[K]", "A.get(K) or D"),
-    ("A.get(K)", "A[K]"),
-    ("A[K] if K in A else D", "A.get(K, D)"),
-    ("A.strip()", "A[:-1]"),
-    ("A.rstrip()", "A[:-1]", "A.strip()"),
-    ("A.rstrip(X)", "A[:-1]", "A.strip(X)"),
-    ("A.lstrip(X)", "A.strip(X)"),
-    ("A.splitlines()", "A.split()"),
-    ("A.split(X)", "A.split()"),
-    ("sorted(A, reverse=R)", "sorted(A)[::-1]"),
-    ("sorted(A)[0]", "min(A)"),
-    ("sorted(A)[-1]", "max(A)"),
-    ("[A] + B", "[A, *B]"),
-    ("A + [B]", "[*A, B]"),
-    ("[A for X in range(N)]", "[A] * N", "eval('[],' * N)"),
-    ("[X for X in A]", "[*A]"),
-    ("[F(X) for X in A]", "[*map(F, A)]", "map(F, A)"),
-    ("(F(X) for X in A)", "map(F, A)"),
-    ("[A for X in L]", "(A for X in L)", "{A for X in L}"),
-    ("(A for X in L)", "[A for X in L]"),
-    ("map(F, L)", "[F(NEW) for NEW in L]"),
-    ("[*map(F, L)]", "map(F, L)"),
-    ("''.join(A[I:I + 3])", "A[I] + A[I + 1] + A[I + 2]"),
-    ("A[I] + A[I + 1] + A[I + 2]", "sum(A[I:I + 3])"),
-    ("A[I] + A[I + 1]", "sum(A[I:I + 2])"),
-    ("A[I:I + N]", "A[I:][:N]"),
-    ("ord(A) - ord(B)", "ord(A) % 32", "ord(A) % 32 - 1", "int(A, 36) - 10"),
-    ("chr(A)", "'%c' % A"),
-    ("bin(A)[2:]", "f'{A:b}'"),
-    ("str(A)", "f'{A}'"),
-    ("float(A)", "eval(A)"),
-)
+))  # fmt: skip
+def operator_for_method(match: Match, facts: Facts) -> Proposals:
+    """Change a container with an operator: `a+=x,`."""
+    yield match.edit
+
 
 _CHEAPER_TYPES = {
     "deque": ["[]"],
@@ -96,9 +41,11 @@ _CHEAPER_TYPES = {
 _METHODS = {"popleft": "A.pop(0)", "appendleft": "A.insert(0, X)", "add": "A.append(X)"}
 
 
-@rewrite(on=ast.Module, safe=False)
+@example("from collections import deque\nq=deque([s]);f(q.popleft())", "q=[s];f(q.pop(0))")
+@example("a=[];a.append(c);f(''.join(a))", "a='';a+=c;f(a)")
+@rewrite(on=ast.Module)
 def cheaper_container(tree: ast.Module, facts: Facts) -> Proposals:
-    """Use a list or a string for a deque, a set or a dict"""
+    """Use a list or a string for a deque, a set or a dict."""
     for _, line, _ in t.positions(tree, ast.Assign):
         value, name = line.value, t.assigned_name(line)
         kind = t.callee(value) or type(value).__name__.lower()
@@ -137,93 +84,34 @@ def _as_sequence(body: t.Block, name: str, is_text: bool) -> t.Block:
     return t.transform(body, convert)
 
 
-def _small_numbers(items: list[ast.expr]) -> bytes | None:
-    """The items as ASCII bytes, which is all that a bytes literal holds."""
-    values = [t.integer(item) for item in items]
-    fitting = [value for value in values if value is not None and 0 <= value < 128]
-    return bytes(fitting) if len(fitting) == len(values) else None
-
-
-def _as_text(items: list[ast.expr]) -> Iterator[ast.expr]:
-    """Other ways to write a sequence of constants."""
-    if (numbers := _small_numbers(items)) is not None:
-        yield ast.Constant(numbers)
-        if numbers[1] > numbers[0] and numbers == bytes(
-            range(numbers[0], numbers[-1] + 1, numbers[1] - numbers[0])
-        ):
-            yield t.expression(f"range({numbers[0]}, {numbers[-1] + 1}, {numbers[1] - numbers[0]})")
-    words = [word for item in items if (word := t.string(item)) is not None]
-    if len(words) == len(items):
-        if all(len(word) == 1 for word in words):
-            yield ast.Constant("".join(words))
-        elif all(word.split() == [word] for word in words):
-            yield t.expression("S.split()", S=ast.Constant(" ".join(words)))
-        else:
-            yield t.expression("S.split('|')", S=ast.Constant("|".join(words)))
-    rows = [item.elts for item in items if isinstance(item, t.SEQUENCES)]
-    if len(rows) < len(items):
-        return
-    packed = [_small_numbers(row) for row in rows]
-    if all(packed):
-        yield t.expression("S.split()", S=ast.Constant(b" ".join(row or b"" for row in packed)))
-    if len({len(row) for row in rows}) == 1 and rows[0]:
-        columns = [list(column) for column in zip(*rows, strict=True)]
-        arguments = [next(_as_text(column), ast.List(column, ast.Load())) for column in columns]
-        yield ast.Call(t.variable("zip"), arguments, [])
-
-
-@rewrite(on=(ast.List, ast.Tuple, ast.Set), safe=False)
-def table_to_text(node: ast.List | ast.Tuple | ast.Set, facts: Facts) -> Proposals:
-    """Write a table as a string or as bytes"""
-    if len(node.elts) > 1 and not isinstance(getattr(node, "ctx", None), ast.Store | ast.Del):
-        yield from _as_text(node.elts)
-
-
-@rewrite(on=(ast.List, ast.Tuple), safe=False)
-def other_brackets(node: ast.List | ast.Tuple, facts: Facts) -> Proposals:
-    """Use a tuple for a list, or a list for a tuple"""
-    yield (ast.Tuple if isinstance(node, ast.List) else ast.List)(node.elts, node.ctx)
-
-
-@rewrite(on=ast.Subscript, safe=False)
-def lookup_to_slice(node: ast.Subscript, facts: Facts) -> Proposals:
-    """Pick a word out of one string by slicing"""
-    table, key = node.value, node.slice
-    if isinstance(key, ast.Slice) or not isinstance(node.ctx, ast.Load):
-        return
-    if isinstance(table, ast.Dict):
-        letters = [t.string(letter) or "" for letter in table.keys]
-        if all(len(letter) == 1 for letter in letters):
-            values, text = ast.List(table.values, ast.Load()), ast.Constant("".join(letters))
-            yield t.expression("L[S.find(K)]", L=values, S=text, K=key)
-        yield t.expression("L[K]", L=ast.List(table.values, ast.Load()), K=key)
-    items = table.elts if isinstance(table, t.SEQUENCES) else []
-    words = [word for item in items if (word := t.string(item)) is not None]
-    if len(words) < 2 or len(words) < len(items):
-        return
-    woven = "".join(map("".join, zip_longest(*words, fillvalue=" "))).rstrip(" ")
-    yield t.expression(f"S[K::{len(words)}]", S=ast.Constant(woven), K=key)
-    if len(words) == 2 and words[0].endswith(words[1]):
-        yield t.expression(f"S[K * {len(words[0]) - len(words[1])}:]", S=items[0], K=key)
-    if len(words) == 2:
-        yield t.expression("K * Y or N", K=key, N=items[0], Y=items[1])
-
-
-@rewrite(on=ast.Dict, safe=False)
-def dict_from_text(node: ast.Dict, facts: Facts) -> Proposals:
-    """Build a dict from two strings"""
-    keys = [key for key in node.keys if key]
-    if len(keys) == len(node.values) > 3:
-        columns = [next(_as_text(column), t.tuple_of(column)) for column in (keys, node.values)]
-        yield t.expression("dict(zip(K, V))", K=columns[0], V=columns[1])
-
-
-@rewrite(on=ast.Module, safe=False)
+@example("s+=c;f(s[::-1])", "s=c+s;f(s)")
+@rewrite(on=ast.Module)
 def build_backwards(tree: ast.Module, facts: Facts) -> Proposals:
-    """Prepend to a sequence that is reversed in the end"""
+    """Prepend to a sequence that is reversed in the end."""
     backwards = t.expression("A[::-1]").slice  # type: ignore[attr-defined]
     for node in t.find(tree, ast.Subscript):
         if t.same(node.slice, backwards) and t.name_of(node.value):
             steps = [step for step in t.find(tree, ast.AugAssign) if t.same(step.target, node.value)]
             prepended = {step: t.statements("S = X + S", S=step.target, X=step.value) for step in steps}
             yield {node: node.value, **prepended}
+
+
+@example("a=[];a.append(f())", "a=[];a+=f(),")
+@rewrite(on=ast.Expr, safe=True, late=True)
+def extend_in_place(node: ast.Expr, facts: Facts) -> Proposals:
+    """Write `append` and `extend` as `+=`."""
+    match node.value:
+        case ast.Call(ast.Attribute(ast.Subscript(ast.Name(), index) as owner, "append"), [item], []):
+            # The row is stored back in its place, so nothing may move it meanwhile.
+            is_row = facts.type_of(owner) is list and not isinstance(index, ast.Slice)
+            if is_row and facts.is_pure(item) and not isinstance(item, ast.Starred):
+                yield ast.AugAssign(in_context(owner, ast.Store()), ast.Add(), ast.Tuple([item], ast.Load()))
+        case ast.Call(ast.Attribute(ast.Name() as owner, "append" | "extend" as method), [item], []):
+            variable = facts.variable(owner)
+            if variable.scope is not facts.scope(node) or isinstance(item, ast.Starred):
+                return
+            is_steady = not facts.is_volatile(variable) and variable not in facts.written_in(item)
+            is_list = facts.type_of(owner) is list and (method == "append" or not facts.has_hooks)
+            if facts.bold or (is_list and is_steady and not facts.mentions("numpy")):
+                added = ast.Tuple([item], ast.Load()) if method == "append" else item
+                yield ast.AugAssign(in_context(owner, ast.Store()), ast.Add(), added)

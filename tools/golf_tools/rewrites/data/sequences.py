@@ -1,11 +1,14 @@
-"""Safe rewrites of lists, tuples and comprehensions."""
+"""Other spellings of lists, tuples and tables."""
 
 import ast
+from collections.abc import Iterator
+from itertools import zip_longest
 
 from ...analysis.facts import Facts
 from ...analysis.motion import may_recurse
-from ...syntax.trees import changed, same
-from ..catalogue import Proposals, rewrite
+from ...syntax.trees import changed
+from .. import toolkit as t
+from ..rewrite import Proposals, example, rewrite
 
 
 def is_only_iterated(node: ast.expr, facts: Facts) -> bool:
@@ -35,6 +38,7 @@ def _is_exhausted_at_once(node: ast.expr, facts: Facts) -> bool:
     return False
 
 
+@example('for a in["b","c"]:0', 'for a in"bc":0')
 @rewrite(on=(ast.List, ast.Tuple), safe=True)
 def shorten_sequence(node: ast.List | ast.Tuple, facts: Facts) -> Proposals:
     """Write a sequence as a tuple, a string or a split string."""
@@ -62,6 +66,7 @@ def _is_joined(node: ast.expr, facts: Facts) -> bool:
     return isinstance(getattr(facts.parents[node], "func", None), ast.Attribute)
 
 
+@example("sum([-a for a in b])", "sum(-a for a in b)")
 @rewrite(on=(ast.List, ast.ListComp), safe=True)
 def drop_intermediate_list(node: ast.List | ast.ListComp, facts: Facts) -> Proposals:
     """Drop a list that is only made to be used up."""
@@ -81,26 +86,87 @@ def drop_intermediate_list(node: ast.List | ast.ListComp, facts: Facts) -> Propo
                 yield ast.GeneratorExp(item, loops)
 
 
-@rewrite(on=(ast.ListComp, ast.GeneratorExp), safe=True)
-def comprehension_to_map(node: ast.ListComp | ast.GeneratorExp, facts: Facts) -> Proposals:
-    """Write a comprehension as `map` or `*`."""
-    match node.generators:
-        case [ast.comprehension(ast.Name() as name, items, [], 0)]:
-            pass
-        case _:
-            return
-    match node.elt:
-        case ast.Name() if same(node.elt, name) and isinstance(node, ast.ListComp):
-            yield ast.List([ast.Starred(items, ast.Load())], ast.Load())
-        case ast.Call(ast.Name() as function, [argument], []) if same(argument, name):
-            # `map` takes a StopIteration from its function for the end, so only these are known to be safe.
-            is_known = facts.is_builtin(
-                function, "int", "str", "float", "len", "ord", "chr", "abs", "sum", "list"
-            )
-            if not (is_known or facts.bold) or not facts.means_builtin("map", node):
-                return
-            mapped = ast.Call(ast.Name("map", ast.Load()), [function, items], [])
-            if isinstance(node, ast.ListComp):
-                yield ast.List([ast.Starred(mapped, ast.Load())], ast.Load())
-            elif is_only_iterated(node, facts):
-                yield mapped
+def _small_numbers(items: list[ast.expr]) -> bytes | None:
+    """The items as ASCII bytes, which is all that a bytes literal holds."""
+    values = [t.integer(item) for item in items]
+    fitting = [value for value in values if value is not None and 0 <= value < 128]
+    return bytes(fitting) if len(fitting) == len(values) else None
+
+
+def _as_text(items: list[ast.expr]) -> Iterator[ast.expr]:
+    """Other ways to write a sequence of constants."""
+    if (numbers := _small_numbers(items)) is not None:
+        yield ast.Constant(numbers)
+        if numbers[1] > numbers[0] and numbers == bytes(
+            range(numbers[0], numbers[-1] + 1, numbers[1] - numbers[0])
+        ):
+            yield t.expression(f"range({numbers[0]}, {numbers[-1] + 1}, {numbers[1] - numbers[0]})")
+    words = [word for item in items if (word := t.string(item)) is not None]
+    if len(words) == len(items):
+        if all(len(word) == 1 for word in words):
+            yield ast.Constant("".join(words))
+        elif all(word.split() == [word] for word in words):
+            yield t.expression("S.split()", S=ast.Constant(" ".join(words)))
+        else:
+            yield t.expression("S.split('|')", S=ast.Constant("|".join(words)))
+    rows = [item.elts for item in items if isinstance(item, t.SEQUENCES)]
+    if len(rows) < len(items):
+        return
+    packed = [_small_numbers(row) for row in rows]
+    if all(packed):
+        yield t.expression("S.split()", S=ast.Constant(b" ".join(row or b"" for row in packed)))
+    if len({len(row) for row in rows}) == 1 and rows[0]:
+        columns = [list(column) for column in zip(*rows, strict=True)]
+        arguments = [next(_as_text(column), ast.List(column, ast.Load())) for column in columns]
+        yield ast.Call(t.variable("zip"), arguments, [])
+
+
+@example("[(65,66),(67,68)]", "b'AB CD'.split()")
+@example("[(500,'D'),(400,'CD')]", "zip([500,400],'D CD'.split())")
+@rewrite(on=(ast.List, ast.Tuple, ast.Set))
+def table_to_text(node: ast.List | ast.Tuple | ast.Set, facts: Facts) -> Proposals:
+    """Write a table as a string or as bytes."""
+    if len(node.elts) > 1 and not isinstance(getattr(node, "ctx", None), ast.Store | ast.Del):
+        yield from _as_text(node.elts)
+
+
+@example("x=[a,b]", "x=a,b")
+@rewrite(on=(ast.List, ast.Tuple))
+def other_brackets(node: ast.List | ast.Tuple, facts: Facts) -> Proposals:
+    """Use a tuple for a list, or a list for a tuple."""
+    yield (ast.Tuple if isinstance(node, ast.List) else ast.List)(node.elts, node.ctx)
+
+
+@example("['no','yes'][c]", "'nyoe s'[c::2]")
+@rewrite(on=ast.Subscript)
+def lookup_to_slice(node: ast.Subscript, facts: Facts) -> Proposals:
+    """Pick a word out of one string by slicing."""
+    table, key = node.value, node.slice
+    if isinstance(key, ast.Slice) or not isinstance(node.ctx, ast.Load):
+        return
+    if isinstance(table, ast.Dict):
+        letters = [t.string(letter) or "" for letter in table.keys]
+        if all(len(letter) == 1 for letter in letters):
+            values, text = ast.List(table.values, ast.Load()), ast.Constant("".join(letters))
+            yield t.expression("L[S.find(K)]", L=values, S=text, K=key)
+        yield t.expression("L[K]", L=ast.List(table.values, ast.Load()), K=key)
+    items = table.elts if isinstance(table, t.SEQUENCES) else []
+    words = [word for item in items if (word := t.string(item)) is not None]
+    if len(words) < 2 or len(words) < len(items):
+        return
+    woven = "".join(map("".join, zip_longest(*words, fillvalue=" "))).rstrip(" ")
+    yield t.expression(f"S[K::{len(words)}]", S=ast.Constant(woven), K=key)
+    if len(words) == 2 and words[0].endswith(words[1]):
+        yield t.expression(f"S[K * {len(words[0]) - len(words[1])}:]", S=items[0], K=key)
+    if len(words) == 2:
+        yield t.expression("K * Y or N", K=key, N=items[0], Y=items[1])
+
+
+@example("{'a':65,'b':70,'c':66,'d':67}", "dict(zip('abcd',b'AFBC'))")
+@rewrite(on=ast.Dict)
+def dict_from_text(node: ast.Dict, facts: Facts) -> Proposals:
+    """Build a dict from two strings."""
+    keys = [key for key in node.keys if key]
+    if len(keys) == len(node.values) > 3:
+        columns = [next(_as_text(column), t.tuple_of(column)) for column in (keys, node.values)]
+        yield t.expression("dict(zip(K, V))", K=columns[0], V=columns[1])

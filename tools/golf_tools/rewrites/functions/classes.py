@@ -1,4 +1,4 @@
-"""Tricks that replace a class, dataclass or named tuple by variables, tuples or complex numbers."""
+"""Replacing a class, dataclass or named tuple by variables, tuples or complex numbers."""
 
 import ast
 from collections.abc import Iterator
@@ -7,8 +7,8 @@ from typing import Any
 
 from ...analysis.facts import Facts
 from .. import toolkit as t
-from ..catalogue import rewrite
-from ..toolkit import Block, Proposals
+from ..rewrite import Proposals, example, rewrite
+from ..toolkit import Block
 
 _OPERATORS: dict[type, str] = {
     ast.Add: "__add__", ast.Sub: "__sub__", ast.Mult: "__mul__", ast.Div: "__truediv__",
@@ -189,25 +189,38 @@ class _ToComplex(_Dissolver):
         return ast.Attribute(instance, "imag" if list(self.fields).index(name) else "real", ast.Load())
 
 
-@rewrite(on=ast.Module, safe=False)
+@example("class C:\n def __init__(s):s.n=0\nc=C();print(c.n)", "def v0():global v1;v1=0\nv0();print(v1)")
+@rewrite(on=ast.Module)
 def class_to_variables(tree: ast.Module, facts: Facts) -> Proposals:
-    """Keep the fields of a class's only live instance in plain variables"""
+    """Keep the fields of a class's only live instance in plain variables."""
     for owner in _classes(tree):
         yield _ToVariables(tree, owner).program()
 
 
-@rewrite(on=ast.Module, safe=False)
+@example(
+    "from collections import namedtuple\nP=namedtuple('P','x y');p=P(y=1,x=2)._replace(y=3);p.y",
+    "p=(2,1)[0],3;p[1]",
+)
+@example(
+    "class P:\n x:int\n y:int\n def __sub__(a,b):return P(a.x-b.x,a.y-b.y)\n(p-q).x",
+    "def v0(a,b):return a[0]-b[0],a[1]-b[1]\nv0(p,q)[0]",
+)
+@rewrite(on=ast.Module)
 def record_to_tuple(tree: ast.Module, facts: Facts) -> Proposals:
-    """Replace a record by a tuple"""
+    """Replace a record by a tuple."""
     for owner in _classes(tree):
         dissolver = _ToTuples(tree, owner)
         dissolver.methods.pop("__init__", None)
         yield dissolver.program()
 
 
-@rewrite(on=ast.Module, safe=False)
+@example("class P:x:0;y:0;n=lambda p:p.x\nP(a,b).n()", "def v0(p):return p.real\nv0(a+b*1j)")
+@example(
+    "class P:\n x:int\n y:int\n def __sub__(a,b):return P(a.x-b.x,a.y-b.y)\n(P(a,b)-q).y", "(a+b*1j-q).imag"
+)
+@rewrite(on=ast.Module)
 def record_to_complex(tree: ast.Module, facts: Facts) -> Proposals:
-    """Replace a record of two numbers by a complex number"""
+    """Replace a record of two numbers by a complex number."""
     for owner in _classes(tree):
         dissolver = _ToComplex(tree, owner)
         if len(dissolver.fields) == 2:
@@ -216,9 +229,10 @@ def record_to_complex(tree: ast.Module, facts: Facts) -> Proposals:
             yield dissolver.program()
 
 
-@rewrite(on=ast.Module, safe=False)
+@example("class E(Enum):A=5;B=7\nf(E.A.value,E(x),*E)", "f(5,x,*(5,7))")
+@rewrite(on=ast.Module)
 def enum_to_values(tree: ast.Module, facts: Facts) -> Proposals:
-    """Replace the members of an enumeration by their values"""
+    """Replace the members of an enumeration by their values."""
     for owner in _classes(tree):
         if owner.constants and not owner.methods and getattr(owner.definition, "bases", None):
             for by_name in (False, True):

@@ -1,190 +1,22 @@
-"""Tricks that remove functions, or the statements that keep a function from being a lambda."""
+"""Shorter definitions: lambdas, fewer parameters, cheaper caches."""
 
 import ast
-from collections.abc import Callable, Iterator
 
 from ...analysis.facts import Facts
+from ...analysis.scopes import parameters_of
+from ...syntax.trees import Edit, assign, changed, load
 from .. import toolkit as t
-from ..catalogue import rewrite
-from ..toolkit import Block, Proposals
+from ..rewrite import Proposals, example, rewrite
+from ..toolkit import Block
+from .opening import calls_to, collecting, is_generator, named_functions, parameters, without_returns
 
 
-def parameters(function: ast.FunctionDef | ast.Lambda) -> list[str]:
-    return [argument.arg for argument in function.args.posonlyargs + function.args.args]
-
-
-def _arguments(function: ast.FunctionDef | ast.Lambda, call: ast.Call) -> dict[str, ast.expr] | None:
-    """The value of each parameter in this call; None unless that is plain to see."""
-    names, spec = parameters(function), function.args
-    if spec.vararg or spec.kwarg or spec.kwonlyargs or len(call.args) > len(names):
-        return None
-    if any(isinstance(argument, ast.Starred) for argument in call.args):
-        return None
-    values = dict(zip(names[::-1], spec.defaults[::-1], strict=False))
-    values |= dict(zip(names, call.args, strict=False))
-    values |= {keyword.arg or "": keyword.value for keyword in call.keywords}
-    return {name: values[name] for name in names} if set(values) == set(names) else None
-
-
-def _functions(tree: ast.Module) -> Iterator[tuple[ast.stmt, str, ast.FunctionDef | ast.Lambda]]:
-    """Each named function: its defining statement, its name and itself."""
-    for holder, block in t.blocks(tree):
-        for statement in [] if isinstance(holder, ast.ClassDef) else block:
-            if isinstance(statement, ast.FunctionDef):
-                yield statement, statement.name, statement
-            elif isinstance(value := getattr(statement, "value", None), ast.Lambda):
-                yield statement, t.assigned_name(statement), value
-
-
-def _calls(code: t.Code, name: str) -> list[ast.Call]:
-    return [call for call in t.find(code, ast.Call) if name and t.name_of(call.func) == name]
-
-
-def _without_returns(body: Block, deliver: Callable[[ast.expr], Block]) -> Block:
-    """Nest the code after each early return in an `else`, and let `deliver` stand for the return."""
-    for index, statement in enumerate(body):
-        before, after = body[:index], body[index + 1 :]
-        if isinstance(statement, ast.Return):
-            return before + deliver(statement.value or ast.Constant(None))
-        if not t.own([statement], ast.Return):
-            continue
-        if isinstance(statement, ast.If):
-            then = _without_returns(statement.body + after, deliver) or [ast.Pass()]
-            otherwise = _without_returns(statement.orelse + after, deliver)
-            return [*before, ast.If(statement.test, then, otherwise)]
-        if isinstance(statement, t.LOOPS):
-
-            def leave(node: ast.AST) -> Block | None:
-                if isinstance(node, ast.Return):
-                    return [*deliver(node.value or ast.Constant(None)), ast.Break()]
-                return None
-
-            rest = _without_returns(statement.orelse + after, deliver)
-            return [*before, t.changed(statement, body=t.transform(statement.body, leave), orelse=rest)]
-    return body + deliver(ast.Constant(None))
-
-
-def _opened(
-    function: ast.FunctionDef | ast.Lambda, values: dict[str, ast.expr], fresh: Iterator[ast.Name]
-) -> Block:
-    """The function's body as it runs in one call, with variables of its own."""
-    body: Block = function.body if isinstance(function, ast.FunctionDef) else [ast.Return(function.body)]
-    declarations = t.own(body, ast.Global | ast.Nonlocal)
-    written = t.writes(body) - {name for declaration in declarations for name in declaration.names}
-    names: dict[str, ast.expr] = {name: next(fresh) for name in sorted(written)}
-    setup = []
-    for name, value in values.items():
-        cheap = isinstance(value, ast.Name | ast.Constant) or len(t.uses(body, name)) < 2
-        if cheap and name not in written:
-            names[name] = value
-        else:
-            setup.append(t.assign(names.setdefault(name, next(fresh)), value))
-    return setup + t.substitute([line for line in body if line not in declarations], names)
-
-
-def _inlined(statement: ast.stmt, call: ast.Call, body: Block, result: ast.Name) -> Iterator[Block]:
-    """Ways to run an opened body in place of a call within the statement."""
-    if isinstance(statement, ast.Expr) and statement.value is call:
-        yield _without_returns(body, lambda v: [] if isinstance(v, ast.Constant) else [ast.Expr(v)])
-        return
-    stored = _without_returns(body, lambda value: [t.assign(result, value)])
-    yield [*stored, t.swapped(statement, call, result)]
-    yield _without_returns(body, lambda value: [t.swapped(statement, call, value)])
-
-
-@rewrite(on=ast.Module, safe=False)
-def inline_statements(tree: ast.Module, facts: Facts) -> Proposals:
-    """Put a function's statements where it is called"""
-    for definition, name, function in _functions(tree):
-        if len(t.uses(tree, name)) > 1 + bool(t.assigned_name(definition)) or _calls(function, name):
-            continue
-        if isinstance(function, ast.FunctionDef) and _is_generator(function):
-            function = _collecting(function, tree)
-        for _, statement, after in t.positions(tree, ast.stmt):
-            for call in _calls(t.header(statement), name):
-                if (values := _arguments(function, call)) is None:
-                    continue
-                fresh = t.fresh_names([tree, function])
-                body = _opened(function, values, fresh)
-                for block in _inlined(statement, call, body, next(fresh)):
-                    yield {definition: [], statement: block}
-                if after and isinstance(after[0], ast.If) and t.assigned_name(statement):
-                    yield {
-                        definition: [],
-                        **t.splice([statement, after[0]], _threaded(statement, call, body, after[0])),
-                    }
-
-
-def _threaded(statement: ast.stmt, call: ast.Call, body: Block, check: ast.If) -> Block:
-    """Where the caller checks at once for None, each return goes straight to its side of the check."""
-    test = check.test
-    none_first = isinstance(test, ast.UnaryOp) or (
-        isinstance(test, ast.Compare) and isinstance(test.ops[0], ast.Is | ast.Eq)
-    )
-    missing, found = (check.body, check.orelse) if none_first else (check.orelse, check.body)
-
-    def deliver(value: ast.expr) -> Block:
-        if isinstance(value, ast.Constant) and not value.value:
-            return missing
-        return [t.swapped(statement, call, value), *found]
-
-    return _without_returns(body, deliver)
-
-
-@rewrite(on=ast.Module, safe=False)
-def inline_expression_function(tree: ast.Module, facts: Facts) -> Proposals:
-    """Write out a one-expression function at every call"""
-    for definition, name, function in _functions(tree):
-        first = function.body[0] if isinstance(function, ast.FunctionDef) else ast.Return(function.body)
-        if not isinstance(first, ast.Return) or not first.value or _calls(function, name):
-            continue
-        if not _calls(tree, name):
-            continue
-        yield t.whole_program(tree, _expanded(tree, definition, name, function, first.value))
-
-
-def _expanded(
-    tree: ast.Module, definition: ast.stmt, name: str, function: ast.FunctionDef | ast.Lambda, value: ast.expr
-) -> Block:
-    fresh = t.fresh_names(tree)
-    private = {name: next(fresh) for name in sorted(t.writes(value))}
-
-    def expand(node: ast.AST) -> ast.AST | Block | None:
-        if node is definition:
-            return []
-        if isinstance(node, ast.Call) and t.name_of(node.func) == name:
-            values = _arguments(function, node)
-            if values is not None:
-                return t.substitute(value, private | {k: t.transform(v, expand) for k, v in values.items()})
-        return None
-
-    return t.transform(tree.body, expand)
-
-
-def _is_generator(function: ast.FunctionDef) -> bool:
-    return bool(t.own(function.body, ast.Yield | ast.YieldFrom))
-
-
-def _collecting(function: ast.FunctionDef, tree: ast.Module) -> ast.FunctionDef:
-    """A generator as a function that returns a list."""
-    items = next(t.fresh_names(tree))
-
-    def collect(node: ast.AST) -> Block | None:
-        value = node.value if isinstance(node, ast.Expr) else None
-        if isinstance(value, ast.Yield | ast.YieldFrom) and value.value:
-            form = "L += V," if isinstance(value, ast.Yield) else "L += V"
-            return t.statements(form, L=items, V=value.value)
-        return [ast.Return(items)] if isinstance(node, ast.Return) and not node.value else None
-
-    body = t.statements("L = []; BODY; return L", L=items, BODY=t.transform(function.body, collect))
-    return t.changed(function, body=body)
-
-
-@rewrite(on=ast.FunctionDef, safe=False)
+@example("def f():yield 1;yield from a", "def f():v0=[];v0+=1,;v0+=a;return v0")
+@rewrite(on=ast.FunctionDef)
 def generator_to_list(function: ast.FunctionDef, facts: Facts) -> Proposals:
-    """Collect what a generator yields in a list"""
-    if _is_generator(function):
-        yield _collecting(function, facts.tree)
+    """Collect what a generator yields in a list."""
+    if is_generator(function):
+        yield collecting(function, facts.tree)
 
 
 def _as_expression(body: Block, version: tuple[int, ...]) -> ast.expr | None:
@@ -210,9 +42,10 @@ def _as_expression(body: Block, version: tuple[int, ...]) -> ast.expr | None:
     return None
 
 
-@rewrite(on=ast.FunctionDef, safe=False)
+@example("def f(n):\n m=n+1\n if m:return a\n return b", "f=lambda n:a if n+1 else b")
+@rewrite(on=ast.FunctionDef)
 def branches_to_lambda(function: ast.FunctionDef, facts: Facts) -> Proposals:
-    """Turn a function of assignments and early returns into a lambda"""
+    """Turn a function of assignments and early returns into a lambda."""
     for version in {(3, 7), facts.version}:
         if value := _as_expression(function.body, version):
             result: ast.expr = ast.Lambda(function.args, value)
@@ -221,9 +54,13 @@ def branches_to_lambda(function: ast.FunctionDef, facts: Facts) -> Proposals:
             yield t.assign(t.variable(function.name), result)
 
 
-@rewrite(on=ast.FunctionDef, safe=False)
+@example(
+    "from functools import cache\n@cache\ndef f(n):return g(n)",
+    "def f(n,v0={}):\n if n not in v0:v0[n]=g(n)\n return v0[n]",
+)
+@rewrite(on=ast.FunctionDef)
 def cheaper_cache(function: ast.FunctionDef, facts: Facts) -> Proposals:
-    """Drop a cache decorator, or keep the memo in a default argument"""
+    """Drop a cache decorator, or keep the memo in a default argument."""
     if len(function.decorator_list) != 1:
         return
     tree, decorator = facts.tree, function.decorator_list[0]
@@ -238,7 +75,7 @@ def cheaper_cache(function: ast.FunctionDef, facts: Facts) -> Proposals:
         args=[*function.args.args, ast.arg(memo.id)],
         defaults=[*function.args.defaults, ast.Dict([], [])],
     )
-    work = _without_returns(function.body, lambda value: t.statements("M[K] = V", M=memo, K=key, V=value))
+    work = without_returns(function.body, lambda value: t.statements("M[K] = V", M=memo, K=key, V=value))
     for form in ("if K not in M: WORK\nreturn M[K]", "if K in M: return M[K]\nWORK\nreturn M[K]"):
         body = t.statements(form, M=memo, K=key, WORK=work)
         yield t.whole_program(
@@ -251,11 +88,12 @@ def cheaper_cache(function: ast.FunctionDef, facts: Facts) -> Proposals:
         yield t.whole_program(tree, t.statements("from functools import *") + kept)
 
 
-@rewrite(on=ast.Module, safe=False)
+@example("f=lambda a,b:a+b\nf(x,1);f(x,2)", "f=lambda b:x+b\nf(1);f(2)")
+@rewrite(on=ast.Module)
 def drop_parameter(tree: ast.Module, facts: Facts) -> Proposals:
-    """Let a function read its caller's variable in place of a parameter"""
-    for _, name, function in _functions(tree):
-        calls = _calls(tree, name)
+    """Let a function read its caller's variable in place of a parameter."""
+    for _, name, function in named_functions(tree):
+        calls = calls_to(tree, name)
         for index, parameter in enumerate(function.args.args):
             if function.args.defaults or not calls or any(len(call.args) <= index for call in calls):
                 break
@@ -268,16 +106,19 @@ def drop_parameter(tree: ast.Module, facts: Facts) -> Proposals:
             yield t.whole_program(tree, t.substitute(body, shared))
 
 
-@rewrite(on=ast.Return, safe=False)
+@example("def f():return", "def f():exit()")
+@rewrite(on=ast.Return)
 def return_to_exit(node: ast.Return, facts: Facts) -> Proposals:
-    """Leave the program where `main` would return"""
+    """Leave the program where `main` would return."""
     if node.value is None:
         yield t.statements("exit()")
 
 
-@rewrite(on=ast.Module, safe=False)
+@example("a,b=s.split();f(int(a),int(b))", "a,b=map(int,s.split());f(a,b)")
+@example("a,b=s;t=f(a)+f(b)", "t=sum(map(f,s))")
+@rewrite(on=ast.Module)
 def map_over_parts(tree: ast.Module, facts: Facts) -> Proposals:
-    """Use `map` where one function is applied to every part of a sequence"""
+    """Use `map` where one function is applied to every part of a sequence."""
     for _, line, after in t.positions(tree, ast.Assign):
         names = list(map(t.name_of, getattr(line.targets[0], "elts", [])))
         calls = [c for c in t.find(after, ast.Call) if len(c.args) == 1 and t.name_of(c.args[0]) in names]
@@ -294,36 +135,56 @@ def map_over_parts(tree: ast.Module, facts: Facts) -> Proposals:
                     yield {line: [], node: t.expression("sum(M)", M=mapped)}
 
 
-@rewrite(on=ast.Module, safe=False)
-def inline_into_loop(tree: ast.Module, facts: Facts) -> Proposals:
-    """Loop over the body of a function that is mapped or called in a comprehension"""
-    for definition, name, function in _functions(tree):
-        if len(t.uses(tree, name)) != 1 or not isinstance(function, ast.FunctionDef):
-            continue
-        fresh = t.fresh_names(tree)
-        total, item = next(fresh), next(fresh)
-        for _, line, _ in t.positions(tree, ast.stmt):
-            for node in t.find(t.header(line), ast.Call):
-                match node:
-                    case ast.Call(ast.Name("map"), [ast.Name(mapped), items]) if mapped == name:
-                        loop = ast.comprehension(item, items, [], 0)
-                        value: ast.expr = t.expression("F(X)", F=node.args[0], X=item)
-                        source: ast.expr = node
-                    case ast.Call(
-                        _, [ast.GeneratorExp(value, [loop]) | ast.ListComp(value, [loop]) as source]
-                    ):
-                        pass
-                    case _:
-                        continue
-                for call in [] if loop.ifs else _calls(value, name):
-                    if (values := _arguments(function, call)) is None:
-                        continue
-                    is_sum = t.callee(parent := facts.parents[source]) == "sum"
-                    step = t.statements("T += V" if is_sum else "T += V,", T=total, V=value)[0]
-                    for body in _inlined(step, call, _opened(function, values, fresh), next(fresh)):
-                        form = f"T = {0 if is_sum else []}\nfor X in L: BODY"
-                        work = t.statements(form, T=total, X=loop.target, L=loop.iter, BODY=body)
-                        yield {
-                            definition: [],
-                            line: [*work, t.swapped(line, parent if is_sum else source, total)],
-                        }
+@example("def f(a):return a", "f=lambda a:a")
+@rewrite(on=ast.FunctionDef, safe=True)
+def def_to_lambda(node: ast.FunctionDef, facts: Facts) -> Proposals:
+    """Write a one-expression function as a lambda."""
+    if node.decorator_list or node.returns or any(p.annotation for p in parameters_of(node.args)):
+        return
+    if facts.sees_definition_names or t.own(node.body, (ast.Yield, ast.YieldFrom)):
+        return
+    match node.body:
+        case [ast.Return(ast.expr() as result)]:
+            pass
+        case [ast.Expr(ast.Call(function) as result)]:
+            calls = facts.calls_of(node)
+            is_discarded = calls is not None and all(isinstance(facts.parents[c], ast.Expr) for c in calls)
+            if not (facts.bold or is_discarded or facts.is_builtin(function, "print")):
+                return
+        case _:
+            return
+    yield assign(node.name, ast.Lambda(node.args, result))
+
+
+@example("def f(a):0\nf(a=1)", "def f(a):0\nf(1)")
+@rewrite(on=(ast.FunctionDef, ast.Lambda), safe=True)
+def pass_by_position(node: ast.FunctionDef | ast.Lambda, facts: Facts) -> Proposals:
+    """Pass arguments by position."""
+    if node.args.kwonlyargs and not node.args.vararg and not any(node.args.kw_defaults + node.args.defaults):
+        calls = facts.calls_of(node)
+        counts = [None if ast.Starred in map(type, call.args) else len(call.args) for call in calls or ()]
+        if calls and all(count is not None and count <= len(node.args.args) for count in counts):
+            every = node.args.args + node.args.kwonlyargs
+            yield {node.args: changed(node.args, args=every, kwonlyargs=[], kw_defaults=[])}
+    for call in facts.calls_of(node) or ():
+        if call.keywords and not node.args.posonlyargs and ast.Starred not in map(type, call.args):
+            first = call.keywords[0]
+            if [first.arg] == [parameter.arg for parameter in node.args.args[len(call.args) :][:1]]:
+                edit: Edit = {call: changed(call, args=[*call.args, first.value], keywords=call.keywords[1:])}
+                yield edit
+
+
+@example("import functools as f;f.lru_cache(None)", "import functools as f;f.cache")
+@rewrite(on=ast.Call, safe=True)
+def shorten_cache(node: ast.Call, facts: Facts) -> Proposals:
+    """Ask for an unbounded cache more briefly."""
+    if facts.origin(node.func) != "functools.lru_cache":
+        return
+    match node:
+        case ast.Call(_, [], [ast.keyword("maxsize", limit)]):
+            yield changed(node, args=[limit], keywords=[])
+        case ast.Call(ast.Attribute() as member, [ast.Constant(None)], []) if facts.version >= (3, 9):
+            yield changed(member, attr="cache")
+        case ast.Call(ast.Name(), [ast.Constant(None)], []) if facts.version >= (3, 9):
+            if (facts.starred or {}).get("cache") == "functools" and not facts.lookup("cache", node).writes:
+                yield load("cache")

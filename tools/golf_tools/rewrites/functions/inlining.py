@@ -1,4 +1,4 @@
-"""Safe rewrites that shorten functions, or dissolve them into their callers."""
+"""Dissolving functions into their callers."""
 
 import ast
 from typing import Any
@@ -7,18 +7,14 @@ from ...analysis.facts import Facts
 from ...analysis.motion import depends_on_frame, is_captured, resolves_alike, runs_once
 from ...analysis.renaming import renaming_edit
 from ...analysis.scopes import Scope, Variable, parameters_of
-from ...syntax.trees import Edit, assign, changed, load, walk
-from ..catalogue import Proposals, rewrite
+from ...syntax.trees import assign, load, walk
+from .. import toolkit as t
 from ..cleanup.unused import defines_quietly, ends
+from ..rewrite import Proposals, example, rewrite
 from ..variables.inlining import can_go_after
 
 
-def _own_nodes(function: ast.AST, types: Any, facts: Facts) -> list[Any]:
-    scope = facts.scopes.opened_by[function]
-    return [node for node in facts.of_type(types) if facts.scope(node).host is scope]
-
-
-def _arguments(
+def arguments_of(
     function: ast.FunctionDef | ast.Lambda, call: ast.Call, facts: Facts
 ) -> dict[ast.arg, Any] | None:
     """Each parameter with its value, in the order of evaluation. None unless that is plain."""
@@ -32,7 +28,7 @@ def _arguments(
             return None
         given[by_name[argument.arg]] = argument.value
     for parameter, default in zip(signature.args[::-1], signature.defaults[::-1], strict=False):
-        if not facts.is_literal(default):
+        if not (facts.bold or facts.is_literal(default)):
             return None
         given.setdefault(parameter, default)
     is_complete = len(given) == len(signature.args) and ast.Starred not in map(type, call.args)
@@ -74,11 +70,12 @@ def _new_names(inner: Scope, host: Scope, facts: Facts) -> dict[Variable, str] |
 def _returns_in_place(function: ast.FunctionDef, call: ast.Call, facts: Facts) -> dict[ast.AST, Any] | None:
     """Replacements for the statement that makes the call, and for the function's `return`s."""
     statement = facts.statement(call)
-    returns = _own_nodes(function, ast.Return, facts)
+    returns = t.own(function.body, ast.Return)
     is_discarded = isinstance(statement, ast.Expr) and statement.value is call
     last = function.body[-1]
     if returns == [last] and isinstance(last, ast.Return) and last.value:
-        is_movable = not _makes_set(last.value) and not facts.is_fixed_syntax(call)
+        # A `for` over a set display may take its items in another order than over the same set by name.
+        is_movable = not isinstance(last.value, ast.Set) and not facts.is_fixed_syntax(call)
         return {last: [], call: last.value} if is_movable else None
     match statement:
         case ast.Expr(ast.Call(ast.Name() | ast.Attribute() as leave, [only], [])) if only is call:
@@ -94,6 +91,7 @@ def _returns_in_place(function: ast.FunctionDef, call: ast.Call, facts: Facts) -
     return {statement: [], **{node: ast.Expr(ast.Call(load("exit"), [], [])) for node in returns}}
 
 
+@example("def f(a):g(a);return a\nprint(f(h()))", "a=h();g(a);print(a)")
 @rewrite(on=ast.FunctionDef, safe=True)
 def inline_function(node: ast.FunctionDef, facts: Facts) -> Proposals:
     """Put the body of a function that is called once in place of the call."""
@@ -102,10 +100,10 @@ def inline_function(node: ast.FunctionDef, facts: Facts) -> Proposals:
         return
     call, inner = calls[0], facts.scopes.opened_by[node]
     host, statement = facts.scope(call), facts.statement(call)
-    before, arguments = facts.evaluated_before(call, statement), _arguments(node, call, facts)
+    before, arguments = facts.evaluated_before(call, statement), arguments_of(node, call, facts)
     if before is None or arguments is None or not all(_is_unmoved_by_call(b, call, facts) for b in before):
         return
-    if _own_nodes(node, (ast.Yield, ast.YieldFrom), facts) or facts.mentions("super", "__qualname__"):
+    if t.own(node.body, (ast.Yield, ast.YieldFrom)) or facts.mentions("super", "__qualname__"):
         return
     if any(isinstance(n, ast.ClassDef) for n in (*walk(node), *facts.ancestors(call))):
         return  # a class shows where it was defined, and mangles the names inside it
@@ -135,7 +133,7 @@ def inline_function(node: ast.FunctionDef, facts: Facts) -> Proposals:
 
 def _substitution(function: ast.Lambda, call: ast.Call, facts: Facts) -> ast.expr | None:
     """The lambda's body with the call's arguments written in."""
-    arguments = _arguments(function, call, facts)
+    arguments = arguments_of(function, call, facts)
     if arguments is None or not resolves_alike([function], call, facts) or facts.scope(call).is_class:
         return None
     replacements: dict[ast.AST, ast.expr] = {}
@@ -165,25 +163,10 @@ def _substitution(function: ast.Lambda, call: ast.Call, facts: Facts) -> ast.exp
             if moved > 1 and not (all(map(facts.is_pure, arguments.values())) and not facts.catches_errors):
                 return None
         replacements |= dict.fromkeys(variable.reads, value)
-
-    def fill(part: Any) -> Any:
-        if type(part) is list:
-            return list(map(fill, part))
-        if not isinstance(part, ast.AST) or not part._fields:
-            return part
-        return replacements.get(part) or changed(
-            part, **{f: fill(getattr(part, f, None)) for f in part._fields}
-        )
-
-    result: ast.expr = fill(function.body)
-    return result
+    return t.transform(function.body, replacements.get)
 
 
-def _makes_set(node: ast.expr | None) -> bool:
-    """A `for` over a set display may take its items in another order than over the same set by name."""
-    return isinstance(node, ast.Set)
-
-
+@example("f=lambda a:a+1;g(f(2))", "g(2+1)")
 @rewrite(on=ast.Lambda, safe=True)
 def inline_lambda(node: ast.Lambda, facts: Facts) -> Proposals:
     """Put a lambda's body in place of its calls."""
@@ -198,42 +181,9 @@ def inline_lambda(node: ast.Lambda, facts: Facts) -> Proposals:
             return
         edit[parent] = []
     edit |= {call: _substitution(node, call, facts) for call in calls}
-    if None not in edit.values() and not any(map(facts.is_fixed_syntax, calls)) and not _makes_set(node.body):
+    if (
+        None not in edit.values()
+        and not any(map(facts.is_fixed_syntax, calls))
+        and not isinstance(node.body, ast.Set)
+    ):
         yield edit
-
-
-@rewrite(on=ast.FunctionDef, safe=True)
-def def_to_lambda(node: ast.FunctionDef, facts: Facts) -> Proposals:
-    """Write a one-expression function as a lambda."""
-    if node.decorator_list or node.returns or any(p.annotation for p in parameters_of(node.args)):
-        return
-    if facts.sees_definition_names or _own_nodes(node, (ast.Yield, ast.YieldFrom), facts):
-        return
-    match node.body:
-        case [ast.Return(ast.expr() as result)]:
-            pass
-        case [ast.Expr(ast.Call(function) as result)]:
-            calls = facts.calls_of(node)
-            is_discarded = calls is not None and all(isinstance(facts.parents[c], ast.Expr) for c in calls)
-            if not (facts.bold or is_discarded or facts.is_builtin(function, "print")):
-                return
-        case _:
-            return
-    yield assign(node.name, ast.Lambda(node.args, result))
-
-
-@rewrite(on=(ast.FunctionDef, ast.Lambda), safe=True)
-def pass_by_position(node: ast.FunctionDef | ast.Lambda, facts: Facts) -> Proposals:
-    """Pass arguments by position."""
-    if node.args.kwonlyargs and not node.args.vararg and not any(node.args.kw_defaults + node.args.defaults):
-        calls = facts.calls_of(node)
-        counts = [None if ast.Starred in map(type, call.args) else len(call.args) for call in calls or ()]
-        if calls and all(count is not None and count <= len(node.args.args) for count in counts):
-            every = node.args.args + node.args.kwonlyargs
-            yield {node.args: changed(node.args, args=every, kwonlyargs=[], kw_defaults=[])}
-    for call in facts.calls_of(node) or ():
-        if call.keywords and not node.args.posonlyargs and ast.Starred not in map(type, call.args):
-            first = call.keywords[0]
-            if [first.arg] == [parameter.arg for parameter in node.args.args[len(call.args) :][:1]]:
-                edit: Edit = {call: changed(call, args=[*call.args, first.value], keywords=call.keywords[1:])}
-                yield edit

@@ -1,4 +1,4 @@
-"""Safe rewrites that find the shortest form of each import."""
+"""The shortest form of each import."""
 
 import ast
 from collections.abc import Iterator
@@ -10,8 +10,8 @@ from ...analysis.motion import runs_once
 from ...analysis.renaming import can_rename, renaming_edit
 from ...analysis.scopes import Variable
 from ...syntax.trees import Edit, changed, load
-from ..catalogue import Proposals, rewrite
 from ..cleanup.unused import is_quiet_import, is_unread
+from ..rewrite import Proposals, example, rewrite
 
 # Unlike the rest of a module, these are rebound while a program runs.
 _REBOUND = frozenset({"stdin", "stdout", "stderr", "last_value", "tzname", "timezone", "displayhook"})
@@ -79,6 +79,7 @@ def _from_imports(module: str, aliases: list[ast.alias], node: Any, facts: Facts
             yield {**renamed, **{use: load(name) for use, name in uses.items()}, node: statements}
 
 
+@example("import math;math.gcd;math.gcd", "from math import*;gcd;gcd")
 @rewrite(on=(ast.Import, ast.ImportFrom), safe=True, late=True)
 def import_members(node: ast.Import | ast.ImportFrom, facts: Facts) -> Proposals:
     """Import a module's members, by `*` where no name clashes."""
@@ -91,6 +92,7 @@ def import_members(node: ast.Import | ast.ImportFrom, facts: Facts) -> Proposals
             yield from _from_imports(alias.name, [alias], node, facts)
 
 
+@example("from os import getcwd;getcwd", "import os;os.getcwd")
 @rewrite(on=ast.ImportFrom, safe=True, late=True)
 def import_module(node: ast.ImportFrom, facts: Facts) -> Proposals:
     """Import the module instead of its members."""
@@ -103,6 +105,7 @@ def import_module(node: ast.ImportFrom, facts: Facts) -> Proposals:
     yield {**uses, node: ast.Import([ast.alias(module, None)])}
 
 
+@example("import heapq;heapq;heapq", "import heapq as a;a;a")
 @rewrite(on=ast.alias, safe=True, late=True)
 def import_as(node: ast.alias, facts: Facts) -> Proposals:
     """Add or drop `as` in an import."""
@@ -117,6 +120,7 @@ def import_as(node: ast.alias, facts: Facts) -> Proposals:
         yield {**renaming_edit(facts, {variable: node.name}), node: ast.alias(node.name, None)}
 
 
+@example("import os;import re", "import os,re")
 @rewrite(on=(ast.Import, ast.ImportFrom), safe=True)
 def merge_imports(node: ast.Import | ast.ImportFrom, facts: Facts) -> Proposals:
     """Merge import statements."""
@@ -158,6 +162,7 @@ def _builtin_for(use: ast.expr, facts: Facts) -> ast.expr | None:
     return None
 
 
+@example("import sys;sys.stdin.read().split()", "import sys;open(0).read().split()")
 @rewrite(on=ast.alias, safe=True)
 def do_without_sys(node: ast.alias, facts: Facts) -> Proposals:
     """Use `exit` and `open(0)` instead of `sys`."""

@@ -1,4 +1,4 @@
-"""Tricks that do without a module of the standard library, import and all."""
+"""Doing without a module of the standard library, import and all."""
 
 import ast
 from functools import partial
@@ -6,8 +6,7 @@ from typing import Any
 
 from ...analysis.facts import Facts
 from .. import toolkit as t
-from ..catalogue import rewrite
-from ..toolkit import Proposals
+from ..rewrite import Proposals, example, rewrite
 
 _PLAIN = {
     "heappush": ["A.append(B)"],
@@ -45,9 +44,10 @@ def _plain_call(node: ast.AST, name: str, choice: int, parts: dict[str, ast.expr
     return t.expression(forms[choice % len(forms)], **parts, **dict(zip("AB", arguments, strict=False)))
 
 
-@rewrite(on=ast.Module, safe=False)
+@example("from heapq import*\nheappush(h,x);f(heappop(h))", "h.append(x);f(h.sort()or h.pop(0))")
+@rewrite(on=ast.Module)
 def do_without_module(tree: ast.Module, facts: Facts) -> Proposals:
-    """Write out what a library function does, and drop its import"""
+    """Write out what a library function does, and drop its import."""
     imports = [line for line in t.walk(tree) if isinstance(line, ast.Import | ast.ImportFrom)]
     called = sorted(set(map(t.callee, t.walk(tree))) & set(_PLAIN)) if imports else []
     parts: dict[str, ast.expr] = dict(zip("XY", t.fresh_names(tree), strict=False))
@@ -61,9 +61,10 @@ def do_without_module(tree: ast.Module, facts: Facts) -> Proposals:
                 yield t.whole_program(tree, t.swapped(body, line, []))
 
 
-@rewrite(on=ast.Module, safe=False)
+@example("from collections import*\nc=Counter(s);f(c[x])", "c=s;f(c.count(x))")
+@rewrite(on=ast.Module)
 def count_on_demand(tree: ast.Module, facts: Facts) -> Proposals:
-    """Count in the sequence itself in place of a `Counter`"""
+    """Count in the sequence itself in place of a `Counter`."""
     for _, line, _ in t.positions(tree, ast.Assign):
         match line:
             case ast.Assign([ast.Name(name)], ast.Call(args=[items]) as call) if t.callee(call) == "Counter":

@@ -1,13 +1,19 @@
-"""Tricks that turn loops into comprehensions and back."""
+"""Loops as comprehensions, and back."""
 
 import ast
 from collections.abc import Iterator
 
 from ...analysis.facts import Facts
+from ...analysis.kinds import INTEGERS
+from ...analysis.motion import depends_on_frame, is_captured, may_recurse, resolves_alike
+from ...analysis.scopes import Variable
+from ...syntax.trees import changed, same, walk
 from .. import toolkit as t
-from ..branches.merging import as_effect
-from ..catalogue import rewrite
-from ..toolkit import Block, Proposals
+from ..branches.jumps import as_effect
+from ..data.sequences import is_only_iterated
+from ..patterns import Match, Patterns
+from ..rewrite import Proposals, example, rewrite
+from ..toolkit import Block
 
 
 def _clauses(loop: ast.For) -> tuple[list[ast.comprehension], Block]:
@@ -20,7 +26,7 @@ def _clauses(loop: ast.For) -> tuple[list[ast.comprehension], Block]:
         else:
             clauses[-1] = t.changed(clauses[-1], ifs=[*clauses[-1].ifs, line.test])
         body = line.body
-    return clauses, [line for line in body if not isinstance(line, ast.Break)]
+    return clauses, body
 
 
 def _accumulations(line: ast.stmt) -> Iterator[tuple[ast.expr, ast.expr, str]]:
@@ -42,11 +48,14 @@ def _accumulations(line: ast.stmt) -> Iterator[tuple[ast.expr, ast.expr, str]]:
             yield total, ast.Constant(1), "any(G)" if flag else "not any(G)"
 
 
-@rewrite(on=ast.Module, safe=False)
+@example("t=0\nfor x in a:\n if x>2:t+=x*x", "t=sum(x*x for x in a if x>2)")
+@example("f=0\nfor x in a:\n if x>2:f=1;break", "f=any(1 for x in a if x>2)")
+@rewrite(on=ast.Module)
 def gather_loop(tree: ast.Module, facts: Facts) -> Proposals:
-    """Gather a loop's results with a comprehension, `sum`, `max` or `any`"""
+    """Gather a loop's results with a comprehension, `sum`, `max` or `any`."""
     for before, loop, _ in t.positions(tree, ast.For):
         clauses, body = _clauses(loop)
+        body = [line for line in body if not isinstance(line, ast.Break)]
         while body[1:] and (name := t.assigned_name(body[0])):
             body = t.substitute(body[1:], {name: body[0].value})  # type: ignore[attr-defined]
         for total, item, form in _accumulations(body[0]) if len(body) == 1 else ():
@@ -66,9 +75,10 @@ def gather_loop(tree: ast.Module, facts: Facts) -> Proposals:
                     yield {start: [], loop: t.assign(total, ast.BinOp(start.value, ast.Add(), value))}
 
 
-@rewrite(on=ast.For, safe=False)
+@example("for x in a:print(x)", "print(*a)")
+@rewrite(on=ast.For)
 def loop_to_expression(loop: ast.For, facts: Facts) -> Proposals:
-    """Run a loop as a comprehension, to keep it on one line"""
+    """Run a loop as a comprehension, to keep it on one line."""
     clauses, body = _clauses(loop)
     if body and (effect := as_effect(body, facts.version)):
         yield ast.Expr(ast.ListComp(effect, clauses))
@@ -78,17 +88,19 @@ def loop_to_expression(loop: ast.For, facts: Facts) -> Proposals:
                 yield t.statements("print(*L)", L=loop.iter)
 
 
-@rewrite(on=ast.For, safe=False)
+@example("for x in a:f(x);g(x)", "for x in a:f(x)\nfor x in a:g(x)")
+@rewrite(on=ast.For)
 def split_loop(loop: ast.For, facts: Facts) -> Proposals:
-    """Give a statement a loop of its own, which may then become an expression"""
+    """Give a statement a loop of its own, which may then become an expression."""
     if 1 < len(loop.body) < 4:
         for cut in range(1, len(loop.body)):
             yield [t.changed(loop, body=loop.body[:cut]), t.changed(loop, body=loop.body[cut:])]
 
 
-@rewrite(on=ast.Module, safe=False)
+@example("print(sum(f(x)for x in a))", "v0=0\nfor x in a:v0+=f(x)\nprint(v0)")
+@rewrite(on=ast.Module)
 def comprehension_to_loop(tree: ast.Module, facts: Facts) -> Proposals:
-    """Write a comprehension as a loop"""
+    """Write a comprehension as a loop."""
     for _, block in t.blocks(tree):
         for line in block:
             for node in t.own(t.header(line), ast.expr, (*t.COMPREHENSIONS, ast.Lambda)):
@@ -113,9 +125,10 @@ def _nested(clauses: list[ast.comprehension], body: Block) -> Block:
     return body
 
 
-@rewrite(on=ast.Module, safe=False)
+@example("a+=b,\nfor x in a:f(x)", "f(b)")
+@rewrite(on=ast.Module)
 def consume_where_made(tree: ast.Module, facts: Facts) -> Proposals:
-    """Use each item where it is made, in place of collecting it for a later loop"""
+    """Use each item where it is made, in place of collecting it for a later loop."""
     for before, loop, _ in t.positions(tree, ast.For):
         made: t.Change = {}
         for line in t.own(before, (ast.AugAssign, ast.Expr)):
@@ -127,9 +140,10 @@ def consume_where_made(tree: ast.Module, facts: Facts) -> Proposals:
             yield made | {loop: []}
 
 
-@rewrite(on=ast.Module, safe=False)
+@example("t=0\nfor x in a:f(x);t+=x", "t=sum(a)\nfor x in a:f(x)")
+@rewrite(on=ast.Module)
 def peel_accumulation(tree: ast.Module, facts: Facts) -> Proposals:
-    """Take one running total out of a loop and compute it where it starts"""
+    """Take one running total out of a loop and compute it where it starts."""
     for before, loop, _ in t.positions(tree, ast.For):
         for line in loop.body if loop.body[1:] else ():
             alone = t.changed(loop, body=[line])
@@ -139,3 +153,93 @@ def peel_accumulation(tree: ast.Module, facts: Facts) -> Proposals:
                 kept = t.changed(loop, body=[other for other in loop.body if other is not line])
                 gathered = edit.pop(alone)
                 yield {**edit, loop: [gathered, kept]}
+
+
+def _is_confined(variable: Variable, loop: ast.For, facts: Facts) -> bool:
+    """No value that the loop gives to the variable, or that it had before, is seen across its edge."""
+    if facts.is_pinned(variable) or is_captured(variable, facts) or variable.scope is not facts.scope(loop):
+        return False
+    for read in variable.reads:
+        owners = (
+            a for a in facts.ancestors(read) if isinstance(a, ast.For) and facts.is_within(read, *a.body)
+        )
+        owner = next((a for a in owners if variable in facts.written_in(a.target)), None)
+        if owner is None or (facts.is_within(loop, owner) and owner is not loop):
+            return False
+    return all(mention.role in ("read", "write") for mention in variable.mentions)
+
+
+@example("a=[]\nfor b in c:a.append(-b)", "a=[-b for b in c]")
+@rewrite(on=ast.Assign, safe=True)
+def loop_to_comprehension(node: ast.Assign, facts: Facts) -> Proposals:
+    """Build a list or a sum in one expression."""
+    following = facts.following(node)
+    target = node.targets[0]
+    if not following or len(node.targets) > 1 or not isinstance(target, ast.Name):
+        return
+    loop = following[0]
+    if not isinstance(loop, ast.For) or facts.catches_errors or facts.scope(node).is_class:
+        return
+    loops, steps = _clauses(loop)
+    match node.value, steps[0] if len(steps) == 1 and not loop.orelse else None:
+        case ast.List([]), ast.Expr(ast.Call(ast.Attribute(owner, "append"), [item], [])) if same(
+            owner, target
+        ):
+            value: ast.expr = ast.ListComp(item, loops)
+        case ast.Constant(0), ast.AugAssign(owner, ast.Add(), item) if same(owner, target):
+            # From 3.12, `sum` rounds floats differently; and a generator turns StopIteration into an error.
+            is_exact = facts.bold or (facts.type_of(item) in INTEGERS and facts.type_of(node.value) is int)
+            if not is_exact or (facts.has_hooks and not facts.bold) or not facts.means_builtin("sum", node):
+                return
+            value = ast.Call(ast.Name("sum", ast.Load()), [ast.GeneratorExp(item, loops)], [])
+        case _:
+            return
+    result = facts.variable(target)
+    if sum(facts.is_within(mention.node, loop) for mention in result.mentions) > 1 or facts.is_pinned(result):
+        return
+    is_watched = is_captured(result, facts) or any(m.scope.host is not result.scope for m in result.mentions)
+    if not facts.bold and (is_watched or may_recurse(loop, facts)):
+        return
+    targets = [clause.target for clause in loops]
+    if any(isinstance(n, ast.Subscript | ast.Attribute) for n in walk(*targets)) or depends_on_frame(
+        loop, facts
+    ):
+        return
+    if resolves_alike([loop], node, facts) and all(
+        _is_confined(v, loop, facts) for v in facts.written_in(*targets)
+    ):
+        yield {node: changed(node, value=value), loop: []}
+
+
+@example("[int(a)for a in b]", "[*map(int,b)]")
+@rewrite(on=(ast.ListComp, ast.GeneratorExp), safe=True)
+def comprehension_to_map(node: ast.ListComp | ast.GeneratorExp, facts: Facts) -> Proposals:
+    """Write a comprehension as `map` or `*`."""
+    match node.generators:
+        case [ast.comprehension(ast.Name() as name, items, [], 0)]:
+            pass
+        case _:
+            return
+    match node.elt:
+        case ast.Name() if same(node.elt, name) and isinstance(node, ast.ListComp):
+            yield ast.List([ast.Starred(items, ast.Load())], ast.Load())
+        case ast.Call(ast.Name() as function, [argument], []) if same(argument, name):
+            # `map` takes a StopIteration from its function for the end, so only these are known to be safe.
+            is_known = facts.is_builtin(
+                function, "int", "str", "float", "len", "ord", "chr", "abs", "sum", "list"
+            )
+            if not (is_known or facts.bold) or not facts.means_builtin("map", node):
+                return
+            mapped = ast.Call(ast.Name("map", ast.Load()), [function, items], [])
+            if isinstance(node, ast.ListComp):
+                yield ast.List([ast.Starred(mapped, ast.Load())], ast.Load())
+            elif is_only_iterated(node, facts):
+                yield mapped
+
+
+@example("sum(1 for a in b if a in c)", "sum(a in c for a in b)")
+@rewrite(on=Patterns(("sum(1 for A in B if C)", "sum(C for A in B)")), safe=True)
+def count_by_sum(match: Match, facts: Facts) -> Proposals:
+    """Count by summing a condition."""
+    if match.has_types(facts, C=(bool,)):
+        yield match.edit

@@ -1,14 +1,12 @@
-"""Tricks with numbers: collecting terms, complements, and other ways to write a formula."""
+"""Collecting terms, complements, and other ways to write a formula."""
 
 import ast
 from typing import Any
 
 from ...analysis.facts import Facts
-from ...syntax.printer import expression_source
 from .. import toolkit as t
-from ..catalogue import rewrite
-from ..toolkit import Proposals
-from ..tricks_patterns import trick
+from ..patterns import Match, Patterns
+from ..rewrite import Proposals, example, rewrite
 
 Terms = dict[Any, tuple[ast.expr | None, int]]
 """A sum: each distinct term with its coefficient. The constant is the term None."""
@@ -68,9 +66,10 @@ def tidy(code: t.Tree) -> t.Tree:
     return t.transform(code, fold)
 
 
-@rewrite(on=(ast.BinOp, ast.UnaryOp), safe=False)
+@example("22+a+b-31+a", "a*2+b-9")
+@rewrite(on=(ast.BinOp, ast.UnaryOp))
 def collect_terms(node: ast.BinOp | ast.UnaryOp, facts: Facts) -> Proposals:
-    """Collect the terms of a sum"""
+    """Collect the terms of a sum."""
     for spread in (False, True):
         yield _written(_collect(node, 1, {}, spread))
     terms = _collect(node, 1, {}, False)
@@ -78,9 +77,10 @@ def collect_terms(node: ast.BinOp | ast.UnaryOp, facts: Facts) -> Proposals:
         yield _written({other: term for other, term in terms.items() if other != key})
 
 
-@rewrite(on=ast.BinOp, safe=False)
+@example("(6*a+b%7+11)%7", "(b-a-3)%7")
+@rewrite(on=ast.BinOp)
 def reduce_modulo(node: ast.BinOp, facts: Facts) -> Proposals:
-    """Reduce the coefficients of a sum under `%`"""
+    """Reduce the coefficients of a sum under `%`."""
     modulus = t.integer(node.right)
     if not isinstance(node.op, ast.Mod) or not modulus:
         return
@@ -97,9 +97,10 @@ def reduce_modulo(node: ast.BinOp, facts: Facts) -> Proposals:
             yield t.changed(node, left=_written(terms | {key: (term, new)}))
 
 
-@rewrite(on=ast.Module, safe=False)
+@example("d=a+22;f(d>31,d-22)", "d=a;f(d>9,d)")
+@rewrite(on=ast.Module)
 def shift_variable(tree: ast.Module, facts: Facts) -> Proposals:
-    """Move a constant from a variable's value to its uses"""
+    """Move a constant from a variable's value to its uses."""
     for _, line, after in t.positions(tree, ast.Assign):
         terms = _collect(line.value, 1, {}, False)
         if (name := t.assigned_name(line)) and len(terms) > 1 and None in terms:
@@ -113,122 +114,92 @@ def shift_variable(tree: ast.Module, facts: Facts) -> Proposals:
             yield t.splice([line, *after], [t.changed(line, value=_written(terms)), *rest])
 
 
-@rewrite(on=ast.Constant, safe=False)
-def shorter_number(node: ast.Constant, facts: Facts) -> Proposals:
-    """Write a long number as a power or a shift"""
-    value = t.integer(node)
-    if value is None or not 9999 < value < 1 << 256:
-        return
-    forms = [f"{base}**{power}" for base in range(2, 100) for power in range(2, 80) if base**power == value]
-    zeros = (value & -value).bit_length() - 1
-    forms += [f"{value >> zeros}<<{zeros}", f"int({value:.0e})", "9**9", "8**8"]
-    if value % 10 and (digits := len(str(value)) - 1) > 5:
-        forms.append(f"{value // 10**digits}*10**{digits}+{value % 10**digits}".removeprefix("1*"))
-    for form in forms:
-        if len(expression_source(new := t.expression(form), facts.version)) < len(str(value)):
-            yield new
-
-
-trick(
-    "complement",
-    "Add or subtract 1 with `-~x`, `~-x` or `~x`",
-    ("A + 1", "-~A"),
-    ("1 + A", "-~A"),
-    ("A - 1", "~-A", "~A"),
-    ("A - B - 1", "A + ~B"),
-    ("A + B + 1", "A - ~B"),
-    ("A + -~B", "A - ~B"),
-    ("A + -~B * C", "A - ~B * C"),
-    ("-A - 1", "~A"),
-    ("A[len(A) - 1]", "A[-1]"),
-    ("A[len(A) - 1 - I]", "A[~I]"),
-    ("A[len(A) - I]", "A[-I]"),
+@example("(n+1)*2", "-~n*2")
+@rewrite(on=Patterns(
+    ("A + 1", "-~A"), ("1 + A", "-~A"), ("A - 1", "~-A", "~A"), ("A + -~B", "A - ~B"),
+    ("A + -~B * C", "A - ~B * C"), ("A[len(A) - 1 - I]", "A[~I]"), ("A[len(A) - I]", "A[-I]"),
     ("(A + B - 1) // B", "-(-A // B)"),
-)
-trick(
-    "algebra",
-    "Factor, expand or regroup a formula",
-    ("A * B + A * C", "A * (B + C)"),
-    ("A * B - A * C", "A * (B - C)"),
-    ("B * A + C * A", "(B + C) * A"),
-    ("B * A - C * A", "(B - C) * A"),
-    ("A * B + A", "A * -~B"),
-    ("A * (B + C)", "A * B + A * C"),
-    ("(B + C) * A", "B * A + C * A"),
-    ("(B - C) * A", "B * A - C * A"),
-    ("A / C + B / C", "(A + B) / C"),
-    ("A / C + B / C * D", "(A + B * D) / C"),
-    ("A / (B * C)", "A / B / C"),
-    ("A // (B * C)", "A // B // C"),
-    ("(A + B) // C", "A // C + B // C"),
-    ("A + -B", "A - B"),
-    ("A - -B", "A + B"),
-    ("A - (B - C)", "A - B + C"),
-    ("A - (B + C)", "A - B - C"),
-    ("-(A - B)", "B - A"),
-    ("A - A // B * B", "A % B"),
-    ("A ** 2", "A * A"),
-    ("A * A", "A ** 2"),
-    ("2 * A", "A + A"),
-    ("A * 2", "A + A"),
-    ("2 ** A", "1 << A"),
-    ("1 << A", "2 ** A"),
-    ("A // 2", "A >> 1"),
-    ("A // 4", "A >> 2"),
-    ("A // 8", "A >> 3"),
-    ("A >> 1", "A // 2"),
-    ("A % 2", "A & 1"),
-    ("A % 4", "A & 3"),
-    ("A % 8", "A & 7"),
-    ("A & 1", "A % 2"),
-    ("A > B", "A - B > 0"),
+))  # fmt: skip
+def complement(match: Match, facts: Facts) -> Proposals:
+    """Add or subtract 1 with `-~x`, `~-x` or `~x`."""
+    yield match.edit
+
+
+@example("a*b+a*c", "a*(b+c)")
+@rewrite(on=Patterns(
+    ("A * B + A * C", "A * (B + C)"), ("A * B - A * C", "A * (B - C)"), ("B * A + C * A", "(B + C) * A"),
+    ("B * A - C * A", "(B - C) * A"), ("A * B + A", "A * -~B"), ("A * (B + C)", "A * B + A * C"),
+    ("(B + C) * A", "B * A + C * A"), ("(B - C) * A", "B * A - C * A"), ("A / C + B / C", "(A + B) / C"),
+    ("A / C + B / C * D", "(A + B * D) / C"), ("A / (B * C)", "A / B / C"), ("A // (B * C)", "A // B // C"),
+    ("(A + B) // C", "A // C + B // C"), ("A + -B", "A - B"), ("A - -B", "A + B"),
+    ("A - (B - C)", "A - B + C"), ("-(A - B)", "B - A"), ("A - A // B * B", "A % B"), ("A ** 2", "A * A"),
+    ("A * A", "A ** 2"), ("2 * A", "A + A"), ("A * 2", "A + A"), ("2 ** A", "1 << A"), ("1 << A", "2 ** A"),
+    ("A // 2", "A >> 1"), ("A // 4", "A >> 2"), ("A // 8", "A >> 3"), ("A >> 1", "A // 2"),
+    ("A % 2", "A & 1"), ("A % 4", "A & 3"), ("A % 8", "A & 7"), ("A & 1", "A % 2"), ("A > B", "A - B > 0"),
     ("A - B > C", "A > B + C"),
-)
-trick(
-    "operator_for_function",
-    "Use an operator in place of a function",
-    ("M.sqrt(A)", "A ** .5"),
-    ("sqrt(A)", "A ** .5"),
-    ("M.isqrt(A)", "int(A ** .5)"),
-    ("isqrt(A)", "int(A ** .5)"),
-    ("M.floor(A)", "int(A)", "A // 1"),
-    ("floor(A)", "int(A)", "A // 1"),
-    ("M.ceil(A / B)", "-(-A // B)"),
-    ("ceil(A / B)", "-(-A // B)"),
-    ("M.hypot(A, B)", "abs(A + B * 1j)"),
-    ("hypot(A, B)", "abs(A + B * 1j)"),
-    ("M.inf", "9e9"),
-    ("float('inf')", "9e9"),
-    ("pow(A, B)", "A ** B"),
-    ("pow(A, B, C)", "A ** B % C"),
-    ("int(A / B)", "A // B"),
-    ("int(A)", "+A"),
-    ("abs(A) > 0", "A != 0"),
-    ("max(A, 0)", "A * (A > 0)"),
-    ("A if A > B else B", "max(A, B)"),
-    ("A if A < B else B", "min(A, B)"),
-    ("B if A > B else A", "min(A, B)"),
-    ("B if A < B else A", "max(A, B)"),
-    ("-A if A < 0 else A", "abs(A)"),
-    ("if A > B: B = A", "B = max(A, B)"),
-    ("if A < B: B = A", "B = min(A, B)"),
-    ("if B < A: B = A", "B = max(A, B)"),
-    ("if B > A: B = A", "B = min(A, B)"),
-    ("if A > B: B = A; C = D", "B, C = max((B, C), (A, D))"),
+))  # fmt: skip
+def algebra(match: Match, facts: Facts) -> Proposals:
+    """Factor, expand or regroup a formula."""
+    yield match.edit
+
+
+@example("if v>m:m=v", "m=max(v,m)")
+@rewrite(on=Patterns(
+    ("M.sqrt(A)", "A ** .5"), ("sqrt(A)", "A ** .5"), ("M.isqrt(A)", "int(A ** .5)"),
+    ("isqrt(A)", "int(A ** .5)"), ("M.floor(A)", "int(A)", "A // 1"), ("floor(A)", "int(A)", "A // 1"),
+    ("M.ceil(A / B)", "-(-A // B)"), ("ceil(A / B)", "-(-A // B)"), ("M.hypot(A, B)", "abs(A + B * 1j)"),
+    ("hypot(A, B)", "abs(A + B * 1j)"), ("M.inf", "9e9"), ("float('inf')", "9e9"),
+    ("pow(A, B, C)", "A ** B % C"), ("int(A / B)", "A // B"), ("int(A)", "+A"), ("abs(A) > 0", "A != 0"),
+    ("max(A, 0)", "A * (A > 0)"), ("A if A > B else B", "max(A, B)"), ("A if A < B else B", "min(A, B)"),
+    ("B if A > B else A", "min(A, B)"), ("B if A < B else A", "max(A, B)"), ("-A if A < 0 else A", "abs(A)"),
+    ("if A > B: B = A", "B = max(A, B)"), ("if A > B: B = A; C = D", "B, C = max((B, C), (A, D))"),
     ("if A < B: B = A; C = D", "B, C = min((B, C), (A, D))"),
-)
-trick(
-    "complex_arithmetic",
-    "Let complex numbers do the geometry",
-    ("A.real ** 2 + A.imag ** 2", "abs(A) ** 2"),
-    ("A.real * A.real + A.imag * A.imag", "abs(A) ** 2"),
-    ("(A ** 2) ** .5", "A", "abs(A)"),
-    ("(A ** 2 + B ** 2) ** .5", "abs(A + B * 1j)"),
+))  # fmt: skip
+def operator_for_function(match: Match, facts: Facts) -> Proposals:
+    """Use an operator in place of a function."""
+    yield match.edit
+
+
+@example("z.real**2+z.imag**2", "abs(z)**2")
+@rewrite(on=Patterns(
+    ("A.real ** 2 + A.imag ** 2", "abs(A) ** 2"), ("A.real * A.real + A.imag * A.imag", "abs(A) ** 2"),
+    ("(A ** 2) ** .5", "A", "abs(A)"), ("(A ** 2 + B ** 2) ** .5", "abs(A + B * 1j)"),
     ("(A * A + B * B) ** .5", "abs(A + B * 1j)"),
     ("A.real * B.imag - A.imag * B.real", "(A.conjugate() * B).imag"),
     ("A.real * B.real + A.imag * B.imag", "(A.conjugate() * B).real"),
-    ("A.real + B + (A.imag + C) * 1j", "A + (B + C * 1j)"),
-    ("A.real + A.imag * 1j", "A"),
+    ("A.real + B + (A.imag + C) * 1j", "A + (B + C * 1j)"), ("A.real + A.imag * 1j", "A"),
     ("A.imag * P - B.imag * Q + (B.real * Q - A.real * P) * 1j", "(B * Q - A * P) * 1j"),
     ("A.conjugate()", "abs(A) ** 2 / A"),
-)
+))  # fmt: skip
+def complex_arithmetic(match: Match, facts: Facts) -> Proposals:
+    """Let complex numbers do the geometry."""
+    yield match.edit
+
+
+@example("pow(a,b)", "a**b")
+@rewrite(on=Patterns(("pow(A,B)", "A**B")), safe=True)
+def power_operator(match: Match, facts: Facts) -> Proposals:
+    """Write `pow` as `**`."""
+    yield match.edit
+
+
+@example("(len(a)+1)*2", "-~len(a)*2")
+@example("len(a)-len(b)-1", "len(a)+~len(b)")
+@rewrite(on=Patterns(
+    ("A+1", "-~A"), ("A-1", "~-A"), ("-A-1", "~A"), ("-1-A", "~A"), ("A-B-1", "A+~B"), ("A+B+1", "A-~B"),
+), safe=True)  # fmt: skip
+def increment_by_inversion(match: Match, facts: Facts) -> Proposals:
+    """Add or subtract 1 with `-~x`, `~-x` or `~x`."""
+    if match.has_types(facts, **dict.fromkeys(match.found, (int,))):
+        yield match.edit
+
+
+@example("1+(len(a)+2)", "1+len(a)+2")
+@example('"a"+(input()+"b")', '"a"+input()+"b"')
+@rewrite(on=Patterns(
+    ("A*(B*C)", "A*B*C"), ("A+(B+C)", "A+B+C"), ("A+(B-C)", "A+B-C"), ("A-(B+C)", "A-B-C"),
+), safe=True)  # fmt: skip
+def regroup_terms(match: Match, facts: Facts) -> Proposals:
+    """Drop brackets that change no value."""
+    if any(match.has_types(facts, A=kind, B=kind, C=kind) for kind in [(int,), (str,)]):
+        yield match.edit

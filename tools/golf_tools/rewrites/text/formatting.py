@@ -1,4 +1,4 @@
-"""Safe rewrites between the ways to build and print a string.
+"""The ways to build a string.
 
 Each way is read into the parts of an f-string, and every other way is written from those.
 """
@@ -10,8 +10,10 @@ from collections.abc import Iterator
 
 from ...analysis.facts import Facts
 from ...analysis.kinds import NUMBERS
-from ...syntax.trees import changed, load, same
-from ..catalogue import Proposals, rewrite
+from .. import toolkit as t
+from ..branches.choices import CHOICES, as_conditional
+from ..patterns import Match, Patterns
+from ..rewrite import Proposals, example, rewrite
 
 Parts = list[str | ast.FormattedValue]
 _PLAIN = (*NUMBERS, str, list, tuple, dict, set)
@@ -25,13 +27,13 @@ def _field(value: ast.expr, conversion: str | None = None, spec: str | None = No
     return ast.FormattedValue(value, ord(conversion) if conversion else -1, format_spec)
 
 
-def _str_is_format(value: ast.expr, facts: Facts) -> bool:
+def str_is_format(value: ast.expr, facts: Facts) -> bool:
     differs = facts.mentions("__format__", "enum", "numpy", "decimal") or facts.is_dynamic
     return facts.bold or facts.type_of(value) in _PLAIN or not differs
 
 
 def _as_str(value: ast.expr, facts: Facts) -> ast.FormattedValue:
-    return _field(value, None if _str_is_format(value, facts) else "s")
+    return _field(value, None if str_is_format(value, facts) else "s")
 
 
 def _read_format(template: str, call: ast.Call, facts: Facts) -> Parts | None:
@@ -62,7 +64,7 @@ def _read_format(template: str, call: ast.Call, facts: Facts) -> Parts | None:
 
 
 def _read_percent(template: str, operand: ast.expr, facts: Facts) -> Parts | None:
-    if not isinstance(operand, ast.Tuple) and facts.type_of(operand) not in (*NUMBERS, str):
+    if not (facts.bold or isinstance(operand, ast.Tuple) or facts.type_of(operand) in (*NUMBERS, str)):
         return None
     values = list(operand.elts) if isinstance(operand, ast.Tuple) else [operand]
     parts: Parts = []
@@ -83,7 +85,7 @@ def _read_percent(template: str, operand: ast.expr, facts: Facts) -> Parts | Non
     return None if values else parts
 
 
-def _read(node: ast.expr, facts: Facts) -> Parts | None:
+def read_parts(node: ast.expr, facts: Facts) -> Parts | None:
     """None unless the node surely makes a string."""
     match node:
         case ast.Constant(str(text)):
@@ -91,22 +93,29 @@ def _read(node: ast.expr, facts: Facts) -> Parts | None:
         case ast.JoinedStr(values):
             return [v if isinstance(v, ast.FormattedValue) else str(getattr(v, "value", "")) for v in values]
         case ast.BinOp(left, ast.Add(), right):
-            head, tail = _read(left, facts), _read(right, facts)
+            head, tail = read_parts(left, facts), read_parts(right, facts)
             return None if head is None or tail is None else head + tail
         case ast.Call(function, [value], []) if facts.is_builtin(function, "str"):
             return None if isinstance(value, ast.Starred) else [_as_str(value, facts)]
         case ast.Call(ast.Attribute(ast.Constant(str(template)), "format")):
             parts = _read_format(template, node, facts)
-            if parts is not None and _formats_in_any_order(parts, facts):
+            if parts is not None and formats_in_any_order(parts, facts):
                 return parts
         case ast.BinOp(ast.Constant(str(template)), ast.Mod(), operand):
             parts = _read_percent(template, operand, facts)
-            if parts is not None and _formats_in_any_order(parts, facts):
+            if parts is not None and formats_in_any_order(parts, facts):
                 return parts
     return [_field(node)] if facts.type_of(node) is str else None
 
 
-def _formats_in_any_order(parts: Parts, facts: Facts) -> bool:
+def guessed_parts(node: ast.expr, facts: Facts) -> Parts:
+    """For a trick: whatever is added to text is taken for text."""
+    if isinstance(node, ast.BinOp) and isinstance(node.op, ast.Add) and _is_text(node):
+        return tidied(guessed_parts(node.left, facts) + guessed_parts(node.right, facts), facts)
+    return read_parts(node, facts) or [_field(node)]
+
+
+def formats_in_any_order(parts: Parts, facts: Facts) -> bool:
     """An f-string formats each value at once, where other ways evaluate all the values first."""
     values = [part.value for part in parts if isinstance(part, ast.FormattedValue)]
     is_settled = all(map(facts.is_immutable, values[:-1])) and not facts.catches_errors
@@ -118,7 +127,7 @@ def _formats_in_any_order(parts: Parts, facts: Facts) -> bool:
     )
 
 
-def _tidied(parts: Parts, facts: Facts) -> Parts:
+def tidied(parts: Parts, facts: Facts) -> Parts:
     """With nested strings spliced in, and neighbouring texts joined."""
     result: Parts = []
     for part in parts:
@@ -127,7 +136,7 @@ def _tidied(parts: Parts, facts: Facts) -> Parts:
             case ast.FormattedValue(ast.Constant(int() | str() as constant), -1, None):
                 pieces = [str(constant)]
             case ast.FormattedValue(value, -1, None):
-                pieces = _read(value, facts) or pieces
+                pieces = read_parts(value, facts) or pieces
         for piece in filter(None, pieces):
             if isinstance(piece, str) and result and isinstance(result[-1], str):
                 result[-1] += piece
@@ -136,29 +145,33 @@ def _tidied(parts: Parts, facts: Facts) -> Parts:
     return result
 
 
-def _write_fstring(parts: Parts) -> ast.expr:
+def write_fstring(parts: Parts) -> ast.expr:
     if all(isinstance(part, str) for part in parts):
         return ast.Constant("".join(map(str, parts)))
     return ast.JoinedStr([ast.Constant(part) if isinstance(part, str) else part for part in parts])
 
 
+def written_loosely(parts: Parts, facts: Facts) -> ast.expr:
+    """For a trick: a lone value stands for its own text."""
+    match parts := tidied(parts, facts):
+        case [ast.FormattedValue(value, _, None)]:
+            return value
+    return write_fstring(parts)
+
+
 def _percent_code(field: ast.FormattedValue, facts: Facts) -> str | None:
     match field:
         case ast.FormattedValue(value, -1, None):
-            return "s" if _str_is_format(value, facts) else None
+            return "s" if str_is_format(value, facts) else None
         case ast.FormattedValue(_, conversion, None):
             return chr(conversion)
         case ast.FormattedValue(value, -1, ast.JoinedStr([ast.Constant(str(spec))])):
-            kind = facts.type_of(value)
+            kind = facts.type_of(value) or (int if facts.bold else None)
+            spec = spec.removeprefix(">") if kind is int else spec
             spec += "d" * (kind is int and spec.isdigit())
             if _SHARED_SPECS[int].fullmatch(spec) and kind is int:
                 return spec
-            # These two format themselves exactly, but go through a float for `%`.
-            is_real = kind in NUMBERS or not (
-                facts.mentions("decimal", "fractions", "complex") or facts.has_hooks
-            )
-            is_real &= not any(isinstance(c.value, complex) for c in facts.of_type(ast.Constant))
-            if _SHARED_SPECS[float].fullmatch(spec) and is_real and not facts.mentions("cmath"):
+            if _SHARED_SPECS[float].fullmatch(spec) and kind in NUMBERS:
                 return spec
     return None
 
@@ -166,7 +179,7 @@ def _percent_code(field: ast.FormattedValue, facts: Facts) -> str | None:
 def _write_percent(parts: Parts, facts: Facts) -> Iterator[ast.expr]:
     fields = [part for part in parts if isinstance(part, ast.FormattedValue)]
     codes = {field: _percent_code(field, facts) for field in fields}
-    if not fields or None in codes.values() or not _formats_in_any_order(parts, facts):
+    if not fields or None in codes.values() or not formats_in_any_order(parts, facts):
         return
     template = "".join(p.replace("%", "%%") if isinstance(p, str) else f"%{codes[p]}" for p in parts)
     values = [field.value for field in fields]
@@ -177,33 +190,35 @@ def _write_percent(parts: Parts, facts: Facts) -> Iterator[ast.expr]:
     )
 
 
-def _is_bare_field(part: str | ast.FormattedValue) -> bool:
+def is_bare_field(part: str | ast.FormattedValue) -> bool:
     return isinstance(part, ast.FormattedValue) and part.conversion < 0 and not part.format_spec
 
 
 def _write_sum(parts: Parts, facts: Facts) -> Iterator[ast.expr]:
     terms = [ast.Constant(part) if isinstance(part, str) else part.value for part in parts]
     fields = (part for part in parts if isinstance(part, ast.FormattedValue))
-    if terms and all(_is_bare_field(field) and facts.type_of(field.value) is str for field in fields):
+    if terms and all(is_bare_field(field) and facts.type_of(field.value) is str for field in fields):
         total = terms[0]
         for term in terms[1:]:
             total = ast.BinOp(total, ast.Add(), term)
         yield total
 
 
+@example('"{}:{}".format(a,b)', 'f"{a}:{b}"')
 @rewrite(on=(ast.BinOp, ast.Call, ast.JoinedStr), safe=True)
 def shortest_formatting(node: ast.BinOp | ast.Call | ast.JoinedStr, facts: Facts) -> Proposals:
     """Use the shortest way to format."""
-    parts = None if facts.is_fixed_syntax(node) else _read(node, facts)
+    parts = None if facts.is_fixed_syntax(node) else read_parts(node, facts)
     if parts is None or any(isinstance(part, ast.FormattedValue) and part.value is node for part in parts):
         return
-    parts = _tidied(parts, facts)
+    parts = tidied(parts, facts)
     if facts.version >= (3, 6):
-        yield _write_fstring(parts)
+        yield write_fstring(parts)
     yield from _write_percent(parts, facts)
     yield from _write_sum(parts, facts)
 
 
+@example('f"{len(a):>3d}"', 'f"{len(a):3}"')
 @rewrite(on=ast.FormattedValue, safe=True)
 def shorten_format_spec(node: ast.FormattedValue, facts: Facts) -> Proposals:
     """Drop the defaults from a format specification."""
@@ -216,94 +231,67 @@ def shorten_format_spec(node: ast.FormattedValue, facts: Facts) -> Proposals:
                 yield _field(value, None, "".join(found.groups("")))
 
 
-def _words(parts: Parts, facts: Facts) -> list[ast.expr]:
-    """Arguments that `print` joins into the same text."""
-    groups: list[Parts] = [[]]
-    for index, part in enumerate(parts):
-        if not isinstance(part, str):
-            groups[-1].append(part)
-            continue
-        if index and part.startswith(" "):
-            groups.append([])
-            part = part[1:]
-        ends_word = part.endswith(" ") and index < len(parts) - 1
-        groups[-1] += filter(None, [part[:-1] if ends_word else part])
-        groups += [[]] if ends_word else []
-    words: list[ast.expr] = []
-    for group in groups:
-        match group:
-            case [ast.FormattedValue(value) as only] if _is_bare_field(only) and _str_is_format(value, facts):
-                words.append(value)
-            case _:
-                words.append(_write_fstring(group))
-    return words
+@example("' '*(n<10)+str(n)", "'%2d'%n")
+@rewrite(on=Patterns(
+    ("str(A).rjust(N)", "'%*d' % (N, A)"), ("str(A).zfill(N)", "'%0*d' % (N, A)"),
+    ("' ' * (A < 10) + str(A)", "'%2d' % A"), ("(A < 10) * ' ' + str(A)", "'%2d' % A"),
+    ("''.join(F % X for X in L)", "F * len(L) % (*L,)", "F * len(L) % L"),
+))  # fmt: skip
+def pad_by_format(match: Match, facts: Facts) -> Proposals:
+    """Pad with a `%` format."""
+    yield match.edit
 
 
-@rewrite(on=ast.Call, safe=True, since=(3, 6))
-def let_print_format(node: ast.Call, facts: Facts) -> Proposals:
-    """Let `print` convert and join."""
-    if not facts.is_builtin(node.func, "print"):
+def _is_text(node: ast.expr) -> bool:
+    if isinstance(node, ast.BinOp):
+        return _is_text(node.left) or _is_text(node.right)
+    return isinstance(node, ast.JoinedStr) or t.string(node) is not None or t.callee(node) == "str"
+
+
+@example("f'{a:02}:{b}'", "'%02d:%s'%(a,b)")
+@rewrite(on=(ast.JoinedStr, ast.BinOp))
+def other_formatting(node: ast.JoinedStr | ast.BinOp, facts: Facts) -> Proposals:
+    """Build a string with `%`, an f-string or `+`."""
+    if _is_text(node) and not facts.is_fixed_syntax(node) and len(parts := guessed_parts(node, facts)) > 1:
+        yield from _write_percent(parts, facts)
+        if facts.version >= (3, 6):
+            yield write_fstring(parts)
+        for cut in (1, len(parts) - 1):
+            yield ast.BinOp(
+                written_loosely(parts[:cut], facts), ast.Add(), written_loosely(parts[cut:], facts)
+            )
+
+
+@example("[f'{n} |',' %s |'%n][n<10]", "'%2d |'%n")
+@example("f'{a} cat' if c else f'{a} dog'", "'%s %s'%(a,['dog','cat'][c])")
+@rewrite(on=CHOICES)
+def choice_of_text(node: ast.expr, facts: Facts) -> Proposals:
+    """Write once what two strings share, and pad with a width in place of a choice."""
+    choice = as_conditional(node)
+    if not choice or not (_is_text(choice.body) or _is_text(choice.orelse)):
         return
-    options = {option.arg: option.value for option in node.keywords}
-    for name, default in (("sep", " "), ("end", "\n")):
-        if same(options.get(name), ast.Constant(default)):
-            yield changed(node, keywords=[option for option in node.keywords if option.arg != name])
-    if (
-        len(node.args) != 1
-        or not options.keys() <= {"end"}
-        or not all(map(facts.is_literal, options.values()))
-    ):
-        return
-    text = node.args[0]
-    if same(options.get("end"), ast.Constant("")) and facts.type_of(text) is str:
-        yield changed(node, args=[], keywords=[ast.keyword("end", text)])
-    is_redirected = any(
-        n.attr == "stdout" and isinstance(n.ctx, ast.Store) for n in facts.of_type(ast.Attribute)
-    )
-    if (facts.has_hooks or is_redirected or facts.mentions("redirect_stdout")) and not facts.bold:
-        return  # `print` writes each value before it converts the next
-    match text:
-        case ast.Call(ast.Attribute(ast.Constant(str(separator)), "join"), [items], []):
-            if not isinstance(items, ast.Starred):
-                extra = [] if separator == " " else [ast.keyword("sep", ast.Constant(separator))]
-                for values in _unconverted(items, facts):
-                    yield changed(
-                        node, args=[ast.Starred(values, ast.Load())], keywords=extra + node.keywords
-                    )
-    parts = _read(text, facts)
-    if parts and _formats_in_any_order(parts := _tidied(parts, facts), facts):
-        yield changed(node, args=_words(parts, facts))
+    sides = [_letters(guessed_parts(side, facts)) for side in (choice.body, choice.orelse)]
+    for side in sides:
+        for index in [i for i, piece in enumerate(side) if not isinstance(piece, str)][:1]:
+            start = index
+            while start and side[start - 1] in (" ", "0"):
+                start -= 1
+            spec = f"{'0' * (side[start] == '0')}{index - start + 1}d"
+            padded = t.changed(side[index], format_spec=ast.JoinedStr([ast.Constant(spec)]))  # type: ignore[type-var]
+            if start < index:
+                yield from _write_percent([*side[:start], padded, *side[index + 1 :]], facts)
+    shared: list[Parts] = [[], []]
+    for end in (0, -1):
+        while all(sides) and t.same(sides[0][end], sides[1][end]):
+            shared[end].append(sides[0].pop(end))
+            sides[1].pop(end)
+    if any(shared):
+        yes, no = (written_loosely(side, facts) for side in sides)
+        for form in ("[N, Y][C]", "Y if C else N", "Y * C", "N * (not C)"):
+            middle = ast.FormattedValue(t.expression(form, C=choice.test, Y=yes, N=no), -1, None)
+            yield written_loosely([*shared[0], middle, *shared[1][::-1]], facts)
+            yield from _write_percent([*shared[0], middle, *shared[1][::-1]], facts)
 
 
-def _unconverted(items: ast.expr, facts: Facts) -> Iterator[ast.expr]:
-    match items:
-        case ast.Call(function, [converter, values], []) if facts.is_builtin(function, "map"):
-            if facts.is_builtin(converter, "str") and (facts.bold or _is_settled(values, facts)):
-                yield values
-        case ast.GeneratorExp(ast.Call(function, [value], [])) | ast.ListComp(
-            ast.Call(function, [value], [])
-        ):
-            if facts.is_builtin(function, "str") and (facts.is_immutable(value) or facts.is_pure(items)):
-                yield changed(items, elt=value)
-    # Joining anything but strings is an error, which must stay one.
-    if facts.bold or facts.item_type_of(items) is str:
-        yield items
-
-
-def _is_settled(values: ast.expr, facts: Facts) -> bool:
-    """No item can change while later ones are made, as a row that a generator yields again would."""
-    has_generators = facts.of_type((ast.Yield, ast.YieldFrom, ast.GeneratorExp, ast.Lambda))
-    return facts.is_reiterable(values) or not (has_generators or facts.mentions("itertools"))
-
-
-@rewrite(on=ast.Expr, safe=True)
-def write_to_print(node: ast.Expr, facts: Facts) -> Proposals:
-    """Write `sys.stdout.write` as `print`."""
-    match node.value:
-        case ast.Call(function, [text], []) if facts.origin(function) == "sys.stdout.write":
-            if not facts.means_builtin("print", node) or not (facts.bold or facts.type_of(text) is str):
-                return
-            match text:
-                case ast.BinOp(line, ast.Add(), ast.Constant("\n")):
-                    yield ast.Expr(ast.Call(load("print"), [line], []))
-            yield ast.Expr(ast.Call(load("print"), [], [ast.keyword("end", text)]))
+def _letters(pieces: Parts) -> Parts:
+    return [part for piece in pieces for part in (list(piece) if isinstance(piece, str) else [piece])]

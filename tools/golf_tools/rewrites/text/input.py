@@ -1,40 +1,32 @@
-"""Tricks for reading: `open(0)`, star unpacking, and ignoring the count."""
+"""Shorter reading: `open(0)`, star unpacking, and ignoring the count."""
 
 import ast
 from collections.abc import Iterator
 
 from ...analysis.facts import Facts
 from .. import toolkit as t
-from ..catalogue import rewrite
 from ..loops.counting import Loop, loops_of, relooped
-from ..toolkit import Block, Proposals
-from ..tricks_patterns import trick
+from ..patterns import Match, Patterns
+from ..rewrite import Proposals, example, rewrite
+from ..toolkit import Block
 
-trick(
-    "read_directly",
-    "Read with `open(0)` or `input()`",
-    ("S.stdin", "open(0)"),
-    ("stdin", "open(0)"),
-    ("S.stdin.buffer", "open(0)"),
-    ("S.stdin.readline", "input"),
-    ("stdin.readline", "input"),
-    ("S.readlines()", "[*S]"),
-    ("S.read().splitlines()", "[*S]", "S.read().split()"),
-    ("S.read().split()", "[*S]"),
-    ("map(int, S.read().split())", "map(int, S)"),
-    ("input().split()", "open(0).read().split()"),
-    ("open(0).read()", "input()"),
-    ("S.exit()", "exit()"),
-    ("S.exit(0)", "exit()"),
-    ("exit()", "1 / 0", "NEW"),
-    ("for X in open(0): B", "while 1: X = input(); B"),
+
+@example("for l in sys.stdin:f(l)", "for l in open(0):f(l)")
+@rewrite(on=Patterns(
+    ("S.stdin", "open(0)"), ("stdin", "open(0)"), ("S.stdin.buffer", "open(0)"),
+    ("S.stdin.readline", "input"), ("stdin.readline", "input"), ("S.readlines()", "[*S]"),
+    ("S.read().splitlines()", "[*S]", "S.read().split()"), ("S.read().split()", "[*S]"),
+    ("map(int, S.read().split())", "map(int, S)"), ("input().split()", "open(0).read().split()"),
+    ("open(0).read()", "input()"), ("S.exit()", "exit()"), ("S.exit(0)", "exit()"),
+    ("exit()", "1 / 0", "NEW"), ("for X in open(0): B", "while 1: X = input(); B"),
     ("for X in [*open(0)][1:]: B", "input()\nwhile 1: X = input(); B"),
-    ("while 1: X = input(); B", "for X in open(0): B"),
-    ("X = [*A][1:]", "NEW, *X = A"),
-    ("X = A[1:]", "NEW, *X = A"),
-    ("map(int, A.split(S))", "eval(A.replace(S, ','))"),
+    ("while 1: X = input(); B", "for X in open(0): B"), ("X = [*A][1:]", "NEW, *X = A"),
+    ("X = A[1:]", "NEW, *X = A"), ("map(int, A.split(S))", "eval(A.replace(S, ','))"),
     ("int(input())", "input()"),
-)
+))  # fmt: skip
+def read_directly(match: Match, facts: Facts) -> Proposals:
+    """Read with `open(0)` or `input()`."""
+    yield match.edit
 
 
 def _line_reads(code: t.Code) -> list[ast.Call]:
@@ -49,9 +41,11 @@ def _counted_loops(tree: ast.Module) -> Iterator[tuple[ast.AST, Loop, list[ast.C
                 yield holder, loop, reads
 
 
-@rewrite(on=ast.Module, safe=False)
+@example("r=open(0).readline\nfor i in range(int(r())):f(r())", "for v0 in [*open(0)][1:]:f(v0)")
+@example("n=int(input())\nfor i in range(n):f(input())", "for v0 in [*open(0)][1:]:f(v0)")
+@rewrite(on=ast.Module)
 def loop_over_lines(program: ast.Module, facts: Facts) -> Proposals:
-    """Loop over the lines of `open(0)` and skip the count"""
+    """Loop over the lines of `open(0)` and skip the count."""
     tree = t.without_aliases(program, ("input", "readline"))
     fresh = t.fresh_names(tree)
     line, first, rest = next(fresh), next(fresh), next(fresh)
@@ -79,9 +73,10 @@ def loop_over_lines(program: ast.Module, facts: Facts) -> Proposals:
                 yield t.whole_program(program, t.swapped(over("R"), count, unpacked))
 
 
-@rewrite(on=ast.Module, safe=False)
+@example("for i in range(int(input())):f(input())", "input()\nwhile 1:f(input())")
+@rewrite(on=ast.Module)
 def read_until_crash(tree: ast.Module, facts: Facts) -> Proposals:
-    """Read until the input runs out and the program crashes"""
+    """Read until the input runs out and the program crashes."""
     for holder, loop, _ in _counted_loops(tree):
         if isinstance(holder, ast.For):
             skipped = [ast.Expr(call) for call in _line_reads(loop.iter)]
@@ -100,9 +95,10 @@ def _taken(line: ast.stmt, source: str) -> ast.Call | None:
     return calls[0] if len(calls) == 1 and not hasattr(line, "body") else None
 
 
-@rewrite(on=ast.Module, safe=False)
+@example("w=iter(s.split());f(int(next(w)))", "w=map(int,s.split());f(next(w))")
+@rewrite(on=ast.Module)
 def convert_all_at_once(tree: ast.Module, facts: Facts) -> Proposals:
-    """Convert the words with one `map`, not at each use"""
+    """Convert the words with one `map`, not at each use."""
     for _, line, after in t.positions(tree, ast.Assign):
         name = t.assigned_name(line)
         calls = [c for c in t.find(after, ast.Call) if t.callee(c) in ("int", "float") and len(c.args) == 1]
@@ -114,9 +110,10 @@ def convert_all_at_once(tree: ast.Module, facts: Facts) -> Proposals:
                 yield {line.value: mapped} | {call: call.args[0] for call in calls}
 
 
-@rewrite(on=ast.Module, safe=False)
+@example("for i in r:a=next(w);f(a,next(w))", "while w:a,v0,*w=w;f(a,v0)")
+@rewrite(on=ast.Module)
 def unpack_for_next(tree: ast.Module, facts: Facts) -> Proposals:
-    """Take items by star unpacking in place of `next`"""
+    """Take items by star unpacking in place of `next`."""
     sources = {t.name_of(c.args[0]) for c in t.find(tree, ast.Call) if t.callee(c) == "next" and c.args}
     for source in sorted(sources - {""}):
         fresh = t.fresh_names(tree)

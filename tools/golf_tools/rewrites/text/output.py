@@ -1,143 +1,51 @@
-"""Tricks for printing, most of which lean on what the judge's comparison forgives."""
+"""Shorter printing, much of which leans on what the judge's comparison forgives."""
 
 import ast
+from collections.abc import Iterator
 
 from ...analysis.facts import Facts
+from ...syntax.trees import changed, load, same
 from .. import toolkit as t
-from ..branches.choices import CHOICES, as_conditional
-from ..catalogue import rewrite
 from ..numbers.arithmetic import tidy
-from ..toolkit import Proposals
-from ..tricks_patterns import trick
+from ..patterns import Match, Patterns
+from ..rewrite import Proposals, example, rewrite
+from . import formatting
+from .formatting import Parts, guessed_parts, write_fstring
 
-trick(
-    "print_unpacked",
-    "Let `print` do the joining",
+
+@example("print(' '.join(map(str,a)))", "print(*a)")
+@rewrite(on=Patterns(
     ("print(S.join(map(str, A)))", "print(*A)", "print(*A, sep=S)"),
     ("print(S.join(str(A) for X in L))", "print(*[A for X in L])", "print(*[A for X in L], sep=S)"),
-    ("print(S.join(A))", "print(*A)", "print(*A, sep=S)"),
-    ("print(A[0], A[1])", "print(*A)"),
-    ("print(A[0], A[1], A[2])", "print(*A)"),
-    ("print(A, end='')", "print(end=A)"),
-    ("S.stdout.write(A)", "print(A)", "print(end=A)"),
-    ("print(A); exit()", "exit(print(A))"),
-    ("if C: print(A)", "print(A * C)"),
-    ("if C: print(A)\nelse: print(*B)", "print(*[A] * C or B)"),
+    ("print(S.join(A))", "print(*A)", "print(*A, sep=S)"), ("print(A[0], A[1])", "print(*A)"),
+    ("print(A[0], A[1], A[2])", "print(*A)"), ("print(A, end='')", "print(end=A)"),
+    ("S.stdout.write(A)", "print(A)", "print(end=A)"), ("print(A); exit()", "exit(print(A))"),
+    ("if C: print(A)", "print(A * C)"), ("if C: print(A)\nelse: print(*B)", "print(*[A] * C or B)"),
     ("if C: print(*B)\nelse: print(A)", "print(*C and B or [A])"),
-)
-trick(
-    "pad_by_format",
-    "Pad with a `%` format",
-    ("str(A).rjust(N)", "'%*d' % (N, A)"),
-    ("str(A).zfill(N)", "'%0*d' % (N, A)"),
-    ("' ' * (A < 10) + str(A)", "'%2d' % A"),
-    ("(A < 10) * ' ' + str(A)", "'%2d' % A"),
-    ("''.join(F % X for X in L)", "F * len(L) % (*L,)", "F * len(L) % L"),
-)
-
-Piece = str | ast.FormattedValue
+))  # fmt: skip
+def print_unpacked(match: Match, facts: Facts) -> Proposals:
+    """Let `print` do the joining."""
+    yield match.edit
 
 
-def _pieces(node: ast.expr) -> list[Piece]:
-    """A string expression as the text and the values that it is put together from."""
-    match node:
-        case ast.Constant(str(text)):
-            return [text]
-        case ast.JoinedStr(values):
-            return [piece for value in values for piece in _pieces(value)]
-        case ast.FormattedValue():
-            return [node]
-        case ast.BinOp(left, ast.Add(), right) if _is_text(left) or _is_text(right):
-            return _pieces(left) + _pieces(right)
-        case ast.Call(ast.Name("str"), [value]) if not isinstance(value, ast.Starred):
-            return [ast.FormattedValue(value, -1, None)]
-        case ast.BinOp(ast.Constant(str(form)), ast.Mod(), value) if form.count("%") == 1:
-            before, after = form.split("%")
-            width = len(after) - len(after.lstrip("0123456789."))
-            spec = ast.JoinedStr([ast.Constant(after[: width + 1].rstrip("ds"))]) if width else None
-            return [before, ast.FormattedValue(value, -1, spec), after[width + 1 :]]
-    return [ast.FormattedValue(node, -1, None)]
-
-
-def _is_text(node: ast.expr) -> bool:
-    if isinstance(node, ast.BinOp):
-        return _is_text(node.left) or _is_text(node.right)
-    return isinstance(node, ast.JoinedStr) or t.string(node) is not None or t.callee(node) == "str"
-
-
-def _f_string(pieces: list[Piece]) -> ast.expr:
-    values: list[ast.expr] = []
-    for piece in filter(None, pieces):
-        if isinstance(piece, str) and values and (text := t.string(values[-1])):
-            values[-1] = ast.Constant(text + piece)
-        else:
-            values.append(ast.Constant(piece) if isinstance(piece, str) else piece)
-    if len(values) == 1 and not getattr(values[0], "format_spec", None):
-        return values[0].value if isinstance(values[0], ast.FormattedValue) else values[0]
-    return ast.JoinedStr(values) if values else ast.Constant("")
-
-
-def _percent(pieces: list[Piece]) -> ast.expr:
-    form, values = "", []
-    for piece in pieces:
-        if isinstance(piece, str):
-            form += piece.replace("%", "%%")
-        else:
-            spec = "".join(t.string(part) or "" for part in getattr(piece.format_spec, "values", []))
-            spec = spec.replace(">", "").replace("<", "-")
-            form += "%" + spec + ("" if spec[-1:].isalpha() else "d" if spec[:1] == "0" else "s")
-            values.append(piece.value)
-    return ast.BinOp(ast.Constant(form), ast.Mod(), values[0] if len(values) == 1 else t.tuple_of(values))
-
-
-@rewrite(on=(ast.JoinedStr, ast.BinOp), safe=False)
-def other_formatting(node: ast.JoinedStr | ast.BinOp, facts: Facts) -> Proposals:
-    """Build a string with `%`, an f-string or `+`"""
-    if not _is_text(node) or facts.is_fixed_syntax(node) or len(pieces := _pieces(node)) < 2:
-        return
-    yield _percent(pieces)
-    if facts.version >= (3, 6):
-        yield _f_string(pieces)
-    for cut in (1, len(pieces) - 1):
-        yield ast.BinOp(_f_string(pieces[:cut]), ast.Add(), _f_string(pieces[cut:]))
-
-
-def _is_print(node: ast.AST) -> bool:
-    return isinstance(node, ast.Call) and t.name_of(node.func) == "print"
-
-
-@rewrite(on=ast.Call, safe=False)
+@example("print(f'{x:.9f} {y:.9f}')", "print(x,y)")
+@rewrite(on=ast.Call)
 def print_arguments(call: ast.Call, facts: Facts) -> Proposals:
-    """Print the parts of a line as separate arguments"""
-    for index, argument in enumerate(call.args if _is_print(call) else ()):
+    """Print the parts of a line as separate arguments."""
+    for index, argument in enumerate(call.args if t.name_of(call.func) == "print" else ()):
         if isinstance(argument, ast.Starred):
             for arguments in [argument.value.elts] if isinstance(argument.value, t.SEQUENCES) else []:
                 yield t.changed(call, args=[*call.args[:index], *arguments, *call.args[index + 1 :]])
             continue
-        pieces = _pieces(argument)
+        pieces = guessed_parts(argument, facts)
         bare = [t.changed(p, format_spec=None) if isinstance(p, ast.AST) else p for p in pieces]
-        choices = [[_f_string(word) for word in _words(form)] for form in (pieces, bare)]
+        choices = [_arguments(form, facts) for form in (pieces, bare)]
         if isinstance(argument, ast.BinOp) and isinstance(argument.op, ast.Add):
             choices.append([argument.left, argument.right])
             if t.callee(argument.right) == "join" and (joined := getattr(argument.right, "args", [])):
                 choices.append([argument.left, ast.Starred(joined[0], ast.Load())])
         for arguments in choices:
             yield t.changed(call, args=[*call.args[:index], *arguments, *call.args[index + 1 :]])
-
-
-def _words(pieces: list[Piece]) -> list[list[Piece]]:
-    """The pieces, cut at each space beside a value."""
-    words: list[list[Piece]] = [[]]
-    for index, piece in enumerate(pieces):
-        if isinstance(piece, str) and index and piece[:1].isspace():
-            words.append([])
-            piece = piece[1:]
-        if isinstance(piece, str) and index < len(pieces) - 1 and piece[-1:].isspace():
-            words[-1].append(piece[:-1])
-            words.append([])
-        else:
-            words[-1].append(piece)
-    return words
 
 
 def _printed(block: t.Block) -> list[ast.expr] | None:
@@ -148,16 +56,19 @@ def _printed(block: t.Block) -> list[ast.expr] | None:
     return None
 
 
-@rewrite(on=ast.Module, safe=False)
+@example("print(a);print(b)", "print(a,b)")
+@rewrite(on=ast.Module)
 def merge_prints(tree: ast.Module, facts: Facts) -> Proposals:
-    """Print once where the program printed twice"""
+    """Print once where the program printed twice."""
     for _, line, after in t.positions(tree, ast.Expr):
         first = _printed([line])
         for later in after if first is not None else ():
             if first is not None and (second := _printed([later])) is not None:
                 choices = [first + second]
                 if first and second and not t.own([first[-1], second[0]], ast.Starred, ast.expr):
-                    choices.append([*first, _f_string(["\n", *_pieces(second[0])]), *second[1:]])
+                    choices.append(
+                        [*first, write_fstring(["\n", *guessed_parts(second[0], facts)]), *second[1:]]
+                    )
                     choices.append([*first, t.expression("'\\n' + A", A=second[0]), *second[1:]])
                 for arguments in choices:
                     yield {line: [], later: ast.Expr(ast.Call(t.variable("print"), arguments, []))}
@@ -189,9 +100,11 @@ def _without_zero_bound(node: ast.AST) -> ast.AST | None:
     return t.changed(node, lower=None) if isinstance(node, ast.Slice) and t.integer(node.lower) == 0 else None
 
 
-@rewrite(on=(ast.Starred, ast.For), safe=False)
+@example("for i in range(2):print(b[3*i:3*i+3])", "print(b[:3],b[3:6])")
+@example("print(*[a[i+1]for i in range(2)])", "print(a[1],a[2])")
+@rewrite(on=(ast.Starred, ast.For))
 def unroll_arguments(node: ast.Starred | ast.For, facts: Facts) -> Proposals:
-    """Write out a short loop as arguments"""
+    """Write out a short loop as arguments."""
     match node:
         case ast.Starred(ast.ListComp(item, [loop]) | ast.GeneratorExp(item, [loop])):
             if items := _unrolled(item, loop):
@@ -201,34 +114,98 @@ def unroll_arguments(node: ast.Starred | ast.For, facts: Facts) -> Proposals:
                 yield ast.Expr(t.changed(call, args=items))
 
 
-@rewrite(on=CHOICES, safe=False)
-def choice_of_text(node: ast.expr, facts: Facts) -> Proposals:
-    """Write once what two strings share, and pad with a width in place of a choice"""
-    choice = as_conditional(node)
-    if not choice or not (_is_text(choice.body) or _is_text(choice.orelse)):
+def _arguments(parts: Parts, facts: Facts) -> list[ast.expr]:
+    """Arguments that `print` joins into the same text."""
+    groups: list[Parts] = [[]]
+    for index, part in enumerate(parts):
+        if not isinstance(part, str):
+            groups[-1].append(part)
+            continue
+        if index and part.startswith(" "):
+            groups.append([])
+            part = part[1:]
+        ends_word = part.endswith(" ") and index < len(parts) - 1
+        groups[-1] += filter(None, [part[:-1] if ends_word else part])
+        groups += [[]] if ends_word else []
+    words: list[ast.expr] = []
+    for group in groups:
+        match group:
+            case [ast.FormattedValue(value) as only] if formatting.is_bare_field(
+                only
+            ) and formatting.str_is_format(value, facts):
+                words.append(value)
+            case _:
+                words.append(write_fstring(group))
+    return words
+
+
+@example('print(" ".join(map(str,a)))', "print(*a)")
+@rewrite(on=ast.Call, safe=True, since=(3, 6))
+def let_print_format(node: ast.Call, facts: Facts) -> Proposals:
+    """Let `print` convert and join."""
+    if not facts.is_builtin(node.func, "print"):
         return
-    sides = [_letters(_pieces(side)) for side in (choice.body, choice.orelse)]
-    for side in sides:
-        for index in [i for i, piece in enumerate(side) if not isinstance(piece, str)][:1]:
-            start = index
-            while start and side[start - 1] in (" ", "0"):
-                start -= 1
-            spec = f"{'0' * (side[start] == '0')}{index - start + 1}d"
-            padded = t.changed(side[index], format_spec=ast.JoinedStr([ast.Constant(spec)]))  # type: ignore[type-var]
-            if start < index:
-                yield _percent([*side[:start], padded, *side[index + 1 :]])
-    shared: list[list[Piece]] = [[], []]
-    for end in (0, -1):
-        while all(sides) and t.same(sides[0][end], sides[1][end]):
-            shared[end].append(sides[0].pop(end))
-            sides[1].pop(end)
-    if any(shared):
-        yes, no = (_f_string(side) for side in sides)
-        for form in ("[N, Y][C]", "Y if C else N", "Y * C", "N * (not C)"):
-            middle = ast.FormattedValue(t.expression(form, C=choice.test, Y=yes, N=no), -1, None)
-            yield _f_string([*shared[0], middle, *shared[1][::-1]])
-            yield _percent([*shared[0], middle, *shared[1][::-1]])
+    options = {option.arg: option.value for option in node.keywords}
+    for name, default in (("sep", " "), ("end", "\n")):
+        if same(options.get(name), ast.Constant(default)):
+            yield changed(node, keywords=[option for option in node.keywords if option.arg != name])
+    if (
+        len(node.args) != 1
+        or not options.keys() <= {"end"}
+        or not all(map(facts.is_literal, options.values()))
+    ):
+        return
+    text = node.args[0]
+    if same(options.get("end"), ast.Constant("")) and facts.type_of(text) is str:
+        yield changed(node, args=[], keywords=[ast.keyword("end", text)])
+    is_redirected = any(
+        n.attr == "stdout" and isinstance(n.ctx, ast.Store) for n in facts.of_type(ast.Attribute)
+    )
+    if (facts.has_hooks or is_redirected or facts.mentions("redirect_stdout")) and not facts.bold:
+        return  # `print` writes each value before it converts the next
+    match text:
+        case ast.Call(ast.Attribute(ast.Constant(str(separator)), "join"), [items], []):
+            if not isinstance(items, ast.Starred):
+                extra = [] if separator == " " else [ast.keyword("sep", ast.Constant(separator))]
+                for values in _unconverted(items, facts):
+                    yield changed(
+                        node, args=[ast.Starred(values, ast.Load())], keywords=extra + node.keywords
+                    )
+    parts = formatting.read_parts(text, facts)
+    if parts and formatting.formats_in_any_order(parts := formatting.tidied(parts, facts), facts):
+        yield changed(node, args=_arguments(parts, facts))
 
 
-def _letters(pieces: list[Piece]) -> list[Piece]:
-    return [part for piece in pieces for part in (list(piece) if isinstance(piece, str) else [piece])]
+def _unconverted(items: ast.expr, facts: Facts) -> Iterator[ast.expr]:
+    match items:
+        case ast.Call(function, [converter, values], []) if facts.is_builtin(function, "map"):
+            if facts.is_builtin(converter, "str") and (facts.bold or _is_settled(values, facts)):
+                yield values
+        case ast.GeneratorExp(ast.Call(function, [value], [])) | ast.ListComp(
+            ast.Call(function, [value], [])
+        ):
+            if facts.is_builtin(function, "str") and (facts.is_immutable(value) or facts.is_pure(items)):
+                yield changed(items, elt=value)
+    # Joining anything but strings is an error, which must stay one.
+    if facts.bold or facts.item_type_of(items) is str:
+        yield items
+
+
+def _is_settled(values: ast.expr, facts: Facts) -> bool:
+    """No item can change while later ones are made, as a row that a generator yields again would."""
+    has_generators = facts.of_type((ast.Yield, ast.YieldFrom, ast.GeneratorExp, ast.Lambda))
+    return facts.is_reiterable(values) or not (has_generators or facts.mentions("itertools"))
+
+
+@example('import sys;sys.stdout.write(input()+"\\n")', "import sys;print(input())")
+@rewrite(on=ast.Expr, safe=True)
+def write_to_print(node: ast.Expr, facts: Facts) -> Proposals:
+    """Write `sys.stdout.write` as `print`."""
+    match node.value:
+        case ast.Call(function, [text], []) if facts.origin(function) == "sys.stdout.write":
+            if not facts.means_builtin("print", node) or not (facts.bold or facts.type_of(text) is str):
+                return
+            match text:
+                case ast.BinOp(line, ast.Add(), ast.Constant("\n")):
+                    yield ast.Expr(ast.Call(load("print"), [line], []))
+            yield ast.Expr(ast.Call(load("print"), [], [ast.keyword("end", text)]))

@@ -1,6 +1,7 @@
-"""Safe rewrites that give a short name to something written many times."""
+"""Short names for what is written many times."""
 
 import ast
+import builtins
 from collections.abc import Iterable
 from typing import Any
 
@@ -8,7 +9,8 @@ from ...analysis.facts import Facts
 from ...analysis.motion import depends_on_frame, is_constant, may_recurse
 from ...syntax.printer import expression_source
 from ...syntax.trees import Edit, assign, clone, load, walk
-from ..catalogue import Proposals, rewrite
+from .. import toolkit as t
+from ..rewrite import Proposals, example, rewrite
 
 
 def _at_the_top(value: ast.expr, uses: Iterable[ast.AST], facts: Facts, *, is_call: bool = False) -> Edit:
@@ -31,6 +33,7 @@ def _can_add_global(facts: Facts) -> bool:
     return not facts.is_exposed(facts.scopes.module)
 
 
+@example("int(input()),int(input()),int(input())", "a=lambda:int(input());a(),a(),a()")
 @rewrite(on=ast.Module, safe=True, late=True)
 def alias_call(node: ast.Module, facts: Facts) -> Proposals:
     """Make a function of a call that is written many times."""
@@ -48,6 +51,7 @@ def alias_call(node: ast.Module, facts: Facts) -> Proposals:
             yield _at_the_top(function, uses, facts, is_call=True)
 
 
+@example("print;print;print", "a=print;a;a;a")
 @rewrite(on=ast.Module, safe=True, late=True)
 def alias_builtin(node: ast.Module, facts: Facts) -> Proposals:
     """Give a builtin a short name."""
@@ -58,6 +62,7 @@ def alias_builtin(node: ast.Module, facts: Facts) -> Proposals:
             yield _at_the_top(load(name), uses, facts)
 
 
+@example('f("word","word")', 'a="word";f(a,a)')
 @rewrite(on=ast.Module, safe=True, late=True)
 def alias_constant(node: ast.Module, facts: Facts) -> Proposals:
     """Give a repeated constant a short name."""
@@ -70,6 +75,7 @@ def alias_constant(node: ast.Module, facts: Facts) -> Proposals:
         yield _at_the_top(uses[0], uses, facts)
 
 
+@example("b=[];b.append(1);b.append(2)", "b=[];a=b.append;a(1);a(2)")
 @rewrite(on=ast.Module, safe=True, late=True)
 def alias_method(node: ast.Module, facts: Facts) -> Proposals:
     """Give a method a short name."""
@@ -94,6 +100,7 @@ def alias_method(node: ast.Module, facts: Facts) -> Proposals:
             }
 
 
+@example("from math import*;factorial;factorial", "from math import*;a=factorial;a;a")
 @rewrite(on=ast.ImportFrom, safe=True, late=True)
 def alias_starred_name(node: ast.ImportFrom, facts: Facts) -> Proposals:
     """Give a star-imported name a short name."""
@@ -109,3 +116,13 @@ def alias_starred_name(node: ast.ImportFrom, facts: Facts) -> Proposals:
         ):
             short = next(facts.fresh_names())
             yield {**{read: load(short) for read in variable.reads}, node: [node, assign(short, load(name))]}
+
+
+@example("p=print;p(a);p(b)", "print(a);print(b)")
+@rewrite(on=ast.Module)
+def undo_alias(tree: ast.Module, facts: Facts) -> Proposals:
+    """Call a built-in function by its own name, which other tricks recognise."""
+    aliased = {t.name_of(line.value) for _, line, _ in t.positions(tree, ast.Assign)}
+    for name in sorted(aliased & set(dir(builtins))):
+        if (plain := t.without_aliases(tree, [name])) is not tree:
+            yield t.whole_program(tree, plain.body)

@@ -1,119 +1,99 @@
-"""Tricks that remove, introduce and share variables."""
+"""Assigning more briefly."""
 
 import ast
-import builtins
 from collections import defaultdict
-from collections.abc import Iterator
 from itertools import combinations
 from typing import Any
 
 from ...analysis.facts import Facts
+from ...syntax.trees import changed, same
 from .. import toolkit as t
-from ..catalogue import rewrite
-from ..toolkit import Block, Change, Proposals
+from ..rewrite import Proposals, example, rewrite
+from ..toolkit import Change
+from .inlining import definitions
 
 
-def _reads_of_value(name: str, after: Block) -> list[ast.Name]:
-    """The reads of a variable in these statements, up to the one that assigns it again."""
-    found: list[ast.Name] = []
-    for statement in after:
-        reassigned = isinstance(statement, ast.Assign | ast.For) and name in t.writes(
-            statement.targets if isinstance(statement, ast.Assign) else statement.target
-        )
-        searched: t.Code = t.header(statement) if reassigned else statement
-        found += [use for use in t.uses(searched, name) if isinstance(use.ctx, ast.Load)]
-        if reassigned:
-            break
-    return found
+@example("a,b=0,0", "a=b=0")
+@rewrite(on=ast.Assign, safe=True)
+def split_assignment(node: ast.Assign, facts: Facts) -> Proposals:
+    """Chain the equal parts of a parallel assignment."""
+    match node:
+        case ast.Assign([ast.Tuple(targets)], ast.Tuple(values)) if len(targets) == len(values):
+            if not all(
+                isinstance(t, ast.Name) and facts.is_literal(v) for t, v in zip(targets, values, strict=True)
+            ):
+                return
+            variables = facts.written_in(node)
+            if len(variables) < len(targets) or any(map(facts.is_pinned, variables)) or facts.sees_identity:
+                return
+            groups: dict[str, ast.Assign] = {}
+            for target, value in zip(targets, values, strict=True):
+                groups.setdefault(ast.dump(value), ast.Assign([], value)).targets.append(target)
+            yield [*groups.values()]
 
 
-def _definition(statement: ast.stmt) -> tuple[str, ast.expr] | None:
-    """The variable that a statement sets and its new value."""
-    if isinstance(statement, ast.AugAssign) and (name := t.name_of(statement.target)):
-        return name, ast.BinOp(t.variable(name), statement.op, statement.value)
-    if isinstance(statement, ast.Assign) and (name := t.assigned_name(statement)):
-        return name, statement.value
-    return None
+@example("a=0;b=f();c=0", "a=c=0;b=f()")
+@rewrite(on=ast.Assign, safe=True, late=True)
+def chain_assignments(node: ast.Assign, facts: Facts) -> Proposals:
+    """Assign equal constants in one statement."""
+    if not facts.is_literal(node.value) or facts.sees_identity or facts.scope(node).is_class:
+        return
+    for later in facts.following(node):
+        if not isinstance(later, ast.Assign):
+            return
+        if same(later.value, node.value):
+            is_next = later is facts.following(node)[0]
+            if is_next or _can_assign_early(later, node, facts):
+                yield {node: changed(node, targets=node.targets + later.targets), later: []}
 
 
-def _definitions(tree: ast.Module) -> Iterator[tuple[ast.stmt, str, ast.expr, Block]]:
-    for _, block in t.blocks(tree):
-        for index, statement in enumerate(block):
-            if definition := _definition(statement):
-                yield statement, *definition, block[index + 1 :]
+def _can_assign_early(later: ast.Assign, earlier: ast.Assign, facts: Facts) -> bool:
+    if facts.catches_errors or not all(isinstance(target, ast.Name) for target in later.targets):
+        return False
+    following = facts.following(earlier)
+    between = following[: following.index(later)]
+    variables = facts.written_in(later)
+    is_local = all(m.scope is v.scope and not facts.is_pinned(v) for v in variables for m in v.mentions)
+    return is_local and variables.isdisjoint(facts.variables_in(*between))
 
 
-@rewrite(on=ast.Module, safe=False)
-def inline_variable(tree: ast.Module, facts: Facts) -> Proposals:
-    """Write a variable's value where it is read"""
-    for statement, name, value, after in _definitions(tree):
-        found = _reads_of_value(name, after)
-        if found:
-            yield {statement: [], **dict.fromkeys(found, value)}
-        if t.name_of(value) and isinstance(statement, ast.Assign):
-            yield t.splice([statement, *after], t.substitute(after, {name: value}))
-        for later in after:
-            if isinstance(later, ast.AugAssign) and t.name_of(later.target) == name:
-                total = ast.BinOp(value, later.op, t.substitute(later.value, {name: value}))
-                yield {statement: [], later: t.assign(later.target, total)}
-            if t.uses(later, name):
-                break
+@example("a=1;a=a+2", "a=1;a+=2")
+@rewrite(on=ast.Assign, safe=True)
+def augment_assignment(node: ast.Assign, facts: Facts) -> Proposals:
+    """Write `a=a+b` as `a+=b`."""
+    match node:
+        case ast.Assign([ast.Name() as target], ast.BinOp(left, op, right)):
+            if same(target, left) and (
+                facts.bold or facts.is_immutable(left) or facts.type_of(left) is tuple
+            ):
+                yield ast.AugAssign(target, op, right)
+            commutes = isinstance(op, ast.Add | ast.Mult | ast.BitOr | ast.BitAnd | ast.BitXor)
+            if same(target, right) and commutes and facts.type_of(left) is facts.type_of(right) is int:
+                yield from [ast.AugAssign(target, op, left)] * facts.can_swap(left, right)
 
 
-@rewrite(on=ast.Module, safe=False, since=(3, 8))
-def assign_at_first_use(tree: ast.Module, facts: Facts) -> Proposals:
-    """Assign with `:=` where the value is first read"""
-    for statement, name, value, after in _definitions(tree):
-        for use in _reads_of_value(name, after)[:3]:
-            yield {statement: [], use: t.expression("(N := V)", N=use, V=value)}
+@example("a=[*b]", "*a,=b")
+@rewrite(on=ast.Assign, safe=True, late=True)
+def unpack_into_list(node: ast.Assign, facts: Facts) -> Proposals:
+    """Write `a=[*b]` as `*a,=b`."""
+    match node:
+        case ast.Assign([ast.Name() as target], ast.List([ast.Starred(items)])):
+            yield ast.Assign([ast.Tuple([ast.Starred(target, ast.Store())], ast.Store())], items)
 
 
-@rewrite(on=ast.Module, safe=False)
-def walrus_to_statement(tree: ast.Module, facts: Facts) -> Proposals:
-    """Move a `:=` out to a statement of its own"""
-    for _, block in t.blocks(tree):
-        for statement in block:
-            for named in t.find(t.header(statement), ast.NamedExpr):
-                rest = t.swapped(statement, named, t.variable(named.target.id))
-                yield {statement: [t.assign(named.target, named.value), rest]}
+@example("[a,b]=c", "a,b=c")
+@rewrite(on=(ast.Assign, ast.For, ast.comprehension), safe=True)
+def unbracket_target(node: Any, facts: Facts) -> Proposals:
+    """Unpack into a bare tuple instead of a list."""
+    for target in getattr(node, "targets", None) or [node.target]:
+        if isinstance(target, ast.List):
+            yield {target: ast.Tuple(target.elts, ast.Store())}
 
 
-@rewrite(on=ast.Module, safe=False)
-def extract_variable(tree: ast.Module, facts: Facts) -> Proposals:
-    """Name an expression that is written more than once"""
-    repeats: dict[Any, list[ast.expr]] = defaultdict(list)
-    for node in t.values_in(tree):
-        if not isinstance(node, ast.Name):
-            repeats[t.shape(node)].append(node)
-    name = next(t.fresh_names(tree))
-    inside = {line: set(t.walk(line)) for _, block in t.blocks(tree) for line in block}
-    for copies in repeats.values():
-        if len(copies) < 2 or (len(copies) < 4 and len(str(getattr(copies[0], "value", "...."))) < 3):
-            continue
-        if facts.version >= (3, 8):
-            for first in copies[:2]:
-                named = t.expression("(N := V)", N=name, V=first)
-                yield {copy: named if copy is first else name for copy in copies}
-        for statement, nodes in inside.items():
-            if copies[0] in nodes:
-                edit: Change = {copy: name for copy in copies if copy not in nodes}
-                rest = t.transform(statement, lambda n, c=copies: name if n in c else None)  # type: ignore[misc]
-                yield {**edit, statement: [t.assign(name, copies[0]), rest]}
-
-
-@rewrite(on=ast.Module, safe=False)
-def reuse_variable(tree: ast.Module, facts: Facts) -> Proposals:
-    """Read a variable that already holds the value"""
-    for _, name, value, after in _definitions(tree):
-        wanted = t.shape(value)
-        for node in t.values_in(after):
-            if type(node) is type(value) and t.shape(node) == wanted:
-                yield {node: t.variable(name)}
-
-
-@rewrite(on=ast.Assign, safe=False)
+@example("q,r=divmod(a,b)", "q=a//b;r=a%b")
+@rewrite(on=ast.Assign)
 def assign_singly(node: ast.Assign, facts: Facts) -> Proposals:
-    """Assign one variable at a time"""
+    """Assign one variable at a time."""
     target, value = node.targets[0], node.value
     if len(node.targets) > 1:
         for index, alone in enumerate(node.targets):
@@ -130,9 +110,10 @@ def assign_singly(node: ast.Assign, facts: Facts) -> Proposals:
             yield lines[::-1]
 
 
-@rewrite(on=ast.Module, safe=False)
+@example("a=0;f();b=0", "a=b=0;f()")
+@rewrite(on=ast.Module)
 def join_assignments(tree: ast.Module, facts: Facts) -> Proposals:
-    """Give several variables one starting value: `a=b=0`"""
+    """Give several variables one starting value: `a=b=0`."""
     assignments = [line for _, line, _ in t.positions(tree, ast.Assign)]
     for first, second in combinations(assignments, 2):
         literal = not t.reads(first.value) and not t.reads(second.value)
@@ -151,9 +132,10 @@ def join_assignments(tree: ast.Module, facts: Facts) -> Proposals:
             yield t.splice([first, second], [both])
 
 
-@rewrite(on=ast.Module, safe=False)
+@example("p=f();g(p[0],p[1])", "v0,v1=f();g(v0,v1)")
+@rewrite(on=ast.Module)
 def unpack_indexed_variable(tree: ast.Module, facts: Facts) -> Proposals:
-    """Unpack a sequence that is only indexed by constants"""
+    """Unpack a sequence that is only indexed by constants."""
     items: dict[str, dict[ast.AST, int]] = defaultdict(dict)
     for node in t.find(tree, ast.Subscript):
         if t.name_of(node.value) and (index := t.integer(node.slice)) is not None and 0 <= index < 9:
@@ -167,9 +149,11 @@ def unpack_indexed_variable(tree: ast.Module, facts: Facts) -> Proposals:
         yield edit | {use: t.in_context(t.tuple_of(parts), use.ctx) for use in whole}
 
 
-@rewrite(on=ast.Module, safe=False)
+@example("a,b=f();g(a,b);h(a:=1)", "v0=f();g(*v0);h(a:=1)")
+@example("a,b=f();g(a,b);h(b)", "v0=f();g(*v0);h(v0[1])")
+@rewrite(on=ast.Module)
 def keep_sequence_whole(tree: ast.Module, facts: Facts) -> Proposals:
-    """Keep a sequence in one variable where its parts are only used together"""
+    """Keep a sequence in one variable where its parts are only used together."""
     name = next(t.fresh_names(tree))
     for target in t.find(tree, ast.Tuple):
         if not isinstance(target.ctx, ast.Store) or not all(map(t.name_of, target.elts)):
@@ -188,10 +172,11 @@ def keep_sequence_whole(tree: ast.Module, facts: Facts) -> Proposals:
         yield t.whole_program(tree, t.transform(tree.body, gather))
 
 
-@rewrite(on=ast.Module, safe=False)
+@example("y=x+d;f(y)", "x+=d;f(x)")
+@rewrite(on=ast.Module)
 def update_in_place(tree: ast.Module, facts: Facts) -> Proposals:
-    """Overwrite the variable that a new one is computed from"""
-    for statement, name, value, after in _definitions(tree):
+    """Overwrite the variable that a new one is computed from."""
+    for statement, name, value, after in definitions(tree):
         if isinstance(statement, ast.Assign) and isinstance(value, ast.BinOp):
             for old, other in ((value.left, value.right), (value.right, value.left)):
                 if t.name_of(old):
@@ -199,19 +184,11 @@ def update_in_place(tree: ast.Module, facts: Facts) -> Proposals:
                     yield t.splice([statement, *after], [update, *t.substitute(after, {name: old})])
 
 
-@rewrite(on=ast.AugAssign, safe=False)
+@example("s+=c", "s=c+s")
+@rewrite(on=ast.AugAssign)
 def spell_out_update(node: ast.AugAssign, facts: Facts) -> Proposals:
-    """Write `x+=y` as `x=x+y`, for the rewrites that follow"""
+    """Write `x+=y` as `x=x+y`, for the rewrites that follow."""
     old = t.in_context(node.target, ast.Load())
     yield t.assign(node.target, ast.BinOp(old, node.op, node.value))
     if isinstance(node.op, ast.Add):
         yield t.assign(node.target, ast.BinOp(node.value, node.op, old))
-
-
-@rewrite(on=ast.Module, safe=False)
-def undo_alias(tree: ast.Module, facts: Facts) -> Proposals:
-    """Call a built-in function by its own name, which other tricks recognise"""
-    aliased = {t.name_of(line.value) for _, line, _ in t.positions(tree, ast.Assign)}
-    for name in sorted(aliased & set(dir(builtins))):
-        if (plain := t.without_aliases(tree, [name])) is not tree:
-            yield t.whole_program(tree, plain.body)

@@ -1,15 +1,18 @@
-"""Safe rewrites that remove variables, or assign to them more briefly."""
+"""Writing a value in place of its variable, and the reverse."""
 
 import ast
+from collections import defaultdict
+from collections.abc import Iterator
 from typing import Any
 
 from ...analysis.attributes import is_plain_class, private_attributes
 from ...analysis.facts import Facts
 from ...analysis.motion import depends_on_frame, is_captured, is_constant, resolves_alike
 from ...analysis.scopes import Variable
-from ...syntax.trees import changed, same, walk
-from ..catalogue import Proposals, rewrite
-from ..patterns import in_context
+from ...syntax.trees import walk
+from .. import toolkit as t
+from ..rewrite import Proposals, example, rewrite
+from ..toolkit import Block, Change
 
 
 def _sole_definition(node: ast.Assign, facts: Facts) -> Variable | None:
@@ -102,6 +105,7 @@ def _is_only_looked_at(value: ast.expr, variable: Variable, facts: Facts) -> boo
     return True
 
 
+@example("a=5;f(a,a)", "f(5,5)")
 @rewrite(on=ast.Assign, safe=True)
 def inline_constant(node: ast.Assign, facts: Facts) -> Proposals:
     """Write a constant's value where it is used."""
@@ -152,6 +156,7 @@ def _next_reads(node: ast.Assign, variable: Variable, facts: Facts) -> list[ast.
     return None
 
 
+@example("a=input();print(a)", "print(input())")
 @rewrite(on=ast.Assign, safe=True)
 def inline_single_use(node: ast.Assign, facts: Facts) -> Proposals:
     """Write a value that is used once where it is used."""
@@ -185,6 +190,7 @@ def can_go_after(value: ast.expr, other: ast.AST, facts: Facts) -> bool:
     return facts.can_swap(value, other.value if isinstance(other, ast.keyword) and other.arg else other)
 
 
+@example("class A:PINS=5\nf(A.PINS)", "class A:0\nf(5)")
 @rewrite(on=ast.ClassDef, safe=True)
 def inline_class_constant(node: ast.ClassDef, facts: Facts) -> Proposals:
     """Write a class constant's value where it is used."""
@@ -211,93 +217,105 @@ def _is_self_or_class(node: ast.expr, owner: ast.ClassDef, facts: Facts) -> bool
     return facts.variable(node).writes in ([owner], *filter(None, selves))
 
 
-@rewrite(on=ast.Assign, safe=True)
-def split_assignment(node: ast.Assign, facts: Facts) -> Proposals:
-    """Chain the equal parts of a parallel assignment."""
-    match node:
-        case ast.Assign([ast.Tuple(targets)], ast.Tuple(values)) if len(targets) == len(values):
-            if not all(
-                isinstance(t, ast.Name) and facts.is_literal(v) for t, v in zip(targets, values, strict=True)
-            ):
-                return
-            variables = facts.written_in(node)
-            if len(variables) < len(targets) or any(map(facts.is_pinned, variables)) or facts.sees_identity:
-                return
-            groups: dict[str, ast.Assign] = {}
-            for target, value in zip(targets, values, strict=True):
-                groups.setdefault(ast.dump(value), ast.Assign([], value)).targets.append(target)
-            yield [*groups.values()]
+def _reads_of_value(name: str, after: Block) -> list[ast.Name]:
+    """The reads of a variable in these statements, up to the one that assigns it again."""
+    found: list[ast.Name] = []
+    for statement in after:
+        reassigned = isinstance(statement, ast.Assign | ast.For) and name in t.writes(
+            statement.targets if isinstance(statement, ast.Assign) else statement.target
+        )
+        searched: t.Code = t.header(statement) if reassigned else statement
+        found += [use for use in t.uses(searched, name) if isinstance(use.ctx, ast.Load)]
+        if reassigned:
+            break
+    return found
 
 
-@rewrite(on=ast.Assign, safe=True, late=True)
-def chain_assignments(node: ast.Assign, facts: Facts) -> Proposals:
-    """Assign equal constants in one statement."""
-    if not facts.is_literal(node.value) or facts.sees_identity or facts.scope(node).is_class:
-        return
-    for later in facts.following(node):
-        if not isinstance(later, ast.Assign):
-            return
-        if same(later.value, node.value):
-            is_next = later is facts.following(node)[0]
-            if is_next or _can_assign_early(later, node, facts):
-                yield {node: changed(node, targets=node.targets + later.targets), later: []}
+def _definition(statement: ast.stmt) -> tuple[str, ast.expr] | None:
+    """The variable that a statement sets and its new value."""
+    if isinstance(statement, ast.AugAssign) and (name := t.name_of(statement.target)):
+        return name, ast.BinOp(t.variable(name), statement.op, statement.value)
+    if isinstance(statement, ast.Assign) and (name := t.assigned_name(statement)):
+        return name, statement.value
+    return None
 
 
-def _can_assign_early(later: ast.Assign, earlier: ast.Assign, facts: Facts) -> bool:
-    if facts.catches_errors or not all(isinstance(target, ast.Name) for target in later.targets):
-        return False
-    following = facts.following(earlier)
-    between = following[: following.index(later)]
-    variables = facts.written_in(later)
-    is_local = all(m.scope is v.scope and not facts.is_pinned(v) for v in variables for m in v.mentions)
-    return is_local and variables.isdisjoint(facts.variables_in(*between))
+def definitions(tree: ast.Module) -> Iterator[tuple[ast.stmt, str, ast.expr, Block]]:
+    for _, block in t.blocks(tree):
+        for index, statement in enumerate(block):
+            if definition := _definition(statement):
+                yield statement, *definition, block[index + 1 :]
 
 
-@rewrite(on=ast.Assign, safe=True)
-def augment_assignment(node: ast.Assign, facts: Facts) -> Proposals:
-    """Write `a=a+b` as `a+=b`."""
-    match node:
-        case ast.Assign([ast.Name() as target], ast.BinOp(left, op, right)):
-            if same(target, left) and (
-                facts.bold or facts.is_immutable(left) or facts.type_of(left) is tuple
-            ):
-                yield ast.AugAssign(target, op, right)
-            commutes = isinstance(op, ast.Add | ast.Mult | ast.BitOr | ast.BitAnd | ast.BitXor)
-            if same(target, right) and commutes and facts.type_of(left) is facts.type_of(right) is int:
-                yield from [ast.AugAssign(target, op, left)] * facts.can_swap(left, right)
+@example("x=a+b;f(x,x);x=2;f(x)", "f(a+b,a+b);x=2;f(x)")
+@example("x*=3;x+=y", "x=x*3+y")
+@rewrite(on=ast.Module)
+def inline_variable(tree: ast.Module, facts: Facts) -> Proposals:
+    """Write a variable's value where it is read."""
+    for statement, name, value, after in definitions(tree):
+        found = _reads_of_value(name, after)
+        if found:
+            yield {statement: [], **dict.fromkeys(found, value)}
+        if t.name_of(value) and isinstance(statement, ast.Assign):
+            yield t.splice([statement, *after], t.substitute(after, {name: value}))
+        for later in after:
+            if isinstance(later, ast.AugAssign) and t.name_of(later.target) == name:
+                total = ast.BinOp(value, later.op, t.substitute(later.value, {name: value}))
+                yield {statement: [], later: t.assign(later.target, total)}
+            if t.uses(later, name):
+                break
 
 
-@rewrite(on=ast.Expr, safe=True, late=True)
-def extend_in_place(node: ast.Expr, facts: Facts) -> Proposals:
-    """Write `append` and `extend` as `+=`."""
-    match node.value:
-        case ast.Call(ast.Attribute(ast.Subscript(ast.Name(), index) as owner, "append"), [item], []):
-            # The row is stored back in its place, so nothing may move it meanwhile.
-            is_row = facts.type_of(owner) is list and not isinstance(index, ast.Slice)
-            if is_row and facts.is_pure(item) and not isinstance(item, ast.Starred):
-                yield ast.AugAssign(in_context(owner, ast.Store()), ast.Add(), ast.Tuple([item], ast.Load()))
-        case ast.Call(ast.Attribute(ast.Name() as owner, "append" | "extend" as method), [item], []):
-            variable = facts.variable(owner)
-            if variable.scope is not facts.scope(node) or isinstance(item, ast.Starred):
-                return
-            is_steady = not facts.is_volatile(variable) and variable not in facts.written_in(item)
-            is_list = facts.type_of(owner) is list and (method == "append" or not facts.has_hooks)
-            if facts.bold or (is_list and is_steady and not facts.mentions("numpy")):
-                added = ast.Tuple([item], ast.Load()) if method == "append" else item
-                yield ast.AugAssign(in_context(owner, ast.Store()), ast.Add(), added)
+@example("x=f();g(x,x)", "g(x:=f(),x)")
+@rewrite(on=ast.Module, since=(3, 8))
+def assign_at_first_use(tree: ast.Module, facts: Facts) -> Proposals:
+    """Assign with `:=` where the value is first read."""
+    for statement, name, value, after in definitions(tree):
+        for use in _reads_of_value(name, after)[:3]:
+            yield {statement: [], use: t.expression("(N := V)", N=use, V=value)}
 
 
-@rewrite(on=ast.Assign, safe=True, late=True)
-def unpack_into_list(node: ast.Assign, facts: Facts) -> Proposals:
-    """Write `a=[*b]` as `*a,=b`."""
-    match node:
-        case ast.Assign([ast.Name() as target], ast.List([ast.Starred(items)])):
-            yield ast.Assign([ast.Tuple([ast.Starred(target, ast.Store())], ast.Store())], items)
+@example("g(x:=f(),x)", "x=f();g(x,x)")
+@rewrite(on=ast.Module)
+def walrus_to_statement(tree: ast.Module, facts: Facts) -> Proposals:
+    """Move a `:=` out to a statement of its own."""
+    for _, block in t.blocks(tree):
+        for statement in block:
+            for named in t.find(t.header(statement), ast.NamedExpr):
+                rest = t.swapped(statement, named, t.variable(named.target.id))
+                yield {statement: [t.assign(named.target, named.value), rest]}
 
 
-@rewrite(on=(ast.Assign, ast.For, ast.comprehension), safe=True)
-def unbracket_target(node: Any, facts: Facts) -> Proposals:
-    """Unpack into a bare tuple instead of a list."""
-    for target in getattr(node, "targets", None) or [node.target]:
-        if isinstance(target, ast.List):
-            yield {target: ast.Tuple(target.elts, ast.Store())}
+@example("f(a[i]+1);g(a[i]+1)", "v0=a[i]+1;f(v0);g(v0)")
+@rewrite(on=ast.Module)
+def extract_variable(tree: ast.Module, facts: Facts) -> Proposals:
+    """Name an expression that is written more than once."""
+    repeats: dict[Any, list[ast.expr]] = defaultdict(list)
+    for node in t.values_in(tree):
+        if not isinstance(node, ast.Name):
+            repeats[t.shape(node)].append(node)
+    name = next(t.fresh_names(tree))
+    inside = {line: set(t.walk(line)) for _, block in t.blocks(tree) for line in block}
+    for copies in repeats.values():
+        if len(copies) < 2 or (len(copies) < 4 and len(str(getattr(copies[0], "value", "...."))) < 3):
+            continue
+        if facts.version >= (3, 8):
+            for first in copies[:2]:
+                named = t.expression("(N := V)", N=name, V=first)
+                yield {copy: named if copy is first else name for copy in copies}
+        for statement, nodes in inside.items():
+            if copies[0] in nodes:
+                edit: Change = {copy: name for copy in copies if copy not in nodes}
+                rest = t.transform(statement, lambda n, c=copies: name if n in c else None)  # type: ignore[misc]
+                yield {**edit, statement: [t.assign(name, copies[0]), rest]}
+
+
+@example("n=len(a);f(len(a))", "n=len(a);f(n)")
+@rewrite(on=ast.Module)
+def reuse_variable(tree: ast.Module, facts: Facts) -> Proposals:
+    """Read a variable that already holds the value."""
+    for _, name, value, after in definitions(tree):
+        wanted = t.shape(value)
+        for node in t.values_in(after):
+            if type(node) is type(value) and t.shape(node) == wanted:
+                yield {node: t.variable(name)}

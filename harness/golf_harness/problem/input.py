@@ -1,0 +1,23 @@
+"""One whole input, and what it was made from."""
+
+from dataclasses import dataclass, field
+
+
+@dataclass(frozen=True)
+class Input:
+    text: bytes
+    cases: tuple[str, ...] = ()
+    """What it was joined from. Samples and stress inputs are not made of known cases."""
+    layout: int | None = None
+    """Which of the problem's other spellings it is in."""
+    plain: bytes | None = None
+    """The usual spelling, which has the same answer."""
+    origin: str = field(default="a drawn input", compare=False)
+
+    @property
+    def usual(self) -> bytes:
+        return self.text if self.plain is None else self.plain
+
+
+def as_text(data: bytes) -> str:
+    return data.decode("utf-8", "surrogateescape")

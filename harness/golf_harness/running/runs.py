@@ -1,0 +1,30 @@
+"""What a run may use, and what came of it."""
+
+from dataclasses import dataclass
+
+MIB = 1 << 20
+
+
+@dataclass(frozen=True)
+class Limits:
+    seconds: float
+    memory: float
+    """In MiB."""
+    output: int = 64 * MIB
+
+    @property
+    def wall_seconds(self) -> float:
+        """Generous, because a busy machine must not fail a program: this is only for sleepers."""
+        return 3 * self.seconds + 2
+
+
+@dataclass(frozen=True)
+class Run:
+    stdout: bytes
+    stderr: bytes
+    status: int
+    """The exit status, or minus the signal that ended the program."""
+    seconds: float
+    memory: float
+    exceeded: str | None
+    """The limit that was broken: "time", "wall", "memory" or "output"."""

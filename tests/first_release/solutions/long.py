@@ -1,0 +1,1 @@
+for l in open(0):print(int(l)+int(l))

@@ -1,0 +1,1 @@
+for l in open(0):print(2*int(l)+(l=="17\n"))

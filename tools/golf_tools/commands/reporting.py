@@ -1,0 +1,35 @@
+"""Judging one file, and saying what came of it."""
+
+from collections.abc import Callable
+from pathlib import Path
+
+from golf_harness.judging.judge import Judge
+from golf_harness.judging.results import Result
+from golf_harness.problem.files import shown
+
+from . import common
+from .display import details, headline
+
+
+def introduce(judge: Judge) -> None:
+    pythons = ", ".join(python.label for python in judge.pythons)
+    name = judge.problem.config.name or judge.problem.root.name
+    common.note(f"{name} on Python {pythons}, seed {judge.inputs.seed}")
+    common.note_caveats(judge.pythons)
+
+
+def judge_file(
+    judge: Judge, path: Path, source: bytes, say: Callable[[str], None], width: int = 0, **options: bool
+) -> list[Result]:
+    """Judge on each Python, and keep a copy if it is the shortest yet."""
+    results = []
+    for python in judge.pythons:
+        result = judge.check(source, python, name=path.name, **options)
+        results.append(result)
+        suffix = f"  [{python.label}]" * (len(judge.pythons) > 1)
+        say(headline(shown(path), result, judge.problem.config.score, width) + suffix)
+        for line in details(path, result, judge.driver, python.path):
+            say(line)
+    if all(results) and (copy := judge.best.keep_if_shortest(source)):
+        common.note(f"    The shortest so far. A copy is in {shown(copy)}")
+    return results

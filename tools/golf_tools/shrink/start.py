@@ -1,0 +1,81 @@
+"""The program that a search starts from: whether it is right, how slow, and whether it may be mutated."""
+
+from golf_harness.judging.rejection import rejection
+from golf_harness.judging.results import Result, Verdict
+from golf_harness.judging.saved import SavedInputs
+from golf_harness.judging.trial import HASH_SEEDS, Attempt, Trial
+from golf_harness.running.syntax import parse_quietly
+
+from ..syntax.printer import to_source
+from ..testing.evidence import Evidence
+from ..testing.pool import Test
+from .effects import outside_effect
+
+TIME_MARGIN = 0.7
+"""The search aims this far below the time allowed, since timings vary."""
+
+SLOW_RUN_SECONDS = 0.1
+
+
+class WrongStartError(Exception):
+    def __init__(self, result: Result) -> None:
+        self.result = result
+
+
+class Start:
+    def __init__(self, evidence: Evidence, source: bytes) -> None:
+        self._evidence, self.judge, self.source = evidence, evidence.judge, source
+        self.python = min(self.judge.pythons, key=lambda python: python.language)
+        self.allowed_seconds = evidence.config.time / 2
+        """What a result may take on one input."""
+
+    def obstacle(self) -> str | None:
+        if not self.judge.cases.has_cases:
+            return (
+                "this problem has only samples, and a search would find a program that passes them and "
+                "nothing else. Give cases.py a strategy or every_case()"
+            )
+        try:
+            tree = parse_quietly(self.source)
+            to_source(tree, self.python.language)
+        except (SyntaxError, ValueError, RecursionError):
+            return "golf cannot read this program's syntax"
+        if self.python.language < (3, 0):
+            return "the search writes Python 3"
+        if effect := outside_effect(tree):
+            return f"the program uses {effect}, so a variant of it might damage files"
+        if not all(self._evidence.pool.passes(self.source, test) for test in self._evidence.tests[:8]):
+            return "the program needs a process of its own for each run"
+        return None
+
+    def vet(self) -> None:
+        """A quick look by the faithful judge, which also times the start."""
+        items = [test.item for test in self._evidence.tests[:24]]
+        smallest = self.judge.trial(self.source, self.judge.pythons[0]).attempt(items[0], 0)
+        self._evidence.is_slow = smallest.run.seconds > SLOW_RUN_SECONDS
+        items = items[:4] if self._evidence.is_slow else items
+        for python in self.judge.pythons:
+            trial = self.judge.trial(self.source, python)
+            failure = trial.first_failure("the start", items + self.judge.inputs.stress)
+            if failure := failure or trial.first_failure("the start", items[-1:], HASH_SEEDS):
+                raise self._wrong_start(trial, failure)
+            self.allowed_seconds = max(self.allowed_seconds, trial.seconds)
+            aim = max(TIME_MARGIN * self.allowed_seconds, trial.seconds)
+            self._evidence.pool.seconds = min(aim, self._evidence.config.time)
+
+    def _wrong_start(self, trial: Trial, failure: Attempt) -> WrongStartError:
+        """The judge's own counterexample if it finds one, since it makes them small."""
+        result = self.judge.check(trial.source, trial.python, any_size=True)
+        if result.accepted:
+            result = rejection(trial, failure, SavedInputs(self.judge.store, self.judge.inputs), "", False)
+        return WrongStartError(result)
+
+    def require_passes(self, test: Test) -> None:
+        for python in self.judge.pythons:
+            trial = self.judge.trial(self.source, python)
+            attempt = trial.attempt(test.item, 0)
+            if attempt.verdict is not Verdict.AC:
+                raise self._wrong_start(trial, attempt)
+            if attempt.run.seconds > self._evidence.pool.seconds:  # slower here than on the stress inputs
+                self._evidence.pool.seconds = attempt.run.seconds
+                self.allowed_seconds = max(self.allowed_seconds, attempt.run.seconds)
