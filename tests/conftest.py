@@ -1,13 +1,21 @@
 import signal
 import subprocess
 import sys
+from pathlib import Path
 
 import pytest
 
+from golf_harness.errors import ProblemError
+from golf_harness.running.interpreters import find_python
 from golf_tools.rewrites.rewrite import FAILURES
 
 # A shell starts background jobs with Ctrl-C ignored, and the commands under test would inherit that.
 signal.signal(signal.SIGINT, signal.default_int_handler)
+
+
+@pytest.fixture(autouse=True)
+def own_cache_directory(tmp_path_factory, monkeypatch):
+    monkeypatch.setenv("XDG_CACHE_HOME", str(tmp_path_factory.getbasetemp() / "cache"))
 
 
 @pytest.fixture(autouse=True)
@@ -45,3 +53,16 @@ def golf():
         return done
 
     return run
+
+
+@pytest.fixture
+def installed():
+    """Finds a Python, or skips the test."""
+
+    def find(version):
+        try:
+            return find_python(version, Path())
+        except ProblemError:
+            pytest.skip(f"Python {version} is not installed")
+
+    return find

@@ -60,20 +60,43 @@ LITERALS = {
     "test": ["False", "count > 0", "size < i"],
 }
 STATEMENTS = [
-    "{INT} = {int}", "{INT} = {int}", "{STR} = {str}", "{LIST} = {list}", "{INT} += {int}", "pass", "{int}",
-    "count = count + {int}", "row = row + {list}", "{LIST}.append({int})", "{LIST}[0] = {int}",
-    "print({int}, {list})", "print({str})", "print({str}, end='')", "sys.stdout.write({str} + '\\n')",
-    "{INT}, {INT} = {int}, {int}", "{INT} = 0\n{INT} = 0", "print(({INT} := {int}), {int})",
-    "{new} = {int}\nprint({int}, {old})", "{new} = {list}\n{line}\nprint({old}, {int})",
-    "{new} = {int}\n{INT} = {int}\n{INT} += {old} + {int}", "{new} = {INT}\n{line}\nprint({old}, {old})",
-    "{new} = {str}\n{LIST}.append(len({old}))", "{new} = 5\n{line}\nprint({old} + {old})",
+    "{INT} = {int}",
+    "{INT} = {int}",
+    "{STR} = {str}",
+    "{LIST} = {list}",
+    "{INT} += {int}",
+    "pass",
+    "{int}",
+    "count = count + {int}",
+    "row = row + {list}",
+    "{LIST}.append({int})",
+    "{LIST}[0] = {int}",
+    "print({int}, {list})",
+    "print({str})",
+    "print({str}, end='')",
+    "sys.stdout.write({str} + '\\n')",
+    "{INT}, {INT} = {int}, {int}",
+    "{INT} = 0\n{INT} = 0",
+    "print(({INT} := {int}), {int})",
+    "{new} = {int}\nprint({int}, {old})",
+    "{new} = {list}\n{line}\nprint({old}, {int})",
+    "{new} = {int}\n{INT} = {int}\n{INT} += {old} + {int}",
+    "{new} = {INT}\n{line}\nprint({old}, {old})",
+    "{new} = {str}\n{LIST}.append(len({old}))",
+    "{new} = 5\n{line}\nprint({old} + {old})",
     "{new} = []\nfor {INT} in range(3):\n if {test}:\n  {old}.append({int})\nprint({old})",
-    "{new} = 0\nfor k in range(3):\n {old} += {int}\nprint({old})", "if i > size:\n size = i",
-    "{new} = [False] * 2\n{old}[{int} % 2 > 0] = True\nif {old}[0]:\n{block}", "if {test}:\n total += 2",
-    "{new} = [[], [1]]\n{old}[count % 2].append({int})\nprint({old})", "print(i == 1 or i == -2)",
-    "if {test}:\n{block}", "if {test}:\n{block}\nelse:\n{block}", "if {test}:\n if {test}:\n  print(1)",
+    "{new} = 0\nfor k in range(3):\n {old} += {int}\nprint({old})",
+    "if i > size:\n size = i",
+    "{new} = [False] * 2\n{old}[{int} % 2 > 0] = True\nif {old}[0]:\n{block}",
+    "if {test}:\n total += 2",
+    "{new} = [[], [1]]\n{old}[count % 2].append({int})\nprint({old})",
+    "print(i == 1 or i == -2)",
+    "if {test}:\n{block}",
+    "if {test}:\n{block}\nelse:\n{block}",
+    "if {test}:\n if {test}:\n  print(1)",
     "if {test}:\n count = {int}\nelif {test}:\n count = {int}\nelse:\n count = {int}",
-    "if {test}:\n print({str})\nelse:\n print({int})", "for {INT} in tuple({list})[:3]:\n{block}",
+    "if {test}:\n print({str})\nelse:\n print({int})",
+    "for {INT} in tuple({list})[:3]:\n{block}",
     "for _ in range({int} % 3):\n if {test}:\n  continue\n{block}",
     "for {INT} in [1, 2]:\n if {test}:\n  print(2)\n  break\n{block}\nelse:\n{block}",
     "try:\n{block}\nexcept (ZeroDivisionError, IndexError, NameError):\n{block}",
@@ -85,6 +108,34 @@ STATEMENTS = [
     "def {new}():\n got = yield 1\n print({INT}, got)\n yield {int}\nfor {INT} in {old}():\n{block}",
     "class {new}:\n limit = 4\n def __init__(self, start):\n  self.held = start\n def step(self):\n"
     "  return self.held + self.limit + {int}\nprint({old}({int}).step())",
+]
+# What a program can observe beyond its values: names, order of errors, laziness, the order of a set.
+STATEMENTS += [
+    "print('%.2f' % (({int}) ** 0.5) if i > 0 else '{{:.2f}}'.format(({int}) ** 0.5))",
+    "def {new}(n):\n return n + {int}\nprint(repr([{old}][0]).split()[1].split('.')[-1], {old}(1))",
+    "def {new}(n):\n row.append(n)\n return row\nprint(' '.join(map(str, map({old}, [1, 2]))))",
+    "try:\n print(f'value: {{10 ** (4400 * ({INT} % 2))}}')\nexcept ValueError:\n print('long')",
+    "try:\n print('code ' + str({int}) + ' ' + {str} + str({list}[1]))\nexcept IndexError:\n print('short')",
+    "{new} = iter({list})\nprint(list(map(lambda k: sum([next({old}) for _ in range(2)]), range(3))))",
+    "{new} = iter({list})\ndef take():\n t = 0\n for _ in 'ab':\n  t += int(next({old}))\n return t\n"
+    "print([*iter(take, 99)])",
+    "{new} = dict.fromkeys([40, 8, 17, 33, 64, 100, 3, 72, {int}])\nprint(set({old}.keys()))",
+    "{new} = set([40, 8, 17, 33, 64, 100, 3])\n{old}.discard(3)\nprint(set(list({old})), len({old}))",
+    "{new} = enumerate(int(w) for w in '4 x 9'.split())\nfor _ in range(3):\n try:\n  print(next({old}))\n"
+    " except (ValueError, StopIteration):\n  print('bad')",
+    "class {new}:\n def __iter__(self):\n  return iter({list})\n def __len__(self):\n  return noisy(2)\n"
+    "print([k for k in {old}()], list({old}()), sum([k for k in {old}()]))",
+    "class {new}:\n def __eq__(self, other):\n  return noisy(1)\n def __str__(self):\n  return noisy('s')\n"
+    "print(not {old}() == {int}, {old}() is None, 'a ' + str({old}()), '%s %s' % ({old}(), {int}))",
+    "print(max([noisy(k) for k in [1, {str}, 2]]))", "{INT}, {INT} = [noisy(k) for k in {list}]",
+    "def {new}(k):\n def inner():\n  k\n  return eval('k + 1')\n return inner()\nprint({old}({int}))",
+    "import contextlib, io\nfrom sys import stdout\nwith contextlib.redirect_stdout(io.StringIO()):\n"
+    " stdout.write(str({int}) + '\\n')",
+    "from functools import partial\ndef {new}(left, right):\n return left - right\n"
+    "print(partial({old}, right={int})(1))",
+    "from collections import defaultdict\n{new} = defaultdict(int)\ncount = {old}[{int}]\n"
+    "print(len({old}), count)",
+    "try:\n {new} = {int} + {str}\nexcept TypeError as error:\n print(error)",
 ]  # fmt: skip
 
 

@@ -1,22 +1,29 @@
 """`golf minify` keeps behaviour, is never longer, and explains what it cannot read."""
 
+import ast
+import itertools
 import json
+import os
+import re
 import subprocess
 import sys
+import sysconfig
 from dataclasses import replace
 from pathlib import Path
+from random import Random
 
 import pytest
-from hypothesis import HealthCheck, given, seed, settings
-from hypothesis import strategies as st
 
 from golf_harness import ProblemError
 from golf_harness.running.interpreters import find_python, running_python
+from golf_harness.running.syntax import parse_quietly
 from golf_tools.minify import minify
+from golf_tools.packing.names import renamed
 from random_programs import behaviour, random_program
 
 ROOT = Path(__file__).parents[2]
 TRAPS = list(map(json.loads, (ROOT / "tests/traps/minify.jsonl").read_text().splitlines()))
+TRAPS += map(json.loads, (ROOT / "tests/traps/rewrites.jsonl").read_text().splitlines())
 MORE_TRAPS = dict(
     part.split("\n", 1)
     for part in (ROOT / "tests/traps/minify_more.txt").read_text("utf-8").split("#### ")[1:]
@@ -50,16 +57,81 @@ def test_trap_keeps_its_output_and_exit_status(name, tmp_path):
     assert run(short, text, tmp_path) == expected, short
 
 
-@seed(4)
-@settings(max_examples=40, deadline=None, database=None, suppress_health_check=list(HealthCheck))
-@given(st.randoms(use_true_random=True))
-def test_generated_programs_keep_their_behaviour(random):
-    source = random_program(random)
+@pytest.mark.parametrize("seed", range(int(os.environ.get("GOLF_TEST_SEEDS", 4))))
+def test_generated_programs_keep_their_behaviour(seed):
+    for number in range(20):
+        source = random_program(Random(f"{seed} {number}"))
+        try:
+            expected = behaviour(source)
+        except SyntaxError:  # such as a local that is declared global too late
+            continue
+        assert behaviour(short := minified(source)) == expected, (source, short)
+
+
+HARNESS = """
+class Raises:
+    def __enter__(self): return self
+    def __exit__(self, kind, *rest):
+        print(kind is None)
+        return True
+class Case:
+    def assertEqual(self, a, b, *rest): print(a == b)
+    def assertNotEqual(self, a, b, *rest): print(a != b)
+    def assertTrue(self, a, *rest): print(bool(a))
+    def assertIn(self, a, b, *rest): print(a in b)
+    def fail(self, *rest): print("failed")
+    def assertRaises(self, kind, *call):
+        if not call:
+            return Raises()
+        with Raises():
+            call[0](*call[1:])
+    assertFalse, assertIs, assertNotIn = assertTrue, assertEqual, assertIn
+"""
+
+
+def language_tests(module):
+    """Each test of a module of CPython's as a script, since a program that imports unittest is left alone."""
     try:
+        tree = parse_quietly(Path(sysconfig.get_path("stdlib"), "test", f"{module}.py").read_bytes())
+    except FileNotFoundError:
+        pytest.skip("this Python ships without its tests")
+    for method in ast.walk(tree):
+        if isinstance(method, ast.FunctionDef) and method.name.startswith("test"):
+            method.decorator_list = []
+            text = ast.unparse(method)
+            # Where they are plain, the assertions need no class, whose methods would hold rewrites back.
+            plain = re.sub(r"self\.assert(Not)?Equal\(", "compare(", text)
+            if "self." not in plain:
+                yield f"def compare(a, b, *rest): print(a == b)\n{plain}\n{method.name}(0)"
+            else:
+                yield f"{HARNESS}{text}\n{method.name}(Case())"
+
+
+@pytest.mark.parametrize("module", os.environ.get("GOLF_TEST_MODULES", "test_scope test_augassign").split())
+def test_the_language_tests_of_cpython_keep_their_behaviour(module):
+    for source in language_tests(module):
         expected = behaviour(source)
-    except SyntaxError:  # such as a local that is declared global too late
-        return
-    assert behaviour(minified(source)) == expected
+        assert behaviour(short := minified(source)) == expected, (source, short)
+
+
+@pytest.mark.parametrize(
+    "source",
+    [
+        "def solve(grid):\n    return grid * 2\n",
+        "import sys\nsys.setrecursionlimit(5000)\nshow = print\nsolve = lambda grid: show(end='') or grid * 2",
+        "FACTOR = len('ab')\ndef solve(grid):\n    return grid * FACTOR\nassert solve(1) == 2",
+    ],
+)
+def test_a_library_keeps_its_names(source):
+    for short in (minified(source), renamed(source.encode(), running_python())):
+        exec(short, names := {})
+        assert names["solve"](grid=4) == 8
+        assert len(short) < len(source)
+
+
+def test_one_long_step_does_not_outlast_the_time(monkeypatch):
+    monkeypatch.setattr("golf_tools.minify.choose_names", lambda facts: any(0 for _ in itertools.count()))
+    assert "stopped after" in minify(b"value = 5\nprint(value)", running_python(), seconds=0.1).notes[0]
 
 
 @pytest.mark.parametrize("folder", sorted(ROOT.glob("benchmarks/corpus/*/")), ids=lambda path: path.name)

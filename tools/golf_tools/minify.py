@@ -3,7 +3,10 @@
 import ast
 import contextlib
 import itertools
+import signal
+import threading
 import time
+from collections.abc import Callable, Collection, Iterator
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -11,6 +14,7 @@ from golf_harness.problem.metric import BYTES, Metric
 from golf_harness.running.interpreters import Interpreter, dotted
 
 from .analysis.attributes import attribute_renaming
+from .analysis.exports import script_or_library
 from .analysis.facts import Facts
 from .analysis.renaming import choose_names, renaming_edit
 from .rewrites.catalogue import CATALOGUE
@@ -43,13 +47,36 @@ class _Stage(NamedTuple):
     size: int
 
 
+class _TimeIsUpError(BaseException):
+    """Not an Exception, which would count as a rewrite's failure."""
+
+
+@contextlib.contextmanager
+def _stopping_at(deadline: float) -> Iterator[None]:
+    """On a huge file one step can take minutes. Trees are never mutated, so it may be dropped anywhere."""
+
+    def stop(*_: object) -> None:
+        raise _TimeIsUpError
+
+    if threading.current_thread() is not threading.main_thread():
+        yield  # only that one hears signals
+        return
+    usual = signal.signal(signal.SIGPROF, stop)
+    try:
+        signal.setitimer(signal.ITIMER_PROF, max(0.001, deadline - time.process_time()))
+        yield
+    finally:
+        signal.setitimer(signal.ITIMER_PROF, 0)
+        signal.signal(signal.SIGPROF, usual)
+
+
 class _Descent:
     """The current tree, and every shorter tree that led to it."""
 
-    def __init__(self, facts: Facts, metric: Metric, seconds: float) -> None:
-        self.facts = facts
+    def __init__(self, facts: Facts, metric: Metric, deadline: float, show: Callable[[str], None]) -> None:
+        self.facts, self.show = facts, show
         self.metric = metric
-        self.deadline = time.process_time() + seconds
+        self.deadline = deadline
         self.stages = [_Stage("Layout", facts.tree, self.measure(to_source(facts.tree, facts.version)))]
 
     def measure(self, text: str) -> int:
@@ -68,7 +95,7 @@ class _Descent:
         if self.measure(text) >= self.stages[-1].size + or_equal or not compiles(text):
             return False
         self.stages.append(_Stage(name, tree, self.measure(text)))
-        self.facts = Facts(tree, facts.version, python=facts.python)
+        self.facts = facts.of(tree)
         return True
 
     def rename(self) -> None:
@@ -91,6 +118,7 @@ class _Descent:
     def settle(self, rewrites: list[Rewrite]) -> None:
         idle = 0
         for rewrite in itertools.cycle(rewrites):
+            self.show(f"{self.stages[-1].size:,} {self.metric.unit} so far")
             idle = 0 if self.exhaust(rewrite) else idle + 1
             if idle == len(rewrites):
                 return
@@ -111,33 +139,45 @@ def minify(
     *,
     metric: Metric = BYTES,
     name: str = "program",
+    kept: Collection[str] = (),
     seconds: float = SECONDS,
+    show: Callable[[str], None] = lambda text: None,
 ) -> Minified:
     """Never longer than `source`. Raises ProblemError, naming `name`, if that is no Python program."""
     if python.language < (3, 0):
         return Minified(source, notes=("only Python 3 can be minified: the program is unchanged",))
-    facts = Facts(parse(source, name, python), python.language, python=python)
+    began = time.process_time()
+    facts = script_or_library(parse(source, name, python), python, kept)
     try:
-        return _minify(source, facts, metric, seconds)
+        return _minify(source, facts, metric, began, seconds, show)
     except RecursionError:
         return Minified(source, notes=("nested too deeply to rewrite: the program is unchanged",))
     except UnprintableError as error:
         return Minified(source, notes=(f"{error}: the program is unchanged",))
 
 
-def _minify(source: bytes, facts: Facts, metric: Metric, seconds: float) -> Minified:
+def _minify(
+    source: bytes, facts: Facts, metric: Metric, began: float, seconds: float, show: Callable[[str], None]
+) -> Minified:
     measure = metric.size
     if facts.reads_own_source:
         return Minified(source, notes=("the program may read its own source, so it is unchanged",))
     python = facts.python
-    descent = _Descent(facts, metric, seconds)
+    # Checking the result takes about twice as long as reading the program did.
+    descent = _Descent(facts, metric, 3 * began + seconds - 2 * time.process_time(), show)
     # What was gained so far stands when a tree is too deep, or an integer too long, to look into.
-    with contextlib.suppress(RecursionError, ValueError):
+    with contextlib.suppress(RecursionError, ValueError, _TimeIsUpError), _stopping_at(descent.deadline):
         descent.run()
     notes = []
-    if time.process_time() > descent.deadline:
+    if time.process_time() > descent.deadline - 0.05:
         notes.append(f"stopped after {seconds:g} s: minifying the result may save more")
-    if facts.is_dynamic:
+    if facts.is_library:
+        notes.append("it neither reads nor prints, so it is taken for a library and its names are kept")
+    elif facts.sees_everything:
+        notes.append(
+            "the program uses reflection or a module that golf does not know, so only its layout changes"
+        )
+    elif facts.is_dynamic:
         notes.append("the program uses reflection, so the names that it could see are kept")
 
     for stages in (descent.stages, descent.stages[:1]):

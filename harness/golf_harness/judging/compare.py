@@ -1,8 +1,12 @@
 """Whether an output counts as the expected one."""
 
+import io
+import os
 import re
+from collections.abc import Iterator
 from dataclasses import dataclass
 from decimal import Decimal, DecimalException
+from itertools import zip_longest
 
 from ..problem.cases import Cases, CheckerChokedError
 from ..problem.config import Config
@@ -39,7 +43,40 @@ class Comparison:
         tolerance = self.config.tolerance
         if wanted == got or tolerance is None or len(wanted) != len(got):
             return wanted == got
-        return all(a == b or _is_close(a, b, tolerance) for a, b in zip(wanted, got, strict=True))
+        return all(map(self._agree, wanted, got))
+
+    def _agree(self, wanted: bytes, got: bytes) -> bool:
+        return wanted == got or (
+            self.config.tolerance is not None and _is_close(wanted, got, self.config.tolerance)
+        )
+
+    def differences(self, expected: bytes, actual: bytes) -> Iterator[tuple[int, int]]:
+        """Where the two fail to agree, as an offset into each. Past the end of one, that is its length."""
+        if self.config.compare == "tokens":
+            pairs = zip_longest(*(re.finditer(rb"\S+", output) for output in (expected, actual)))
+            for one, other in pairs:
+                if not (one and other and self._agree(one[0], other[0])):
+                    yield one.start() if one else len(expected), other.start() if other else len(actual)
+            return
+        starts = [0, 0]
+        for wanted, got in zip_longest(io.BytesIO(expected), io.BytesIO(actual), fillvalue=b""):
+            pieces = self.pieces(wanted), self.pieces(got)
+            if len(pieces[0]) != len(pieces[1]) or not all(map(self._agree, *pieces)):
+                alike = next(
+                    (
+                        at
+                        for at, (a, b) in enumerate(zip_longest(*pieces, fillvalue=b""))
+                        if not self._agree(a, b)
+                    ),
+                    0,
+                )
+                shared = len(os.path.commonprefix([b"".join(each[alike:]) for each in pieces]))  # noqa: RUF071
+                one_at, other_at = (
+                    start + len(b"".join(each[:alike])) + shared
+                    for start, each in zip(starts, pieces, strict=True)
+                )
+                yield one_at, other_at
+            starts = [starts[0] + len(wanted), starts[1] + len(got)]
 
     def pieces(self, output: bytes) -> list[bytes]:
         if self.config.compare == "tokens":

@@ -1,21 +1,28 @@
 """The inputs of one check. Each is made once, and serves every candidate."""
 
 import random
+import time
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import cached_property
 from pathlib import Path
 
 from ..errors import ProblemError
 from ..problem.cases import Cases
-from ..problem.files import shown
-from ..problem.folder import Problem
+from ..problem.files import read_source, shown
+from ..problem.folder import Problem, with_neighbours
 from ..problem.input import Input, as_text
+from ..problem.samples import find_samples
 from . import drawing
 
 ROUND_SIZES = (60, 440, 1000)
 """Cases drawn in each round. The first is small, so that a common fault shows at once."""
 ROUND_SIZES_WHEN_EXHAUSTIVE = (100, 600)
 LONE_CASES = 24
+MOST_CONSTANTS = 300
+ROUND_SECONDS = 10
+"""A slow strategy gives what it can in so long."""
+DRAWN_STAGE_SECONDS = 20
+"""No new round of drawn inputs begins after so long. A pass says how many there were."""
 LAYOUT_SAMPLES = 4
 
 
@@ -23,7 +30,9 @@ class Inputs:
     def __init__(self, problem: Problem, cases: Cases, seed: int, cache: Callable[[], Path]) -> None:
         self.cases = cases
         self.seed = seed
-        found = problem.samples()
+        files = find_samples(problem.root)
+        found = files.read()
+        self.unused = files.unused
         answered = [sample for sample in found if sample.answer is not None]
         self.stated = found if problem.reference or not answered else answered
         self.unanswered = len(found) - len(self.stated)
@@ -32,16 +41,36 @@ class Inputs:
             raise ProblemError(
                 f"{problem.root}: no inputs at all; "
                 "add samples/NAME.in, or a strategy or every_case() in cases.py"
+                + "".join(f". {note}" for note in self.notes)
             )
-        if problem.reference:
-            drawing.favour_constants_of(problem.reference)
-        elif cases.has_cases or cases.stress:
+        self._constants: dict[object, None] = {}
+        for path in with_neighbours(problem.reference) if problem.reference and self.is_sampled else []:
+            self.favour(read_source(path))
+        if not problem.reference and (cases.has_cases or cases.stress):
             raise cases.error(
                 f"its inputs need answers, and there is no {shown(problem.root / 'reference.py')}"
             )
         self._cache = cache
         self._rounds: dict[int, list[Input]] = {}
-        self._drawn_by: dict[str, tuple[int, int]] = {}
+        self._drawn_by: dict[str, drawing.Draw] = {}
+        self._costs: dict[int, float] = {}
+
+    @property
+    def notes(self) -> list[str]:
+        names = ", ".join(map(shown, self.unused[:5])) + f" and {len(self.unused) - 5:,} more" * (
+            len(self.unused) > 5
+        )
+        return [f"Not run: {names}. A sample is NAME.in, with its answer in NAME.out or NAME.ans."] * bool(
+            self.unused
+        )
+
+    @property
+    def is_sampled(self) -> bool:
+        return self.cases.has("strategy") and not self.cases.has("every_case")
+
+    def favour(self, source: bytes) -> None:
+        """Have the drawn inputs feature this program's constants."""
+        self._constants |= dict.fromkeys(drawing.constants_of(source))
 
     def encode(self, text: str) -> bytes:
         try:
@@ -85,33 +114,57 @@ class Inputs:
     def each_case_alone(self) -> list[Input]:
         return self.with_layouts(self.build([case], None, "every_case()") for case in self.cases.every_case)
 
-    def draw(self, seed: int, count: int) -> list[str]:
+    def draw(self, seed: int, count: int, until: float, constants: Sequence[object] = ()) -> list[str]:
         """Cases from the strategy, else from every_case()."""
         if not self.cases.has("strategy"):
             return random.Random(seed).sample(self.cases.every_case, min(count, len(self.cases.every_case)))
+        plan = drawing.Draw(seed, count, tuple(constants))
         with drawing.storing_in(self._cache()):
-            cases = drawing.draw(self.cases, seed, count)
+            cases = drawing.draw(self.cases, plan, until)
         for case in cases:
-            self._drawn_by.setdefault(case, (seed, count))
+            self._drawn_by.setdefault(case, plan)
         return cases
+
+    def _featuring(self, constants: list[object]) -> list[Input]:
+        # Small numbers come up by themselves.
+        rare = [value for value in constants if type(value) is not int or abs(value) > 9][:MOST_CONSTANTS]
+        if not (rare and self.is_sampled):
+            return []
+        cases = self.draw(self.seed, 12 + 2 * len(rare), time.monotonic() + ROUND_SECONDS / 2, rare)
+        return self.batches(cases)
+
+    @cached_property
+    def featuring_known_constants(self) -> list[Input]:
+        return self._featuring(list(self._constants))
+
+    def featuring_constants_of(self, source: bytes) -> list[Input]:
+        return self._featuring([each for each in drawing.constants_of(source) if each not in self._constants])
 
     def simplify(self, case: str, fails: Callable[[str], bool], until: float) -> str:
         if case not in self._drawn_by:
             return case
         with drawing.storing_in(self._cache()):
-            return drawing.simplify(self.cases, *self._drawn_by[case], case, fails, until)
+            return drawing.simplify(self.cases, self._drawn_by[case], case, fails, until)
 
     def drawn_rounds(self, repeats: int = 1) -> Iterator[list[Input]]:
         sizes = ROUND_SIZES_WHEN_EXHAUSTIVE if self.cases.has("every_case") else ROUND_SIZES
         for number, size in enumerate(sizes * repeats * self.cases.has_cases):
+            started = time.monotonic()
+            # Going by what the rounds first cost gives each candidate the same ones.
+            if (
+                repeats == 1
+                and sum(self._costs.get(earlier, 0) for earlier in range(number)) > DRAWN_STAGE_SECONDS
+            ):
+                return
             if number not in self._rounds:
                 rng = random.Random(f"{self.seed} {number}")
-                cases = self.draw(rng.getrandbits(48), size)
+                cases = self.draw(rng.getrandbits(48), size, started + ROUND_SECONDS)
                 if not self.cases.has("every_case"):
                     known = {case for old in self._rounds.values() for item in old for case in item.cases}
                     cases = [case for case in cases if case not in known]
                 self._rounds[number] = self.arrange(cases, rng) if cases else []
             yield self._rounds[number]
+            self._costs.setdefault(number, time.monotonic() - started)
 
     def arrange(self, cases: list[str], rng: random.Random) -> list[Input]:
         """Whole inputs that hold all these cases, varied in count, order, repeats and layout."""

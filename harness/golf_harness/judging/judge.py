@@ -6,19 +6,22 @@ import secrets
 from collections.abc import Sequence
 from typing import Self
 
+from ..problem.cache import Cache
 from ..problem.cases import Cases
 from ..problem.files import read_bytes
 from ..problem.folder import Problem
-from ..problem.store import BestCopies, Store
+from ..problem.input import Progress, no_progress
+from ..problem.store import BestCopies
 from ..running.drivers import Driver
 from ..running.interpreters import Interpreter, dotted, pythons_for
 from ..running.runner import Runner
+from ..running.runs import Conditions
 from ..running.syntax import syntax_error
 from .compare import Comparison
 from .inputs import Inputs
 from .oracle import Oracle
-from .rejection import rejection
-from .results import Progress, Result, Verdict
+from .rejection import plain_rejection, rejection
+from .results import Result, Verdict
 from .saved import SavedInputs
 from .stages import Check
 from .trial import Trial
@@ -27,13 +30,20 @@ from .trial import Trial
 class Judge:
     """Holds processes and temporary files, so use it in a `with`."""
 
-    def __init__(self, problem: Problem, pythons: Sequence[str] = (), seed: int | None = None) -> None:
+    def __init__(
+        self,
+        problem: Problem,
+        pythons: Sequence[str] = (),
+        seed: int | None = None,
+        progress: Progress = no_progress,
+    ) -> None:
         self.problem = problem
-        self.progress: Progress = lambda stage, done, total: None
+        self.progress = progress
         self.pythons = pythons_for(problem, pythons)
         self.driver = Driver()
-        self.store = Store(problem.root)
-        self.cases = Cases(problem.cases)
+        self.store = problem.store
+        self.cache = Cache(self.store)
+        self.cases = Cases(problem.cases, progress)
         self.comparison = Comparison(problem.config, self.cases)
         seed = secrets.randbelow(1_000_000) if seed is None else seed
         self.inputs = Inputs(
@@ -48,18 +58,26 @@ class Judge:
         self.runner = Runner()
         with contextlib.ExitStack() as on_failure:
             on_failure.callback(self.runner.close)
-            self.oracle = Oracle(problem, samples, self.comparison, self.runner, self.driver, self.pythons)
+            self.oracle = Oracle(
+                problem, samples, self.comparison, self.runner, self.driver, self.pythons, self.cache
+            )
             on_failure.pop_all()
 
     def __enter__(self) -> Self:
         return self
 
     def __exit__(self, *error: object) -> None:
-        self.runner.close()
+        self.close()
 
-    def trial(self, source: bytes, python: Interpreter, *, fresh: bool = False) -> Trial:
+    def close(self) -> None:
+        self.runner.close()
+        self.cache.close()
+
+    def trial(
+        self, source: bytes, python: Interpreter, *, fresh: bool = False, confined: bool = False
+    ) -> Trial:
         parts = self.problem, self.inputs, self.oracle, self.comparison, self.runner, self.driver
-        return Trial(*parts, python, source, fresh, self.progress)
+        return Trial(*parts, python, source, fresh, self.progress, Conditions(confined))
 
     def check(
         self,
@@ -70,10 +88,16 @@ class Judge:
         fresh: bool = False,
         thorough: bool = False,
         any_size: bool = False,
+        confined: bool = False,
+        brief: bool = False,
     ) -> Result:
-        """`name` is the candidate's file, by which a repeated mistake is known."""
+        """`name` is the candidate's file, by which a repeated mistake is known.
+
+        `brief` reports a failure as it comes, without looking for a smaller one or saving it.
+        """
+        self.oracle.recalls &= not fresh
         self.oracle.hold_to(self.inputs.samples, self.progress)
-        trial = self.trial(source, python, fresh=fresh)
+        trial = self.trial(source, python, fresh=fresh, confined=confined)
         limit, metric = self.problem.config.source, self.problem.metric
         if limit is not None and (size := metric.size(source)) > limit and not any_size:
             return trial.result(Verdict.SLE, f"{size - limit} over the limit of {limit} {metric.unit}")
@@ -82,8 +106,12 @@ class Judge:
         saved = SavedInputs(self.store, self.inputs)
         check = Check(trial, [entry.item for entry in saved.current], thorough)
         if failure := check.first_failure():
-            return rejection(trial, failure, saved, name, check.exhaustive)
-        notes = tuple(saved.doubts(trial))
+            return (
+                plain_rejection(trial, failure)
+                if brief
+                else rejection(trial, failure, saved, name, check.exhaustive)
+            )
+        notes = (*saved.doubts(trial), *self.inputs.notes)
         if self.oracle.is_silent:
             notes += ("Every expected answer is empty. Does the reference print anything?",)
         return trial.result(Verdict.AC, check.basis, exhaustive=check.exhaustive, notes=notes)

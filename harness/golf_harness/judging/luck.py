@@ -1,4 +1,4 @@
-"""Which programs deserve extra runs. Every program meets eight hash seeds, whatever it looks like."""
+"""Which programs may behave otherwise under another hash seed, and so deserve extra runs."""
 
 import ast
 import re
@@ -6,15 +6,35 @@ from functools import lru_cache
 
 from ..running.syntax import parse_quietly
 
-_WORDS = re.compile(rb"set|hash|random|secrets|uuid|time|\bid\b|keys|items|getpid")
-_HIDDEN_CODE = re.compile(rb"(?s)(?=.*\b(exec|eval)\b).*(\{|[^\0-\x7f])")
+_STEADY_MODULES = frozenset({
+    "__future__", "bisect", "cmath", "collections", "copy", "dataclasses", "decimal", "fractions",
+    "functools", "heapq", "itertools", "math", "operator", "re", "statistics", "string", "sys", "textwrap",
+    "typing", "unicodedata",
+})  # fmt: skip
+_CHANCY_NAMES = frozenset({
+    "set", "frozenset", "hash", "id", "object", "__hash__", "__import__", "getattr", "vars", "modules",
+    "__builtins__",
+})  # fmt: skip
+_VIEWS = frozenset({"keys", "items"})
+_SET_OPERATORS = (ast.BitAnd, ast.BitOr, ast.BitXor, ast.Sub)
+_CHANCY_TEXT = re.compile(rb"set|hash|import|random|\bid\b|keys|items|\{|[^\0-\x7f]|bytes|decode|chr|\\")
 
 
 @lru_cache(64)
 def may_use_luck(source: bytes) -> bool:
-    if _WORDS.search(source) or _HIDDEN_CODE.match(source):
-        return True
+    """True unless the program plainly makes no set, takes no hash and imports only steady modules."""
     try:
-        return any(isinstance(node, ast.Set | ast.SetComp) for node in ast.walk(parse_quietly(source)))
+        nodes = list(ast.walk(parse_quietly(source)))
     except (SyntaxError, ValueError, RecursionError, MemoryError):
-        return b"{" in source
+        return bool(_CHANCY_TEXT.search(source))
+    names = {getattr(node, "id", None) or getattr(node, "attr", None) for node in nodes}
+    modules = {alias.name for node in nodes if isinstance(node, ast.Import) for alias in node.names}
+    modules |= {node.module or "" for node in nodes if isinstance(node, ast.ImportFrom)}
+    has_set_operator = "operator" in modules or any(isinstance(node, _SET_OPERATORS) for node in nodes)
+    return bool(
+        names & _CHANCY_NAMES
+        or modules - _STEADY_MODULES
+        or any(isinstance(node, ast.Set | ast.SetComp) for node in nodes)
+        or (names & _VIEWS and has_set_operator)
+        or (names & {"exec", "eval"} and _CHANCY_TEXT.search(re.sub(rb"(?m)^import\b", b"", source)))
+    )

@@ -1,21 +1,27 @@
 """The right answer to an input: from the reference, held to the samples."""
 
+import contextlib
+import math
 import threading
+import time
 from pathlib import Path
 
 from ..errors import ProblemError
+from ..problem.cache import Cache, digest
 from ..problem.files import read_source, shown
-from ..problem.folder import Problem, Sample
-from ..problem.input import Input, as_text
+from ..problem.folder import Problem
+from ..problem.input import Input, Progress, as_text
+from ..problem.samples import Sample, respellings
 from ..running.drivers import Driver
 from ..running.interpreters import Interpreter, running_python
 from ..running.runner import Runner
 from ..running.runs import MIB, Limits, Run
 from ..running.syntax import syntax_error
 from .compare import Comparison
-from .results import Progress
 
 LEAST_SECONDS = 10
+WORTH_KEEPING = 0.05
+"""An answer that took so many seconds is kept between runs."""
 
 
 class ReferenceFailedError(ProblemError):
@@ -43,6 +49,7 @@ class Oracle:
         runner: Runner,
         driver: Driver,
         judges: list[Interpreter],
+        cache: Cache,
     ) -> None:
         self._config, self._comparison, self._runner, self._driver = (
             problem.config,
@@ -53,10 +60,20 @@ class Oracle:
         self._reference = problem.reference
         self._python = self._reference and _python_for(self._reference, judges)
         self._is_held = False
+        self._cache = cache
+        self._key = self._reference and digest(
+            self._reference, read_source(self._reference), self._python, driver
+        )
+        self._recalled_files: set[Path] = set()
+        self.quickest = 0.0
+        """The least time on the clock that the reference has taken."""
+        self.recalls = True
+        """Whether to use the answers that earlier runs kept."""
         # A reference is written to be read, so it need not meet the limits that candidates must.
         self._limits = Limits(
             max(LEAST_SECONDS, 5 * self._config.time), max(2048, self._config.memory), 256 * MIB
         )
+        self._sample_texts = {sample.text for sample in samples}
         self._stated: dict[bytes, list[Sample]] = {}
         for sample in samples:
             if sample.answer is not None:
@@ -66,7 +83,7 @@ class Oracle:
 
     @property
     def is_silent(self) -> bool:
-        return self._reference is not None and not any(map(bytes.strip, self._answers.values()))
+        return self._reference is not None and not any(map(bytes.strip, list(self._answers.values())))
 
     def hold_to(self, samples: list[Input], progress: Progress) -> None:
         """Settled before any failure is reported, so that a candidate is never blamed for the reference."""
@@ -88,26 +105,57 @@ class Oracle:
             return False
         return True
 
+    def is_verbatim(self, item: Input, output: bytes) -> bool:
+        """With no reference to ask, an answer saved with CRLF may mean it."""
+        return not self._reference and any(
+            output == each.saved_answer for each in self._stated.get(item.usual, [])
+        )
+
+    def dependencies(self) -> tuple[set[Path], bool]:
+        """The files behind the answers so far, and whether those are surely all."""
+        files, is_complete = self._runner.opened_files()
+        return files | self._recalled_files, is_complete
+
     def _work_out(self, text: bytes, origin: str) -> bytes:
         samples = self._stated.get(text, [])
+        try:
+            answer = self._agreed(text, origin, samples)
+        except ReferenceFailedError as error:
+            raise ReferenceFailedError(f"{error}{self._spelling_hint(text, origin, samples)}") from None
+        self._comparison.require_accepts(Input(text), answer)
+        return answer
+
+    def _agreed(self, text: bytes, origin: str, samples: list[Sample]) -> bytes:
         if self._reference:
             answer, author = self._ask_reference(text, origin), shown(self._reference)
         elif samples:
             answer, author = samples[0].answer or b"", shown(samples[0].path)
         else:
             raise ReferenceFailedError(f"{origin}: no answer beside it, and no reference.py to give one")
-        for sample in samples:
-            stated = sample.answer or b""
-            if not self._comparison.accepts(Input(text), stated, answer):
+        stated = [answer if answer == each.saved_answer else each.answer or b"" for each in samples]
+        for sample, expected in zip(samples, stated, strict=True):
+            if not self._comparison.accepts(Input(text), expected, answer):
                 raise ReferenceFailedError(
                     f"{author} disagrees with the answer to {shown(sample.path)}: "
-                    f"it gives {_excerpt(answer)} where the sample has {_excerpt(stated)}"
+                    f"it gives {_excerpt(answer)} where the sample has {_excerpt(expected)}"
                 )
-        self._comparison.require_accepts(Input(text), answer)
-        return samples[0].answer or b"" if samples else answer
+        return stated[0] if stated else answer
+
+    def _spelling_hint(self, text: bytes, origin: str, samples: list[Sample]) -> str:
+        for spelling, expected, cause in respellings(text, samples[0].answer if samples else None):
+            if self._reference and text in self._sample_texts:
+                with contextlib.suppress(ReferenceFailedError):
+                    answer = self._ask_reference(spelling, origin)
+                    if expected is None or self._comparison.accepts(Input(spelling), expected, answer):
+                        return f". {cause}"
+        return ""
 
     def _ask_reference(self, text: bytes, origin: str) -> bytes:
         assert self._reference and self._python
+        key, started = digest(self._key, text), time.monotonic()
+        if self.recalls and (kept := self._cache.get(key)):
+            self._recalled_files.update(kept[1])
+            return kept[0]
         run = self._runner.run(
             self._python, self._reference, self._driver.deliver(text), self._limits, hash_seed=1
         )
@@ -115,6 +163,11 @@ class Oracle:
             raise ReferenceFailedError(
                 f"{shown(self._reference)}: the reference {self._fault(run)} on {origin}, {_excerpt(text)}"
             )
+        self.quickest = min(self.quickest or math.inf, spent := time.monotonic() - started)
+        if spent > WORTH_KEEPING:
+            files, is_complete = self.dependencies()
+            if is_complete:
+                self._cache.put(key, run.stdout, files)
         return run.stdout
 
     def _fault(self, run: Run) -> str:

@@ -3,8 +3,11 @@
 import contextlib
 import time
 
+from ..problem.input import Input
+from ..problem.samples import respellings
 from .luck import may_use_luck
 from .minimise import Minimiser
+from .oracle import ReferenceFailedError
 from .results import Counterexample, Result, Verdict
 from .saved import SavedInputs
 from .trial import HASH_SEEDS, Attempt, Trial
@@ -12,12 +15,20 @@ from .trial import HASH_SEEDS, Attempt, Trial
 MINIMISING_SECONDS = 10
 
 
+def plain_rejection(trial: Trial, failure: Attempt) -> Result:
+    item, run = failure.item, failure.run
+    example = Counterexample(item.text, failure.expected, run.stdout, run.stderr, item.origin, "", None, item)
+    return trial.result(failure.verdict, trial.describe(failure), counterexample=example)
+
+
 def rejection(trial: Trial, failure: Attempt, saved: SavedInputs, name: str, exhaustive: bool) -> Result:
     if failure.verdict is Verdict.CE:
         return trial.result(Verdict.CE, trial.describe(failure))
-    cases, known, notes = trial.inputs.cases, saved.is_known(failure.item, name), []
+    cases, known, notes = trial.inputs.cases, saved.is_known(failure.item, name), list(trial.inputs.notes)
+    hint = _spelling_hint(trial, failure)
+    notes += hint
     start = failure
-    if cases.has_cases and not known and not failure.item.cases:
+    if cases.has_cases and not hint and not known and not failure.item.cases:
         start = _smaller_failure(trial, failure)
     if len(start.item.cases) > (2 if known else 0):
         minimiser = Minimiser(trial, start, 0.1 if known else MINIMISING_SECONDS)
@@ -34,7 +45,7 @@ def rejection(trial: Trial, failure: Attempt, saved: SavedInputs, name: str, exh
     path = saved.save(item, name)
     explanation = "\n".join(map(cases.explain, explained))
     example = Counterexample(
-        item.text, failure.expected, run.stdout, run.stderr, item.origin, explanation, path
+        item.text, failure.expected, run.stdout, run.stderr, item.origin, explanation, path, item
     )
     return trial.result(
         failure.verdict, detail, exhaustive=exhaustive, counterexample=example, notes=tuple(notes)
@@ -69,3 +80,13 @@ def _luck(trial: Trial, failure: Attempt) -> str:
             if time.monotonic() > until:
                 break
     return varies
+
+
+def _spelling_hint(trial: Trial, failure: Attempt) -> list[str]:
+    sample = next((each for each in trial.inputs.stated if each.text == failure.item.text), None)
+    if sample and failure.verdict in (Verdict.WA, Verdict.RE):
+        for text, expected, cause in respellings(sample.text, sample.answer):
+            with contextlib.suppress(ReferenceFailedError):
+                if trial.attempt(Input(text), failure.seed_index, expected).verdict is Verdict.AC:
+                    return [cause]
+    return []

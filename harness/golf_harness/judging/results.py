@@ -1,9 +1,10 @@
 """What the judge has to say."""
 
-from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from enum import StrEnum
 from pathlib import Path
+
+from ..problem.input import Input
 
 
 class Verdict(StrEnum):
@@ -26,6 +27,8 @@ class Counterexample:
     origin: str
     explanation: str
     saved_as: Path | None
+    item: Input = field(default=Input(b""), repr=False, compare=False)
+    """Internal."""
 
 
 @dataclass(frozen=True)
@@ -56,7 +59,3 @@ class Result:
             parts = {"input": example.input, "expected": example.expected, "actual": example.actual}
             lines += [f"{name}: {data!r:.500}" for name, data in parts.items()]
         return "\n".join(lines)
-
-
-Progress = Callable[[str, int, int], None]
-"""Hears the stage, the inputs done and the inputs in all."""

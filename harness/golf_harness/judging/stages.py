@@ -1,22 +1,26 @@
 """The stages of a check, in their order. Each makes its inputs only when the check gets to it."""
 
+import itertools
 import time
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Generator, Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 from ..problem.input import Input
+from ..running.runner import core_count
+from .inputs import DRAWN_STAGE_SECONDS, LAYOUT_SAMPLES
 from .luck import may_use_luck
 from .trial import HASH_SEEDS, Attempt, Trial
-
-DRAWING_SECONDS = 20
-"""No new round of drawn inputs begins after so long. A pass says how many there were."""
 
 CHEAP_RUN_SECONDS = 0.04
 
 THOROUGH_ROUNDS = 10
 
-REPEATING_SECONDS = 2
-"""For a program that may use luck: how long to run further inputs under every hash seed."""
+ALONE_SECONDS = 1.5
+"""Where it should take no longer, each case also runs alone."""
+REPEATING_SECONDS = 15
+"""For a program that may use luck: how long to run samples and listed cases under every hash seed."""
+EXTRA_REPEATING_SECONDS = 2
+"""And then the other inputs, and further seeds."""
 
 
 def _count(number: int, noun: str) -> str:
@@ -26,6 +30,21 @@ def _count(number: int, noun: str) -> str:
 class Batch(NamedTuple):
     items: Sequence[Input]
     seeds: int = 1
+    first_seed: int = 0
+
+
+def _most_varied_first(items: Iterable[Input]) -> dict[Input, None]:
+    """The order of a set shows only where it has several members."""
+    return dict.fromkeys(sorted(items, key=lambda item: -len(set(item.text.split())) - len(set(item.text))))
+
+
+def _repeated(items: Iterable[Input], first_seed: int, seconds: float) -> Generator[Batch, None, int]:
+    """Returns how many inputs there was time for."""
+    until, done, rest = time.monotonic() + seconds, 0, iter(items)
+    while time.monotonic() < until and (some := list(itertools.islice(rest, min(4, 1 + done)))):
+        yield Batch(some, HASH_SEEDS, first_seed)
+        done += len(some)
+    return done
 
 
 class Check:
@@ -36,6 +55,8 @@ class Check:
         self.exhaustive = False
         self._saved = saved
         self._drawn: list[Input] = []
+        self._remarks: list[str] = []
+        self._ran_alone = False
 
     def first_failure(self) -> Attempt | None:
         for name, stage in STAGES:
@@ -65,41 +86,64 @@ class Check:
             self._drawn += items
             # After every case, more draws add little, so they are made only where runs are cheap.
             is_enough = self.exhaustive and self.trial.seconds > CHEAP_RUN_SECONDS
-            if not self.thorough and (is_enough or time.monotonic() - started > DRAWING_SECONDS):
+            if not self.thorough and (is_enough or time.monotonic() - started > DRAWN_STAGE_SECONDS):
                 return
 
+    def constants(self) -> Iterator[Batch]:
+        items = self.inputs.featuring_known_constants + self.inputs.featuring_constants_of(self.trial.source)
+        yield Batch(items)
+        self._drawn += items
+
     def each_case_alone(self) -> Iterator[Batch]:
-        if self.thorough:
+        """Alone, a case comes both first and last, which is where parsing goes wrong."""
+        cases, trial = self.inputs.cases, self.trial
+        if not (self.exhaustive and cases.max_cases > 1):
+            return
+        spellings = 1 + len(self.inputs.respelled(self.inputs.exhaustive[0]))
+        seconds = len(cases.every_case) * (spellings * trial.quickest + trial.oracle.quickest) / core_count()
+        if self.thorough or seconds < ALONE_SECONDS * (10 if trial.fresh else 1):
             yield Batch(self.inputs.each_case_alone())
+            self._ran_alone = True
 
     def layouts(self) -> Iterator[Batch]:
-        inputs = self.inputs
-        if self.thorough or self.trial.fresh or self.trial.seconds < CHEAP_RUN_SECONDS:
-            large = inputs.stress + (inputs.exhaustive if inputs.cases.has("join") else [])
-            yield Batch([other for plain in large for other in inputs.respelled(plain)])
+        inputs, trial = self.inputs, self.trial
+        plain = inputs.samples[LAYOUT_SAMPLES:] + inputs.stress + inputs.exhaustive
+        if not inputs.cases.has("layouts"):
+            return
+        # Without join, a case has had no other chance to come in another layout.
+        if self.thorough or trial.fresh or trial.seconds < CHEAP_RUN_SECONDS or inputs.cases.max_cases == 1:
+            for start in range(0, len(plain), 1000):
+                yield Batch(
+                    [other for each in plain[start : start + 1000] for other in inputs.respelled(each)]
+                )
+        elif plain:
+            self._remarks.append("other layouts sampled")
 
     def hash_seeds(self) -> Iterator[Batch]:
         trial, inputs = self.trial, self.inputs
-        repeated = inputs.samples or self._drawn[:4] or inputs.stress[:1]
         if not may_use_luck(trial.source):
-            yield Batch(repeated[:: max(1, len(repeated) // 4)], HASH_SEEDS)
+            few = inputs.samples or self._drawn[:4] or inputs.stress[:1]
+            yield Batch(few[:: max(1, len(few) // 4)], HASH_SEEDS)
             return
-        # Few runs so far leave a coin toss a fair chance, so make up for them.
-        scarce = trial.runs < 8 * HASH_SEEDS and trial.seconds < 0.25
-        yield Batch(repeated, HASH_SEEDS * (4 if scarce and len(repeated) <= 4 else 1))
-        until = time.monotonic() + REPEATING_SECONDS * (30 if self.thorough else 3 if trial.fresh else 1)
-        # The longest inputs hold the most cases for the price of a run.
-        others = inputs.exhaustive + inputs.stress + sorted(self._drawn, key=lambda item: -len(item.text))
-        for start in range(0, len(others), 4):
-            if time.monotonic() < until:
-                yield Batch(others[start : start + 4], HASH_SEEDS)
+        patience = 30 if self.thorough else 3 if trial.fresh else 1
+        listed = _most_varied_first(inputs.samples + inputs.exhaustive)
+        others = _most_varied_first(item for item in inputs.stress + self._drawn if item not in listed)
+        done = yield from _repeated(listed, 0, patience * REPEATING_SECONDS)
+        done += yield from _repeated(others, 0, patience * EXTRA_REPEATING_SECONDS)
+        if done < len(listed) + len(others):
+            self._remarks.append(
+                f"{done:,} of {len(listed) + len(others):,} inputs repeated under {HASH_SEEDS} hash seeds"
+            )
+        # Eight seeds still leave a coin toss on one input a chance.
+        if trial.seconds < 0.25:
+            yield from _repeated(listed or others, HASH_SEEDS, EXTRA_REPEATING_SECONDS / 4)
 
     @property
     def basis(self) -> str:
         """What a pass rests on."""
         inputs, parts = self.inputs, []
         if count := len(inputs.cases.every_case):
-            parts.append(f"all {_count(count, 'case')}" + " (each alone too)" * self.thorough)
+            parts.append(f"all {_count(count, 'case')}" + " (each alone too)" * self._ran_alone)
         if self._drawn:
             cases = len({case for item in self._drawn for case in item.cases})
             held = f" of {_count(cases, 'case')}" if inputs.cases.has("join") and not count else ""
@@ -110,7 +154,9 @@ class Check:
             parts.append(_count(len(inputs.samples), "sample") + " only" * (not parts))
         if inputs.unanswered:
             parts.append(f"{inputs.unanswered:,} more not run for want of an answer")
-        return ", ".join(parts)
+        if inputs.unused:
+            parts.append(f"{_count(len(inputs.unused), 'file')} not run")
+        return ", ".join(parts + self._remarks)
 
 
 STAGES: list[tuple[str, Callable[[Check], Iterator[Batch]]]] = [
@@ -119,6 +165,7 @@ STAGES: list[tuple[str, Callable[[Check], Iterator[Batch]]]] = [
     ("every case", Check.every_case),
     ("stress inputs", Check.stress),
     ("drawn inputs", Check.drawn),
+    ("the programs' constants", Check.constants),
     ("each case alone", Check.each_case_alone),
     ("every layout", Check.layouts),
     ("hash seeds", Check.hash_seeds),

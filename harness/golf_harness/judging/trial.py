@@ -2,22 +2,25 @@
 
 import contextlib
 import itertools
+import math
 import re
 import signal
+import time
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
 from ..problem.folder import Problem
-from ..problem.input import Input
+from ..problem.input import Input, Progress
 from ..running.drivers import Delivery, Driver
+from ..running.inside.conditions import BREACH_STATUS
 from ..running.interpreters import Interpreter
 from ..running.runner import Runner
-from ..running.runs import Limits, Run
+from ..running.runs import Conditions, Limits, Run
 from .compare import Comparison
 from .inputs import Inputs
 from .oracle import Oracle
-from .results import Progress, Result, Verdict
+from .results import Result, Verdict
 
 HASH_SEEDS = 8
 
@@ -50,17 +53,24 @@ class Trial:
     source: bytes
     fresh: bool
     progress: Progress
+    conditions: Conditions
     seconds: float = 0
     memory: float = 0
     runs: int = 0
+    quickest: float = math.inf
+    """The least time on the clock that a run has taken."""
 
-    def attempt(self, item: Input, seed_index: int) -> Attempt:
+    def attempt(self, item: Input, seed_index: int, expected: bytes | None = None) -> Attempt:
         config = self.problem.config
-        expected = self.oracle.answer(item)
+        expected = self.oracle.answer(item) if expected is None else expected
         limits = Limits(config.time, config.memory)
         limits = replace(limits, output=max(limits.output // 4, 4 * len(expected)))
         hash_seed = None if self.fresh else (self.inputs.seed * 7919 + seed_index) % (2**32 - 1) + 1
-        run = self.runner.run(self.python, self.source, self.driver.deliver(item.text), limits, hash_seed)
+        started = time.monotonic()
+        run = self.runner.run(
+            self.python, self.source, self.driver.deliver(item.text), limits, hash_seed, self.conditions
+        )
+        self.quickest = min(self.quickest, time.monotonic() - started)
         if run.exceeded == "output":
             run = replace(run, stdout=run.stdout[: 1 << 16])
         return Attempt(item, expected, run, self._verdict(item, expected, run), seed_index)
@@ -71,7 +81,11 @@ class Trial:
             return _EXCEEDED[run.exceeded]
         if run.status and not run.stdout and self._does_not_compile(run):
             return Verdict.CE
-        if (not run.status or config.allow_crash) and self.comparison.accepts(item, expected, run.stdout):
+        if self.conditions.confined and run.status == BREACH_STATUS:
+            return Verdict.RE
+        if (not run.status or config.allow_crash) and (
+            self.comparison.accepts(item, expected, run.stdout) or self.oracle.is_verbatim(item, run.stdout)
+        ):
             return Verdict.AC
         if run.status and run.stderr.rstrip().endswith(b"\nMemoryError"):
             return Verdict.MLE
@@ -89,11 +103,13 @@ class Trial:
             != 0
         )
 
-    def first_failure(self, stage: str, items: Sequence[Input], seeds: int = 1) -> Attempt | None:
+    def first_failure(
+        self, stage: str, items: Sequence[Input], seeds: int = 1, first_seed: int = 0
+    ) -> Attempt | None:
         """Each input runs under so many hash seeds, and one input after another under different ones."""
         cycle = max(seeds, HASH_SEEDS)
         jobs = zip((item for item in items for _ in range(seeds)), itertools.count(self.runs), strict=False)
-        attempts = self.runner.map(lambda job: self.attempt(job[0], job[1] % cycle), jobs)
+        attempts = self.runner.map(lambda job: self.attempt(job[0], first_seed + job[1] % cycle), jobs)
         with contextlib.closing(attempts):
             for done, attempt in enumerate(attempts, 1):
                 self.runs += 1

@@ -4,7 +4,6 @@ import contextlib
 import difflib
 import hashlib
 import importlib
-import itertools
 import numbers
 import re
 import traceback
@@ -15,11 +14,15 @@ from types import ModuleType
 from typing import Any
 
 from ..errors import ProblemError
+from . import watchdog
 from .files import read_bytes, shown
 from .imports import OwnImports
+from .input import Progress, no_progress
 from .opened import noting_opened
 
-MAX_EVERY_CASE = 1_000_000
+MOST_TEXTS = {"every_case": 1_000_000, "stress": 10_000, "layouts": 100}
+MOST_MEBIBYTES = 256
+"""For all that one of those functions yields."""
 DEFAULT_MAX_CASES = 100
 _FUNCTIONS = ("every_case", "join", "stress", "layouts", "check", "explain")
 _KNOWN = {*_FUNCTIONS, "strategy", "MAX_CASES"}
@@ -32,8 +35,8 @@ class CheckerChokedError(ProblemError):
 class Cases:
     """With no file, a problem simply has none of these."""
 
-    def __init__(self, path: Path | None) -> None:
-        self.path = path
+    def __init__(self, path: Path | None, progress: Progress = no_progress) -> None:
+        self.path, self._progress = path, progress
         self._names: dict[str, Any] = {}
         self._opened: set[Path] = set()
         self._imports = OwnImports([str(path.parent)] if path else [])
@@ -71,13 +74,20 @@ class Cases:
         return ProblemError(f"{shown(self.path or Path('cases.py'))}: {cause}")
 
     @contextlib.contextmanager
-    def running(self, action: str) -> Iterator[None]:
+    def running(self, action: str) -> Iterator[watchdog.Watch]:
         # Hypothesis opens files of its own, which say nothing about the cases.
         with self._imports.visible(), noting_opened(None if action == "strategy" else self._opened):
             try:
-                yield
+                with watchdog.watching(
+                    lambda count: self._progress(f"waiting for cases.py, {action}", count, 0)
+                ) as watch:
+                    yield watch
             except ProblemError:
                 raise
+            except watchdog.StalledError:
+                raise self.error(
+                    f"{action} gave nothing for {watchdog.STALL_SECONDS} s; does it ever end?"
+                ) from None
             except (Exception, SystemExit) as error:
                 frames = traceback.extract_tb(error.__traceback__)
                 lines = [frame.lineno for frame in frames if frame.filename == str(self.path)]
@@ -121,13 +131,20 @@ class Cases:
     def _texts(self, name: str, *arguments: object) -> list[str]:
         if not self.has(name):
             return []
-        with self.running(f"{name}()"):
+        texts: list[str] = []
+        room = MOST_MEBIBYTES << 20
+        with self.running(f"{name}()") as watch:
             values = self._names[name](*arguments)
             if isinstance(values, str):
                 raise self.error(f"{name}() must yield its texts one by one, not return a str")
-            texts = [self.text(value, f"{name}()") for value in itertools.islice(values, MAX_EVERY_CASE + 1)]
-        if len(texts) > MAX_EVERY_CASE:
-            raise self.error(f"{name}() yields more than the limit of {MAX_EVERY_CASE:,}; use a strategy")
+            for value in values:
+                texts.append(text := self.text(value, f"{name}()"))
+                room -= len(text) if text.isascii() else len(text.encode(errors="replace"))
+                watch.tick()
+                if room < 0 or watch.count > MOST_TEXTS[name]:
+                    limit = f"{MOST_MEBIBYTES} MiB" if room < 0 else f"{MOST_TEXTS[name]:,} texts"
+                    advice = "; use a strategy" * (name == "every_case")
+                    raise self.error(f"{name}() yields more than the limit of {limit}{advice}")
         return texts
 
     @cached_property

@@ -1,22 +1,16 @@
 """A problem folder: where it is and what it holds. Nothing here runs a user's code."""
 
 import os
+import re
 from dataclasses import dataclass
 from pathlib import Path
 
 from ..errors import ProblemError
 from .config import Config, read_config
-from .files import read_saved_text, shown
+from .files import read_bytes, shown
 from .metric import METRICS, Metric
-
-SAMPLE_PATTERNS = ("samples/**/*.in", "test/*.in", "data/**/*.in")
-
-
-@dataclass(frozen=True)
-class Sample:
-    path: Path
-    text: bytes
-    answer: bytes | None
+from .samples import has_samples
+from .store import Store
 
 
 @dataclass(frozen=True)
@@ -27,6 +21,14 @@ class Problem:
     @property
     def metric(self) -> Metric:
         return METRICS[self.config.score]
+
+    @property
+    def name(self) -> str:
+        return self.config.name or self.root.name
+
+    @property
+    def store(self) -> Store:
+        return Store(self.root / ".golf")
 
     def solutions(self) -> list[Path]:
         paths = (self.root / "solutions").glob("*.py")
@@ -48,22 +50,6 @@ class Problem:
             raise ProblemError(f"{shown(path)}: no such file, though golf.toml or a link names it as {role}")
         return None
 
-    def samples(self) -> list[Sample]:
-        """Smallest first."""
-        samples = []
-        for path in _sample_paths(self.root):
-            answers = [path.with_suffix(suffix) for suffix in (".out", ".ans")]
-            answer = next((read_saved_text(file) for file in answers if file.exists()), None)
-            samples.append(Sample(path, read_saved_text(path), answer and answer.replace(b"\r\n", b"\n")))
-        return sorted(samples, key=lambda sample: len(sample.text))
-
-
-def _sample_paths(root: Path) -> list[Path]:
-    paths = (path for pattern in SAMPLE_PATTERNS for path in sorted(root.glob(pattern)))
-    # Kattis files inputs and answers that must be rejected under data/invalid_*.
-    rejected = tuple(f"{root / 'data'}/invalid_{kind}" for kind in ("input", "answer", "output"))
-    return [path for path in paths if not path.name.startswith(".") and not str(path).startswith(rejected)]
-
 
 def _is_problem(folder: Path) -> bool:
     # reference.py is also a fine name for a file in a problem's reference/ or solutions/.
@@ -71,12 +57,7 @@ def _is_problem(folder: Path) -> bool:
         return True
     if folder.name in ("solutions", "reference") and _is_problem(folder.parent):
         return False
-    has_samples = any(next(folder.glob(pattern), None) for pattern in _NEAR_SAMPLES)
-    return has_samples or (folder / "reference.py").is_file()
-
-
-# Shallow on purpose: the search passes folders like / whose data/ may be a whole disk.
-_NEAR_SAMPLES = ("samples/*.in", "test/*.in", "data/*.in", "data/*/*.in", "data/secret/*/*.in")
+    return has_samples(folder) or (folder / "reference.py").is_file()
 
 
 def find_problem(start: Path) -> Problem | None:
@@ -98,3 +79,16 @@ def load_problem(start: Path) -> Problem:
             "`golf new DIR` starts a problem folder"
         )
     return problem
+
+
+def imported_names(script: Path) -> list[str]:
+    return re.findall(r"(?m)^(?:from|import) (\w+)", read_bytes(script).decode("latin-1"))
+
+
+def with_neighbours(script: Path) -> list[Path]:
+    """A script, and the modules beside it that it imports, directly or not."""
+    found = [script]
+    for path in found:
+        neighbours = dict.fromkeys(script.with_name(f"{name}.py") for name in imported_names(path))
+        found += [neighbour for neighbour in neighbours if neighbour not in found and neighbour.is_file()]
+    return found

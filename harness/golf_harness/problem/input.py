@@ -1,5 +1,6 @@
 """One whole input, and what it was made from."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, field
 
 
@@ -21,3 +22,11 @@ class Input:
 
 def as_text(data: bytes) -> str:
     return data.decode("utf-8", "surrogateescape")
+
+
+Progress = Callable[[str, int, int], None]
+"""Hears the stage, the inputs done and the inputs in all."""
+
+
+def no_progress(stage: str, done: int, total: int) -> None:
+    pass

@@ -11,7 +11,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from ..errors import ProblemError
-from .files import read_bytes, shown, write_atomically
+from .files import shown, write_atomically
 from .input import Input
 from .metric import Metric
 
@@ -32,8 +32,8 @@ def _digest(data: bytes) -> str:
 
 
 class Store:
-    def __init__(self, root: Path) -> None:
-        self.home = root / ".golf"
+    def __init__(self, home: Path) -> None:
+        self.home = home
 
     def folder(self, name: str) -> Path | None:
         try:
@@ -78,7 +78,7 @@ class Store:
         return sorted(saved, key=lambda entry: len(entry.item.text))
 
     def keep_replaced(self, name: str, content: bytes) -> Path | None:
-        return self.write("replaced", f"{_digest(content)}-{name}", content)
+        return self.write("replaced", f"{_digest(content)}-{name[-50:]}", content)
 
 
 @dataclass(frozen=True)
@@ -89,8 +89,14 @@ class BestCopies:
     """A fingerprint of the problem as it now stands."""
 
     def shorter_than(self, size: int) -> list[Path]:
-        copies = sorted(self.store.home.glob(f"best/*-{self.problem}.py"))
-        return [copy for copy in copies if self.metric.size(read_bytes(copy)) < size]
+        """One whose content is not what its name says is damaged, and passed over."""
+        copies = []
+        for copy in sorted(self.store.home.glob(f"best/*-{self.problem}.py")):
+            with contextlib.suppress(OSError):
+                source = copy.read_bytes()
+                if self.metric.size(source) < size and f"-{_digest(source)}-" in copy.name:
+                    copies.append(copy)
+        return copies
 
     def keep_if_shortest(self, source: bytes) -> Path | None:
         size = self.metric.size(source)

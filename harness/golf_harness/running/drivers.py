@@ -1,6 +1,7 @@
 """How an input reaches a program. The judge, the screen and the probes all go through a driver."""
 
 import shlex
+from dataclasses import dataclass
 from typing import NamedTuple
 
 
@@ -8,6 +9,7 @@ class Delivery(NamedTuple):
     stdin: bytes
 
 
+@dataclass(frozen=True)
 class Driver:
     """An input is the text on stdin, and the output is what the program prints."""
 

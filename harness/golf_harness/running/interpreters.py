@@ -67,7 +67,9 @@ def running_python() -> Interpreter:
 
 
 def clean_environment() -> dict[str, str]:
-    return {name: value for name, value in os.environ.items() if not name.startswith("PYTHON")}
+    return {
+        name: value for name, value in os.environ.items() if not name.startswith(("PYTHON", "FORCE_COLOR"))
+    }
 
 
 def ask(command: list[str], text: bytes = b"", cwd: str | None = None) -> str | None:

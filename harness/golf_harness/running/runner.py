@@ -4,7 +4,6 @@ import collections
 import itertools
 import os
 import signal
-import tempfile
 import threading
 import time
 from collections.abc import Callable, Generator, Iterable
@@ -12,14 +11,16 @@ from concurrent.futures import CancelledError, Future, ThreadPoolExecutor, wait
 from pathlib import Path
 from typing import TypeVar
 
+from ..problem.opened import LIBRARY_FOLDERS
 from .drivers import Delivery
 from .interpreters import Interpreter
-from .runs import Limits, Run
-from .server import Server, ServerLostError, remove_tree
+from .runs import PLAIN, Conditions, Limits, Run
+from .scratch import Scratch
+from .server import Server, ServerLostError
 
 Item = TypeVar("Item")
 Answer = TypeVar("Answer")
-_Key = tuple[Interpreter, int | None, Path | None]
+_Key = tuple[Interpreter, int | None, Path | None, Conditions]
 
 
 def core_count() -> int:
@@ -28,9 +29,9 @@ def core_count() -> int:
 
 class Runner:
     def __init__(self) -> None:
-        self.scratch = Path(tempfile.mkdtemp(prefix="golf-")).resolve()
-        self.log_opened = False
-        """Whether to note the files that scripts open, for `opened_files`."""
+        self._scratch = Scratch()
+        self.scratch = self._scratch.path
+        self._opened: set[bytes] = set()
         self._threads = ThreadPoolExecutor(core_count())
         self._lock = threading.Lock()
         self._numbers = itertools.count()
@@ -46,10 +47,11 @@ class Runner:
         delivery: Delivery,
         limits: Limits,
         hash_seed: int | None,
+        conditions: Conditions = PLAIN,
     ) -> Run:
         """Run a source in a folder of its own, or a file where it lies. No hash seed: a fresh process."""
         source, script = (None, program) if isinstance(program, Path) else (program, None)
-        key = (python, hash_seed if python.can_fork else None, script)
+        key = (python, hash_seed if python.can_fork else None, script, conditions)
         with self._lock:
             if self._stopping:
                 raise CancelledError
@@ -60,14 +62,16 @@ class Runner:
             self._busy.add(server)
         reusable = False
         try:
-            run = server.run(source, delivery, limits, log_opened=self.log_opened and script is not None)
+            run = server.run(source, delivery, limits)
             reusable = True
         except ServerLostError:
             if key[1] is not None:  # an interpreter that ignores sitecustomize still runs afresh
-                return self.run(python, program, delivery, limits, None)
+                return self.run(python, program, delivery, limits, None, conditions)
             run = Run(b"", b"The program ended its parent process.\n", -signal.SIGKILL, 0, 0, None)
         finally:
             with self._lock:
+                if script:
+                    self._note_opened(server, is_logged=key[1] is not None)
                 if reusable:
                     self._idle[key].append(server)
                 else:
@@ -109,10 +113,26 @@ class Runner:
                     server.interrupt()
             time.sleep(0.002)
 
-    def opened_files(self) -> set[Path]:
-        logs = [server.opened_log for server in self._servers if server.opened_log.exists()]
-        names = {name for log in logs for name in log.read_bytes().split(b"\0")}
-        return {Path(os.fsdecode(name)) for name in names if name.startswith(b"/")}
+    def _note_opened(self, server: Server, is_logged: bool) -> None:
+        try:
+            self._opened.update(server.opened_log.read_bytes().split(b"\0") if is_logged else [b"?"])
+            server.opened_log.unlink()
+        except FileNotFoundError:
+            self._opened.add(b"?")
+
+    def opened_files(self) -> tuple[set[Path], bool]:
+        """What the files that were run in place have read or looked for, and whether that is surely all."""
+        with self._lock:
+            paths = {Path(os.fsdecode(name)) for name in self._opened if name.startswith(b"/")}
+        sources = {
+            path.parent.parent / f"{path.name.partition('.')[0]}.py"
+            if path.parent.name == "__pycache__"
+            else path
+            for path in paths
+        }
+        return {
+            path for path in sources if not str(path).startswith(LIBRARY_FOLDERS)
+        }, b"?" not in self._opened
 
     def close(self) -> None:
         with self._lock:
@@ -121,4 +141,4 @@ class Runner:
         self._end_runs()
         while self._servers:
             self._servers.pop().close()
-        remove_tree(self.scratch)
+        self._scratch.close()

@@ -1,6 +1,7 @@
 """What a run may use, and what came of it."""
 
 from dataclasses import dataclass
+from typing import NamedTuple
 
 MIB = 1 << 20
 
@@ -28,3 +29,13 @@ class Run:
     memory: float
     exceeded: str | None
     """The limit that was broken: "time", "wall", "memory" or "output"."""
+
+
+class Conditions(NamedTuple):
+    """What a process is set up with before its program starts. `inside/conditions.py` applies them."""
+
+    confined: bool = False
+    """For code that we generate: it can change nothing outside its own folder."""
+
+
+PLAIN = Conditions()

@@ -12,10 +12,13 @@ import sys
 import time
 from pathlib import Path
 
+from ..problem.folder import imported_names, with_neighbours
 from .drivers import Delivery
 from .interpreters import Interpreter, clean_environment, running_python
-from .runs import MIB, Limits, Run
+from .runs import MIB, Conditions, Limits, Run
+from .scratch import remove_tree
 
+INSIDE = Path(__file__).with_name("inside")
 STDERR_KEPT = 1 << 16
 WATCH_INTERVAL = 0.05
 _HARMLESS_TO_PRELOAD = {
@@ -28,12 +31,12 @@ class ServerLostError(Exception):
     pass
 
 
-def remove_tree(path: Path) -> None:
-    """Even where a program took away its own permissions."""
-    shutil.rmtree(path, ignore_errors=True)
-    if path.exists():
-        subprocess.run(["chmod", "-R", "u+rwx", path], check=False, capture_output=True)
-        shutil.rmtree(path, ignore_errors=True)
+def _shared_out(pid: int) -> float:
+    """The proportional set size in MiB, or 0 where the system does not tell it."""
+    with contextlib.suppress(OSError):
+        if found := re.search(r"(?m)^Pss: +(\d+) kB", Path(f"/proc/{pid}/smaps_rollup").read_text()):
+            return int(found[1]) / 1024
+    return 0
 
 
 def _usage(pid: int) -> tuple[float, float, bool]:
@@ -48,27 +51,27 @@ def _usage(pid: int) -> tuple[float, float, bool]:
             seconds += sum(process.cpu_times()[:4])
             runnable |= process.status() == psutil.STATUS_RUNNING
             # Forks share pages, which only the slower proportional measure counts once.
-            info = process.memory_full_info() if len(processes) > 1 else process.memory_info()
-            memory += getattr(info, "pss", info.rss) / MIB
+            memory += (len(processes) > 1 and _shared_out(process.pid)) or process.memory_info().rss / MIB
     return seconds, memory, runnable
 
 
-def _libraries_of(script: Path, seen: set[str]) -> set[str]:
+def _libraries_of(script: Path) -> set[str]:
     """What a reference and its neighbours import. Loading that once spares each run most of its time."""
-    libraries = set()
-    for name in re.findall(r"(?m)^(?:from|import) (\w+)", script.read_text("latin-1")):
-        neighbour = script.with_name(f"{name}.py")
-        if neighbour.is_file() and name not in seen:
-            libraries |= _libraries_of(neighbour, seen | {name})
-        elif name in _HARMLESS_TO_PRELOAD and name not in seen and not script.with_name(name).exists():
-            libraries.add(name)
-    return libraries
+    names = {name for path in with_neighbours(script) for name in imported_names(path)} & _HARMLESS_TO_PRELOAD
+    return {name for name in names if not any(script.with_name(name + end).exists() for end in ("", ".py"))}
 
 
 class Server:
     """Runs one program at a time. `script` is a file to run in place, rather than a source to be given."""
 
-    def __init__(self, home: Path, python: Interpreter, hash_seed: int | None, script: Path | None) -> None:
+    def __init__(
+        self,
+        home: Path,
+        python: Interpreter,
+        hash_seed: int | None,
+        script: Path | None,
+        conditions: Conditions,
+    ) -> None:
         """Without a hash seed, each run is a fresh process."""
         self._home = home
         self._stage = f"{home}/run"
@@ -77,13 +80,18 @@ class Server:
         self._is_fresh = hash_seed is None
         self.opened_log = home / "opened"
         home.mkdir()
-        shutil.copy(Path(__file__).parent / "inside/sitecustomize.py", home)
+        shutil.copy(INSIDE / "sitecustomize.py", home)
+        if any(conditions):
+            (home / "fresh").mkdir()
+            for copy in (home / "conditions.py", home / "fresh/sitecustomize.py"):
+                shutil.copy(INSIDE / "conditions.py", copy)
         their_requests, self._requests = os.pipe()
         self._replies, their_replies = os.pipe()
         environment = clean_environment() | {
             "PYTHONPATH": str(home),
             "PYTHONHASHSEED": str(hash_seed or "random"),
-            "GOLF_PRELOAD": " ".join(_libraries_of(script, set())) if script else "",
+            "GOLF_PRELOAD": " ".join(_libraries_of(script)) if script else "",
+            "GOLF_CONDITIONS": ascii(conditions._asdict()) if any(conditions) else "",
             "GOLF_CHANNELS": f"{their_requests} {their_replies}",
         }
         command = [running_python().path, self._script] if self._is_fresh else self._fresh_command
@@ -110,9 +118,7 @@ class Server:
         self._staged: list[str] = []
         self._pristine: list[tuple[int, int, int]] | None = None
 
-    def run(
-        self, source: bytes | None, delivery: Delivery, limits: Limits, *, log_opened: bool = False
-    ) -> Run:
+    def run(self, source: bytes | None, delivery: Delivery, limits: Limits) -> Run:
         if not self._is_ready:
             self._is_ready = True
             if not os.read(self._replies, 64):
@@ -124,7 +130,7 @@ class Server:
             os.path.dirname(self._script) if source is None else f"{self._stage}/empty",
             limits.seconds * 1.05 + 0.02,
             20.0 * limits.wall_seconds,
-            str(self.opened_log) if log_opened else "",
+            str(self.opened_log) if source is None else "",
             source is None or not (b"__file__" in source or b"PK\x05\x06" in source),
         )
         try:

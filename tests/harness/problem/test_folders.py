@@ -8,20 +8,12 @@ import psutil
 import pytest
 
 from golf_harness import ProblemError, check
-from golf_harness.running.interpreters import find_python
 from golf_harness.running.syntax import syntax_error
 
 DOUBLE = b"print(2*int(input()))"
 SAMPLE = {"samples/1.in": "4\n", "samples/1.out": "8\n"}
 DIGITS = {"reference.py": DOUBLE, "cases.py": "def every_case():\n return [f'{n}\\n' for n in range(10)]"}
 WRONG_ON_7 = b"n=int(input());print(2*n+(n==7))"
-
-
-def installed(version):
-    try:
-        return find_python(version, Path())
-    except ProblemError:
-        pytest.skip(f"Python {version} is not installed")
 
 
 @pytest.mark.parametrize(
@@ -150,7 +142,7 @@ def test_saved_counterexample_comes_first_until_it_leaves_the_problem(make_probl
 
 def test_counterexample_of_format_1_is_read(make_problem):
     root = make_problem(DIGITS)
-    shutil.copytree(Path(__file__).parent / "stored_format_1", root / ".golf")
+    shutil.copytree(Path(__file__).parents[2] / "first_release/one-counterexample", root / ".golf")
     assert ".golf/counterexamples" in check(WRONG_ON_7, root).counterexample.origin
 
 
@@ -209,7 +201,7 @@ def test_old_syntax_is_not_mistaken_for_new(source):
 
 
 @pytest.mark.parametrize("version", ["2.7", "3.6", "3.13"])
-def test_other_pythons(make_problem, version):
+def test_other_pythons(make_problem, version, installed):
     installed(version)
     root = make_problem(SAMPLE)
     verdicts = [check(source, root, python=version).verdict for source in (DOUBLE, b"print 8", b"1/0")]

@@ -13,7 +13,7 @@ from hypothesis import strategies as st
 
 from golf_harness import ProblemError
 from golf_harness.problem.metric import BYTES, CHARS
-from golf_harness.running.interpreters import find_python, running_python
+from golf_harness.running.interpreters import running_python
 from golf_harness.running.syntax import parse_quietly
 from golf_tools.packing import names, recoding
 from golf_tools.packing.hazards import obstacle
@@ -27,6 +27,7 @@ ROOT = Path(__file__).parents[3]
 PYTHON = running_python()
 PROGRAM = (ROOT / "benchmarks/corpus/roman/reference.py").read_bytes()
 TRAPS = [json.loads(line) for line in (ROOT / "tests/traps/minify.jsonl").read_text().splitlines()]
+TRAPS += map(json.loads, (ROOT / "tests/traps/rewrites.jsonl").read_text().splitlines())
 AWKWARD = "\0\r\n\\\"'017nxNuU\x1a\x0c\x85\xff a"
 seeded = settings(derandomize=True, database=None, deadline=None)
 
@@ -36,13 +37,6 @@ def short_searches(monkeypatch):
     monkeypatch.setattr(recoding, "_ROUNDS", 4)
     monkeypatch.setattr(recoding, "_SWAPS", 30)
     monkeypatch.setattr(names, "_STEPS", 300)
-
-
-def installed(version):
-    try:
-        return find_python(version, ROOT)
-    except ProblemError:
-        pytest.skip(f"Python {version} is not installed")
 
 
 def run(source, folder, python=PYTHON, text=""):
@@ -75,7 +69,7 @@ def test_a_literal_escapes_no_more_than_it_must(text, expected):
 
 
 @pytest.mark.parametrize("version", ["2.7", "3.7", "3.11", "3.13"])
-def test_literals_survive_a_real_file(version, tmp_path):
+def test_literals_survive_a_real_file(version, tmp_path, installed):
     python, random = installed(version), Random(1)
     texts = ["".join(random.choices(AWKWARD, k=random.randrange(12))) for _ in range(1000)]
     texts += [f"\\{chr(byte)}{chr(byte)}" for byte in range(256)]
@@ -125,7 +119,7 @@ SOURCES = {
 
 
 @pytest.mark.parametrize("version", ["2.7", "3.7", "3"])
-def test_every_form_runs_as_its_source_does(version, tmp_path):
+def test_every_form_runs_as_its_source_does(version, tmp_path, installed):
     python = installed(version)
     for name, source in SOURCES.items():
         expected = run(source, tmp_path, python)

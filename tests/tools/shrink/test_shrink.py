@@ -202,7 +202,7 @@ def test_a_screen_outlives_a_failing_program(tmp_path, spoiler):
 
 def test_an_input_that_refutes_a_program_joins_the_tests(make_problem):
     folder = make_problem({"reference.py": PARITY, "cases.py": EVERY})
-    with Judge(load_problem(folder), (), 1) as judge, Evidence(judge) as evidence:
+    with Judge(load_problem(folder), (), 1) as judge, Evidence(judge, 60) as evidence:
         refusal = evidence.confirm(PARITY.replace("== 0", "== 0 and number != 38").encode())
         assert not refusal
         assert evidence.tests[0] == refusal.failure

@@ -49,7 +49,9 @@ def _imported_modules(facts: Facts) -> frozenset[str]:
 
 def is_plain_class(node: ast.ClassDef, facts: Facts, seen: tuple[ast.ClassDef, ...] = ()) -> bool:
     """No code but the program's own has a say in it."""
-    if node.decorator_list or node.keywords or node in seen:
+    if facts.mentions("dataclass") and facts.mentions("type", "__class__", "classmethod"):
+        return False  # other ways to get hold of it
+    if node.decorator_list or node.keywords or node in seen or facts.class_escapes(node):
         return False
     for base in node.bases:
         match facts.variable(base).writes if isinstance(base, ast.Name) else None:

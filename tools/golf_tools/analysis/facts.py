@@ -1,6 +1,6 @@
 """All that a rewrite may ask about one tree. Each answer is worked out when it is first needed.
 
-`Facts` is built in layers: outline, flow, reflection, kinds, and here the effects of expressions.
+`Facts` is built in layers: outline, flow, reflection, observers, kinds, and here the effects of expressions.
 Every answer errs towards "unknown" or "no".
 """
 

@@ -1,6 +1,7 @@
 """The second layer of facts: what surely runs before what."""
 
 import ast
+import itertools
 from collections.abc import Callable, Collection
 from functools import cached_property
 
@@ -71,6 +72,16 @@ class Flow(Outline):
             variable = self.variable(read)
             self._assigned[read] = not self.is_deleted(variable) and self.comes_after(read, variable.writes)
         return self._assigned[read]
+
+    def runs_once(self, node: ast.AST) -> bool:
+        """At most once in each run of its scope."""
+        scope = self.scope(node)
+        for child, parent in itertools.pairwise((node, *self.ancestors(node))):
+            if parent is scope.node:
+                break
+            if isinstance(parent, LOOPS) and child is not getattr(parent, "iter", None):
+                return False
+        return not scope.is_comprehension
 
     def is_deleted(self, variable: Variable) -> bool:
         """A handler deletes its name too."""

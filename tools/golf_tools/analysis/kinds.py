@@ -1,4 +1,4 @@
-"""The fourth layer of facts: the exact builtin type of a value, where every path agrees on it."""
+"""The fifth layer of facts: the exact builtin type of a value, where every path agrees on it."""
 
 import ast
 from collections.abc import Iterable
@@ -6,7 +6,7 @@ from functools import cached_property
 from typing import NoReturn, cast
 
 from .flow import always_jumps
-from .reflection import Reflection
+from .observers import Observers
 from .scopes import Variable
 
 Kind = type | None
@@ -64,7 +64,7 @@ def _arithmetic(left: Kind, op: ast.operator, right: Kind, right_node: ast.expr)
     return right if left in INTEGERS and right in SEQUENCES and isinstance(op, ast.Mult) else None
 
 
-class Kinds(Reflection):
+class Kinds(Observers):
     def type_of(self, node: ast.expr) -> Kind:
         kind = self._infer(node, self._variable_kinds)
         return None if kind is _PENDING else kind
@@ -206,7 +206,8 @@ class Kinds(Reflection):
         """Of a list that may have two names, nothing is known."""
         match node:
             case ast.Call(function, [converter, *_]) if self.is_builtin(function, "map"):
-                return _RESULTS.get(self.origin(converter))
+                kind = _RESULTS.get(self.origin(converter))
+                return None if kind is str and self.has_hooks else kind
             case ast.Call(function, [items]) if self.is_builtin(function, "sorted", "list", "reversed"):
                 return self._infer_item(items, known)
             case ast.Call(ast.Attribute(text, "split" | "splitlines")):
@@ -228,12 +229,8 @@ class Kinds(Reflection):
             case ast.ListComp(item) | ast.GeneratorExp(item):
                 return self._infer(item, known)
             case ast.Attribute() | ast.Name() if self.origin(node) == "sys.stdin":
-                return None if self._replaces_stdin else str
+                return None if self.is_open else str
         return {str: str, range: int, bytes: int, _PENDING: _PENDING}.get(self._infer(node, known) or object)
-
-    @cached_property
-    def _replaces_stdin(self) -> bool:
-        return any(n.attr == "stdin" and isinstance(n.ctx, ast.Store) for n in self.of_type(ast.Attribute))
 
     def _infer(self, node: ast.expr, known: Known) -> Kind:
         match node:
@@ -276,7 +273,7 @@ class Kinds(Reflection):
         origin = self.origin(node.func)
         if origin and origin in _RESULTS:
             is_hooked = origin in ("str", "repr") and self.has_hooks  # `__str__` may return a subclass
-            return None if is_hooked or ("stdin" in origin and self._replaces_stdin) else _RESULTS[origin]
+            return None if is_hooked or ("stdin" in origin and self.is_open) else _RESULTS[origin]
         match node:
             case ast.Call(_, [_, _, *_], []) if origin in ("min", "max"):
                 return _agreed(self._infer(argument, known) for argument in node.args)

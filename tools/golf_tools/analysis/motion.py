@@ -5,7 +5,6 @@ import itertools
 
 from ..syntax.trees import walk
 from .facts import Facts
-from .flow import LOOPS
 from .scopes import FUNCTIONS, Scope, Variable
 
 _EXHAUSTING = ("all", "any", "list", "max", "min", "set", "sorted", "sum", "tuple")
@@ -48,35 +47,38 @@ def is_captured(variable: Variable, facts: Facts) -> bool:
     )
 
 
-def runs_once(node: ast.AST, facts: Facts) -> bool:
-    """At most once in each run of its scope."""
-    scope = facts.scope(node)
-    for child, parent in itertools.pairwise((node, *facts.ancestors(node))):
-        if parent is scope.node:
-            break
-        if isinstance(parent, LOOPS) and child is not getattr(parent, "iter", None):
-            return False
-    return not scope.is_comprehension
-
-
 def is_constant(variable: Variable, facts: Facts) -> bool:
     """Once it has a value, it keeps it."""
     if not variable.writes:
         return facts.means_builtin(variable.name, facts.tree)
     if len(variable.writes) > 1 or facts.is_volatile(variable):
         return False
-    return isinstance(variable.writes[0], ast.arg) or runs_once(variable.writes[0], facts)
+    return isinstance(variable.writes[0], ast.arg) or facts.runs_once(variable.writes[0])
 
 
 def may_recurse(node: ast.AST, facts: Facts) -> bool:
     """Giving it a frame of its own could bring the recursion limit nearer."""
-    if facts.scope(node).host is facts.scopes.module:
+    if facts.bold or _has_known_callers(facts.scope(node).host, facts, set()):
         return False
     members = {variable.name for variable in facts.variables if variable.scope.is_class}
     for part in walk(node):
-        match part:
-            case ast.Call(ast.Name() as function) if facts.origin(function) is None:
+        if isinstance(part, ast.Call):
+            method = part.func.attr if isinstance(part.func, ast.Attribute) else None
+            if facts.origin(part.func) is None and (
+                method is None or method in members or method in facts.assigned_attributes
+            ):
                 return True
-            case ast.Call(ast.Attribute(attr=name)) if name in members:
+            # What a library is handed, it may call.
+            given = [*part.args[:-1], *(option.value for option in part.keywords)]
+            if any(facts.type_of(each) is None and facts.origin(each) is None for each in given):
                 return True
-    return False
+    return facts.has_hooks or bool(facts.of_type((ast.Yield, ast.YieldFrom)))
+
+
+def _has_known_callers(scope: Scope, facts: Facts, seen: set[Scope]) -> bool:
+    """Every chain of calls that leads here can be followed back to the module."""
+    if scope is facts.scopes.module:
+        return True
+    calls = None if scope in seen or len(seen) > 8 else facts.calls_of(scope.node)
+    hosts = {facts.scope(call).host for call in calls or ()}
+    return calls is not None and all(_has_known_callers(host, facts, seen | {scope}) for host in hosts)

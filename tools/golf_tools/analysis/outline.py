@@ -3,9 +3,9 @@
 import ast
 import builtins
 import random
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from functools import cached_property
-from typing import Any
+from typing import Any, Self
 
 from golf_harness.running.interpreters import Interpreter, Version, running_python
 
@@ -24,16 +24,30 @@ def is_dunder(name: str) -> bool:
 
 class Outline:
     def __init__(
-        self, tree: ast.Module, version: Version, bold: bool = False, python: Interpreter | None = None
+        self,
+        tree: ast.Module,
+        version: Version,
+        bold: bool = False,
+        python: Interpreter | None = None,
+        kept: Collection[str] = (),
+        is_library: bool = False,
     ) -> None:
         self.tree = tree
         self.version = version
         self.bold = bold
         """An oracle will judge the result, so guards may be dropped."""
         self.python = python or running_python()
+        self.kept = kept
+        """Globals that will be called from outside, with plain values given by position."""
+        self.is_library = is_library
+        """Any global may be used from outside, in any way."""
         self.random = _RANDOM
         """For the mutations. A search puts its own here."""
         self._of_type: dict[Any, list[Any]] = {}
+
+    def of(self, tree: ast.Module) -> Self:
+        """The facts of another tree, on the same terms."""
+        return type(self)(tree, self.version, self.bold, self.python, self.kept, self.is_library)
 
     def shuffled(self, items: Sequence[Any]) -> list[Any]:
         return self.random.sample(items, len(items))

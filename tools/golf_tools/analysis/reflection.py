@@ -1,10 +1,15 @@
-"""The third layer of facts: what a program can observe of itself."""
+"""The third layer of facts: what a program can observe of itself.
+
+Each answer is "it may" unless the program keeps to what is known to be harmless. Bold facts give the benefit
+of the doubt instead, since an oracle will judge.
+"""
 
 import ast
 import re
 from functools import cached_property
 
 from .flow import Flow
+from .library import Trust, trust_in_imports
 from .outline import BUILTINS, is_dunder
 from .scopes import Scope, Variable, bound_name
 
@@ -30,7 +35,29 @@ _ERRORS_WITHOUT_NAMES = frozenset({
     "OverflowError", "EOFError", "StopIteration", "AssertionError", "RuntimeError", "OSError", "SystemExit",
     "NotImplementedError",
 })  # fmt: skip
-_FINALIZED = frozenset({"__del__", "weakref", "tempfile", "TextIOWrapper", "fdopen", "BufferedWriter"})
+_KNOWN_SPECIAL_NAMES = frozenset().union(*map(dir, (int, float, complex, str, list, dict, set, iter(())))) | {
+    *(
+        "__name__",
+        "__qualname__",
+        "__dict__",
+        "__slots__",
+        "__call__",
+        "__enter__",
+        "__exit__",
+        "__missing__",
+    ),
+    *(
+        "__post_init__",
+        "__getattr__",
+        "__del__",
+        "__get__",
+        "__set__",
+        "__set_name__",
+        "__future__",
+        "__matmul__",
+    ),
+    *("__match_args__", "__all__", "__mro__", "__bases__", "__itruediv__", "__ifloordiv__", "__imod__"),
+}
 
 
 def _is_quoted_marker(node: ast.AnnAssign) -> bool:
@@ -85,6 +112,8 @@ class Reflection(Flow):
         suspects = _INSPECTORS - ({"code", "help", "trace", "profile", "exception"} & own_attributes)
         return (
             self.mentions(*suspects)
+            or self._trust is Trust.UNKNOWN
+            or any(is_dunder(word) and word not in _KNOWN_SPECIAL_NAMES for word in self.words)
             or any(not self.is_called(read) for read in self._scope_readers)
             or not all(self._quotes_no_names(handler.type) for handler in handlers)
             or bool(self._generic_definitions)
@@ -100,25 +129,47 @@ class Reflection(Flow):
     @cached_property
     def is_dynamic(self) -> bool:
         """Code that is not in the tree may use the program's globals, and through them its objects."""
-        return self.sees_everything or bool(self._scope_readers)
+        return self.sees_everything or bool(self._scope_readers) or self.is_library
 
     @cached_property
     def _exposed(self) -> set[Scope]:
         return {scope for read in self._scope_readers for scope in self.scope(read).outwards()}
 
+    @cached_property
+    def _trust(self) -> Trust:
+        return Trust.PLAIN if self.bold else trust_in_imports(self)
+
+    @cached_property
+    def is_open(self) -> bool:
+        """Code that we cannot see may get hold of the program's objects, and do anything with them."""
+        return not self.bold and (self.is_dynamic or self._trust is not Trust.PLAIN)
+
+    def is_frozen(self, node: ast.AST) -> bool:
+        """No rewrite is safe here. Where `eval` looks into a function, even a mention of a name shows."""
+        if self.bold or not self.is_dynamic:
+            return False
+        scopes = self.scopes.around.get(node, self.scopes.module).outwards()
+        return self.sees_everything or any(scope.parent and scope in self._exposed for scope in scopes)
+
+    @cached_property
+    def assigned_attributes(self) -> set[str]:
+        return {node.attr for node in self.of_type(ast.Attribute) if not isinstance(node.ctx, ast.Load)}
+
     def is_exposed(self, scope: Scope) -> bool:
         """The scope's variables may be reached by name."""
         if self.sees_everything or scope.is_class or scope in self._exposed:
             return True
-        return scope is self.scopes.module and self.starred is None
+        return scope is self.scopes.module and (self.starred is None or self.is_library)
 
     def is_pinned(self, variable: Variable) -> bool:
         """It may be read or written other than through its mentions."""
         if variable.name.startswith("__") or variable.is_shared_with_class or self.is_exposed(variable.scope):
             return True
-        if "__" in variable.name and self.of_type(ast.ClassDef):  # perhaps a mangled private name
-            return variable.name.startswith("_")
-        return variable.scope is self.scopes.module and variable.name in (self.starred or ())
+        if "__" in variable.name and variable.name[0] == "_" and self.of_type(ast.ClassDef):
+            return True  # perhaps a mangled private name
+        return variable.scope is self.scopes.module and (
+            variable.name in (self.starred or ()) or variable.name in self.kept
+        )
 
     def means_builtin(self, name: str, at: ast.AST) -> bool:
         """Whether `name`, written at a node, would be the builtin."""
@@ -136,7 +187,7 @@ class Reflection(Flow):
         """The full name of something imported or built in: "math.gcd", "sys", "len"."""
         if isinstance(node, ast.Attribute):
             owner = self.origin(node.value)
-            return owner and f"{owner}.{node.attr}"
+            return None if node.attr in self.assigned_attributes else owner and f"{owner}.{node.attr}"
         if not isinstance(node, ast.Name):
             return None
         variable = self.variable(node)
@@ -153,76 +204,3 @@ class Reflection(Flow):
                     return None if statement.level else f"{statement.module}.{name}"
                 return name if asname else bound_name(alias)
         return None
-
-    @cached_property
-    def sees_docstrings(self) -> bool:
-        return self.is_dynamic or self.mentions("__doc__", "__dict__")
-
-    @cached_property
-    def sees_annotations(self) -> bool:
-        readers = ("singledispatch", "singledispatchmethod", "__dict__")
-        return self.is_dynamic or self.mentions(*readers)
-
-    @cached_property
-    def sees_definition_names(self) -> bool:
-        as_attribute = any(node.attr == "__name__" for node in self.of_type(ast.Attribute))
-        quoted = any("__name__" in str(n.value) for n in self.of_type(ast.Constant) if type(n.value) is str)
-        functions = (self.variable(node) for node in self.of_type(ast.FunctionDef))
-        is_shown = any(self._is_made_text(read) for function in functions for read in function.reads)
-        is_named = as_attribute or quoted or is_shown or self.mentions("__qualname__", "__set_name__")
-        return self.is_dynamic or is_named
-
-    def _is_made_text(self, node: ast.AST) -> bool:
-        match self.parents[node]:
-            case ast.Call(ast.Name("str" | "repr" | "ascii" | "format") | ast.Attribute(attr="format")):
-                return not self.is_called(node)
-            case ast.FormattedValue() | ast.BinOp(op=ast.Mod()):
-                return True
-        return False
-
-    @cached_property
-    def sees_identity(self) -> bool:
-        """Whether equal constants are one object may show."""
-        for node in self.of_type(ast.Compare):
-            operands = [node.left, *node.comparators]
-            for op, *pair in zip(node.ops, operands, operands[1:], strict=False):
-                singletons = (
-                    isinstance(n, ast.Constant) and type(n.value) in (bool, type(None)) for n in pair
-                )
-                if isinstance(op, ast.Is | ast.IsNot) and not any(singletons):
-                    return True
-        module = self.scopes.module.variables
-        return self.mentions("is_", "is_not") or (
-            "id" in module and any(map(self.is_called, module["id"].reads))
-        )
-
-    @cached_property
-    def has_finalizers(self) -> bool:
-        """It may show when an object's last reference goes."""
-        if self.mentions(*_FINALIZED):
-            return True
-        for call in self.of_type(ast.Call):
-            match call:
-                case ast.Call(ast.Name("open"), [ast.Constant(0)], []):
-                    pass
-                case ast.Call(ast.Name("open") | ast.Attribute(attr="open")):
-                    return True
-        pauses = self.of_type((ast.Yield, ast.YieldFrom, ast.Await))
-        return any(isinstance(a, ast.Try | ast.With) for pause in pauses for a in self.ancestors(pause))
-
-    @cached_property
-    def catches_errors(self) -> bool:
-        """The program may go on after an error, so which error comes, and when, matters."""
-        return bool(self.of_type((ast.Try, ast.TryStar, ast.With, ast.AsyncWith))) or self.is_dynamic
-
-    @cached_property
-    def has_hooks(self) -> bool:
-        """An operator or an attribute may run the program's own code."""
-        members = (v.name for v in self.variables if v.scope.is_class)
-        special = any(is_dunder(name) and name not in ("__init__", "__slots__") for name in members)
-        made_by_type = any(
-            self.is_builtin(c.func, "type") and len(c.args) > 1 for c in self.of_type(ast.Call)
-        )
-        patched = any(is_dunder(n.attr) and isinstance(n.ctx, ast.Store) for n in self.of_type(ast.Attribute))
-        wrappers = self.mentions("property", "cached_property", "setattr", "cmp_to_key")
-        return special or made_by_type or patched or wrappers or self.is_dynamic

@@ -11,8 +11,6 @@ import string
 from collections.abc import Iterator
 from typing import Any
 
-from golf_harness.running.interpreters import Interpreter, Version
-
 from ..syntax.trees import Edit, apply, changed
 from .facts import Facts
 from .outline import BUILTINS, DEFINITIONS
@@ -28,9 +26,8 @@ def short_names() -> Iterator[str]:
             yield from (n for n in names if not keyword.iskeyword(n) and n not in BUILTINS and n[:2] != "__")
 
 
-def rename(tree: ast.Module, version: Version, python: Interpreter | None = None) -> ast.Module:
-    facts = Facts(tree, version, python=python)
-    return apply(tree, renaming_edit(facts, choose_names(facts)))
+def rename(facts: Facts) -> ast.Module:
+    return apply(facts.tree, renaming_edit(facts, choose_names(facts)))
 
 
 def keywords_of(variable: Variable, facts: Facts) -> list[ast.keyword] | None:
@@ -48,17 +45,12 @@ def keywords_of(variable: Variable, facts: Facts) -> list[ast.keyword] | None:
     matching = [k for k in keywords if k.arg == variable.name]
     if any(k.arg is None for k in keywords) or (matching and calls is None):
         return None
-    return None if calls is None and _library_may_name(parameter, function, facts) else matching
+    return None if calls is None and facts.is_open and not _is_self(parameter, function, facts) else matching
 
 
-def _library_may_name(parameter: ast.arg, function: Any, facts: Facts) -> bool:
-    """As `Thread(kwargs={"n": 1})` does, or a library's base class that calls an overriding method."""
-    if facts.mentions("threading", "multiprocessing", "sched", "concurrent"):
-        return any(node.value == parameter.arg for node in facts.of_type(ast.Constant))
-    bases = getattr(facts.scope(function).node, "bases", ())
-    origins = (facts.origin(base) or "" for base in bases)
-    is_foreign = any("." in origin and not origin.startswith(("typing.", "abc.")) for origin in origins)
-    return is_foreign and parameter not in function.args.args[:1]
+def _is_self(parameter: ast.arg, function: Any, facts: Facts) -> bool:
+    is_method = facts.scope(function).is_class and not getattr(function, "decorator_list", None)
+    return is_method and parameter in function.args.args[:1]
 
 
 def _class_name_may_show(node: ast.ClassDef, facts: Facts) -> bool:
@@ -77,22 +69,16 @@ def _class_name_may_show(node: ast.ClassDef, facts: Facts) -> bool:
             return True
         if facts.nodes.index(writes[0]) > facts.nodes.index(node) or _class_name_may_show(writes[0], facts):
             return True
-    for read in facts.variable(node).reads:
-        match facts.parents[read]:
-            case ast.Call(function) if function is read or facts.is_builtin(function, "isinstance", "super"):
-                pass
-            case ast.Attribute() | ast.ClassDef() | ast.MatchClass():
-                pass
-            case _:
-                return True
-    return facts.mentions("classmethod", "__new__", "__bases__", "__init_subclass__")
+    return facts.class_escapes(node) or facts.mentions(
+        "classmethod", "__new__", "__bases__", "__init_subclass__"
+    )
 
 
 def can_rename(variable: Variable, facts: Facts) -> bool:
     if not variable.writes or facts.is_pinned(variable) or facts.may_be_builtin(variable):
         return False
     for write in variable.writes:
-        if isinstance(write, DEFINITIONS) and facts.sees_definition_names:
+        if isinstance(write, DEFINITIONS) and facts.name_may_show(write):
             return False
         if isinstance(write, ast.ClassDef) and _class_name_may_show(write, facts):
             return False

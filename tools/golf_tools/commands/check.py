@@ -6,9 +6,8 @@ from pathlib import Path
 import click
 
 from golf_harness import Result
-from golf_harness.judging.judge import Judge
 from golf_harness.problem.files import read_source, shown
-from golf_harness.problem.folder import load_problem
+from golf_harness.problem.folder import Problem, load_problem
 
 from . import common
 from .display import table
@@ -57,34 +56,45 @@ def command(
     **options: bool,
 ) -> int:
     """Judge candidates (default: all of solutions/)."""
-    problem = common.problem_for(files[0]) if files else load_problem(Path())
     if watch:
         if as_json:
             raise click.UsageError("--json prints one object, so it does not go with --watch")
         from .watch import Watcher
 
+        problem, *others = common.by_problem(files) if files else [load_problem(Path())]
+        if others:
+            raise click.UsageError("--watch follows one problem, and these files belong to several")
         Watcher(problem.root, files, pythons, seed, options).run()
         return 0
-    sources = {path: read_source(path) for path in common.candidates(problem, files)}
-    paths = (
-        sorted(sources, key=lambda path: problem.metric.size(sources[path])) if not files else list(sources)
-    )
-    width = max(len(shown(path)) for path in paths)
+    groups = common.by_problem(files)
+    sources = {path: read_source(path) for paths in groups.values() for path in paths}
+    rows: dict[Path, list[dict[str, object]]] = {}
+    for problem, paths in groups.items():
+        ordered = paths if files else sorted(paths, key=lambda path: problem.metric.size(sources[path]))
+        rows |= _check(problem, {path: sources[path] for path in ordered}, as_json, pythons, seed, options)
+    listed = [row for path in (dict.fromkeys(files) or sources) for row in rows[path]]
+    if as_json:
+        click.echo(json.dumps({"results": listed}))
+    return int(any(row["verdict"] != "AC" for row in listed))
+
+
+def _check(
+    problem: Problem,
+    sources: dict[Path, bytes],
+    as_json: bool,
+    pythons: tuple[str, ...],
+    seed: int | None,
+    options: dict[str, bool],
+) -> dict[Path, list[dict[str, object]]]:
+    width = max(len(shown(path)) for path in sources)
     results: dict[Path, list[Result]] = {}
-    with common.status_line() as show, Judge(problem, pythons, seed) as judge:
+    with common.status_line() as show, common.open_judge(problem, show, pythons, seed) as judge:
         introduce(judge)
-        for path in paths:
+        for path, source in sources.items():
             judge.progress = common.judging_progress(show, shown(path))
             say = (lambda line: None) if as_json else common.say
-            results[path] = judge_file(judge, path, sources[path], say, width, **options)
-    if as_json:
-        rows = [
-            _as_json(shown(path), sources[path], result, judge.inputs.seed)
-            for path in sources
-            for result in results[path]
-        ]
-        click.echo(json.dumps({"results": rows}))
-    elif len(judge.pythons) > 1:
+            results[path] = judge_file(judge, path, source, say, width, **options)
+    if len(judge.pythons) > 1 and not as_json:
         click.echo()
         table(
             ["file", problem.config.score, *(python.label for python in judge.pythons)],
@@ -94,4 +104,7 @@ def command(
             ],
             numbers=[problem.config.score],
         )
-    return 0 if all(map(all, results.values())) else 1
+    return {
+        path: [_as_json(shown(path), sources[path], result, judge.inputs.seed) for result in row]
+        for path, row in results.items()
+    }

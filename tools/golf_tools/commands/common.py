@@ -6,19 +6,21 @@ import os
 import shutil
 import sys
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import click
 
 from golf_harness import ProblemError, Result
-from golf_harness.problem.files import shown, write_atomically
+from golf_harness.problem.files import shown
 from golf_harness.problem.folder import Problem, find_problem, load_problem
-from golf_harness.running.drivers import Driver
 from golf_harness.running.interpreters import Interpreter, find_python, pythons_for, running_python
 
 from .display import details, harmless, headline
+
+if TYPE_CHECKING:
+    from golf_harness.judging.judge import Judge
 
 _STARTED_IN = "golf.started_in"
 
@@ -83,10 +85,9 @@ def note(text: str) -> None:
     click.echo(harmless(text), err=True)
 
 
-def note_caveats(pythons: list[Interpreter]) -> None:
-    for python in pythons:
-        if python.caveat:
-            note(python.caveat)
+def note_caveats(judge: "Judge") -> None:
+    for text in filter(None, [*(python.caveat for python in judge.pythons), *judge.inputs.notes]):
+        note(text)
 
 
 def _clear_status() -> None:
@@ -104,7 +105,7 @@ def status_line() -> Iterator[Callable[[str], None]]:
     """One line that is redrawn on a terminal. Elsewhere, a line now and then."""
     is_terminal = sys.stderr.isatty()
     interval = 0.1 if is_terminal else 10
-    due = time.monotonic() + interval
+    due = time.monotonic() + min(interval, 3)
 
     def show(text: str) -> None:
         nonlocal due
@@ -124,46 +125,44 @@ def judging_progress(show: Callable[[str], None], file: str) -> Callable[[str, i
     return lambda stage, done, total: show(f"{file}: {stage} {done:,}" + f"/{total:,}" * bool(total))
 
 
-def is_stdout(output: Path) -> bool:
-    return str(output) in ("-", "/dev/stdout", "/dev/fd/1", "/proc/self/fd/1")
+def open_judge(
+    problem: Problem, show: Callable[[str], None], pythons: Sequence[str] = (), seed: int | None = None
+) -> "Judge":
+    from golf_harness.judging.judge import Judge
 
-
-def require_writable(output: Path | None) -> None:
-    """Better said before a search than after it."""
-    if output and output.is_dir():
-        raise ProblemError(f"{shown(output)}: cannot write: it is a directory")
-    if output and not output.parent.is_dir():
-        raise ProblemError(f"{shown(output)}: cannot write: its directory does not exist")
-
-
-def write_program(source: bytes, output: Path | None) -> None:
-    if output is None or is_stdout(output):
-        sys.stdout.buffer.write(source)
-        sys.stdout.buffer.flush()
-        if sys.stdout.isatty() and not source.endswith(b"\n"):
-            click.echo(err=True)  # the next note would erase the program's last line
-    else:
-        write_atomically(output, source)
+    return Judge(problem, pythons, seed, judging_progress(show, problem.name))
 
 
 def nearby_problem(file: Path) -> Problem | None:
-    """The current directory's problem, else the file's own."""
-    problem = find_problem(Path())
-    if problem is None and file.parent.is_dir():
-        return find_problem(file.parent)
-    return problem
+    """A candidate's own problem, unless -C names one. For another file, the current directory's first."""
+    context = click.get_current_context(silent=True)
+    here = find_problem(Path())
+    if here and context and _STARTED_IN in context.meta:
+        return here
+    own = find_problem(file.parent) if file.parent.is_dir() else None
+    is_candidate = own and Path(os.path.abspath(file)).is_relative_to(own.root / "solutions")
+    return own if is_candidate else here or own
 
 
 def problem_for(file: Path) -> Problem:
-    problem = nearby_problem(file) or load_problem(Path())
-    home = file.resolve().parent
-    if (
-        home.name == "solutions"
-        and home.parent != problem.root.resolve()
-        and (home.parent / "golf.toml").exists()
-    ):
-        note(f"{shown(file)} is judged by {problem.root}. For its own problem, use -C {shown(home.parent)}")
-    return problem
+    return nearby_problem(file) or load_problem(Path())
+
+
+def by_problem(
+    files: tuple[Path, ...], find: Callable[[Path], Problem] = problem_for
+) -> dict[Problem, list[Path]]:
+    """The named files, or else the candidates of the problem here."""
+    groups: dict[Problem, list[Path]] = {}
+    for file in dict.fromkeys(files):
+        groups.setdefault(find(file), []).append(file)
+    if not files:
+        problem = load_problem(Path())
+        groups[problem] = problem.solutions()
+        if not groups[problem]:
+            raise ProblemError(
+                f"{shown(problem.root / 'solutions')}: no candidates (*.py) here; add or name one"
+            )
+    return groups
 
 
 def target_python(python: str | None, file: Path) -> tuple[Interpreter, Problem | None]:
@@ -176,16 +175,12 @@ def target_python(python: str | None, file: Path) -> tuple[Interpreter, Problem 
     return min(pythons_for(problem, ()), key=lambda interpreter: interpreter.language), problem
 
 
-def candidates(problem: Problem, files: tuple[Path, ...]) -> list[Path]:
-    paths = list(dict.fromkeys(files)) or problem.solutions()
-    if not paths:
-        raise ProblemError(f"{shown(problem.root / 'solutions')}: no candidates (*.py) here; add or name one")
-    return paths
-
-
-def report_failure(file: Path, result: Result, unit: str, driver: Driver) -> None:
+def report_failure(file: Path, result: Result, judge: "Judge") -> None:
     _clear_status()
-    click.echo("\n".join([headline(shown(file), result, unit), *details(file, result, driver)]), err=True)
+    click.echo(
+        "\n".join([headline(shown(file), result, judge.problem.metric.unit), *details(file, result, judge)]),
+        err=True,
+    )
 
 
 def note_failures() -> None:

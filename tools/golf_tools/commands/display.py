@@ -1,17 +1,23 @@
 """Showing verdicts to a person. A program's output is only ever shown as harmless text."""
 
-import os
+import itertools
 from collections.abc import Sequence
+from itertools import zip_longest
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 import click
 
 from golf_harness import Counterexample, Result
+from golf_harness.judging.compare import Comparison
 from golf_harness.problem.files import shown
-from golf_harness.running.drivers import Driver
+
+if TYPE_CHECKING:
+    from golf_harness.judging.judge import Judge
 
 MOST_LINES = 14
 MOST_COLUMNS = 200
+MOST_MARKS = 500
 SIDE_BY_SIDE_COLUMNS = 44
 
 
@@ -45,37 +51,55 @@ def _block(title: str, lines: Sequence[str]) -> list[str]:
     return [click.style(title, bold=True), *(f"  {line}".rstrip() for line in lines)]
 
 
-def _place_of_token(data: bytes, count: int) -> tuple[int, int]:
-    """The line and column to show from, so that the token after `count` others is in view."""
-    rest = data.split(None, count)
-    before = data[: len(data) - len(rest[count])] if len(rest) > count else data
-    line, column = before.count(b"\n"), len(before.rpartition(b"\n")[2])
-    if column > MOST_COLUMNS - 20:
-        return line, column - 20
-    return (line - 3 if line >= MOST_LINES else 0), 0
+def _line_of(data: bytes, offset: int) -> int:
+    return data.count(b"\n", 0, offset)
 
 
-def _comparison(expected: bytes, actual: bytes) -> list[str]:
-    wanted, got = expected.split(), actual[: 4 * len(expected) + 4096].split()
-    pairs = enumerate(zip(wanted, got, strict=False))
-    alike = next((at for at, (a, b) in pairs if a != b), min(len(wanted), len(got)))
-    if wanted == got:  # only whitespace differs, which shows only when it is spelled out
-        start = max(0, len(os.path.commonprefix([expected, actual])) - 40)  # noqa: RUF071 (not paths)
-        left, right = ([repr(data[start : start + 120])[1:]] for data in (expected, actual))
-    else:
-        left, right = (_excerpt(data, *_place_of_token(data, alike)) for data in (expected, actual))
-    width = max(map(len, ["expected", *left]))
+def _view(data: bytes, offset: int, marks: set[int]) -> list[tuple[str, bool]]:
+    """The lines around an offset, each with whether it is marked."""
+    line, column = _line_of(data, offset), offset - data.rfind(b"\n", 0, offset) - 1
+    first, column = (
+        (line, column - 20) if column > MOST_COLUMNS - 20 else (line - 3 if line >= MOST_LINES else 0, 0)
+    )
+    numbers = itertools.chain([-1] * bool(first), range(first, first + MOST_LINES), [-1])
+    return [
+        (text, number in marks) for text, number in zip(_excerpt(data, first, column), numbers, strict=False)
+    ]
+
+
+def _comparison(expected: bytes, actual: bytes, comparison: Comparison) -> list[str]:
+    places = list(itertools.islice(comparison.differences(expected, actual), MOST_MARKS))
+    first = places[0] if places else (0, 0)
+    if comparison.cases.has("check"):
+        places = []  # what differs need not be what is wrong
+    sides = []
+    for side, data in enumerate((expected, actual)):
+        # Of a token that one side lacks, the other side's line tells.
+        offsets = [place[side] for place in places if place[side] < len(data)]
+        sides.append(_view(data, first[side], {_line_of(data, offset) for offset in offsets}))
+    lines = [
+        data.split(b"\n", (at := _line_of(data, offset)) + 1)[at]
+        for data, offset in zip((expected, actual), first, strict=True)
+    ]
+    if places and lines[0].split() == lines[1].split() and comparison.config.compare != "tokens":
+        # Whitespace shows only when it is spelled out.
+        pairs = zip((expected, actual), first, strict=True)
+        sides = [[(repr(data[max(0, offset - 40) : offset + 80])[1:], True)] for data, offset in pairs]
+    width = max(len("expected"), *(len(text) for text, _ in sides[0]))
     if width > SIDE_BY_SIDE_COLUMNS:
+        left, right = ([f"{'!' if is_marked else ' '} {text}" for text, is_marked in side] for side in sides)
         return _block("expected", left) + _block("actual", right)
-    left, right = left + [""] * (len(right) - len(left)), right + [""] * (len(left) - len(right))
-    rows = [f"{a:{width}} {'|' if a == b else '!'} {b}" for a, b in zip(left, right, strict=True)]
-    return _block(f"{'expected':{width + 2}} | actual", rows)
+    rows = zip_longest(*sides, fillvalue=("", False))
+    return _block(
+        f"{'expected':{width + 2}} | actual",
+        [f"{a:{width}} {'!' if x or y else '|'} {b}" for (a, x), (b, y) in rows],
+    )
 
 
-def _counterexample(example: Counterexample) -> list[str]:
+def _counterexample(example: Counterexample, comparison: Comparison) -> list[str]:
     ending = "" if example.input.endswith(b"\n") or not example.input else "; no final newline"
     lines = _block(f"input ({harmless(example.origin)}{ending})", _excerpt(example.input))
-    lines += _comparison(example.expected, example.actual)
+    lines += _comparison(example.expected, example.actual, comparison)
     if example.stderr:
         lines += _block("stderr", _excerpt(example.stderr, max(0, len(_lines(example.stderr)) - MOST_LINES)))
     if example.explanation:
@@ -95,15 +119,18 @@ def headline(file: str, result: Result, unit: str, width: int = 0) -> str:
     )
 
 
-def details(file: Path, result: Result, driver: Driver, python: str = "python3") -> list[str]:
+def details(file: Path, result: Result, judge: "Judge", python: str = "python3") -> list[str]:
     """The lines that go under a headline."""
     lines = []
     if example := result.counterexample:
-        lines += _counterexample(example)
+        lines += _counterexample(example, judge.comparison)
         if example.saved_as:
-            command = driver.command(python, shown(file), shown(example.saved_as))
+            command = judge.driver.command(python, shown(file), shown(example.saved_as))
             lines += _block("reproduce", [harmless(command)])
-    return [f"    {line}" for line in (*lines, *map(harmless, result.notes))]
+    return [
+        f"    {line}"
+        for line in (*lines, *(harmless(note) for note in result.notes if note not in judge.inputs.notes))
+    ]
 
 
 def table(header: Sequence[str], rows: Sequence[Sequence[str]], numbers: Sequence[str] = ()) -> None:

@@ -6,14 +6,13 @@ from pathlib import Path
 
 import click
 
-from golf_harness.judging import drawing
-from golf_harness.judging.judge import Judge
 from golf_harness.problem.files import read_source, shown
 
 from ..fill.filling import Filling
 from ..fill.template import Template
 from ..testing.evidence import Evidence
 from . import common
+from .destination import Destination
 
 _NAMES_SHOWN = 12
 
@@ -31,19 +30,26 @@ def command(file: Path, output: Path | None, seconds: float, seed: int | None, f
     Ctrl-C stops the search and says how far it came.
     """
     source, problem = read_source(file), common.problem_for(file)
-    common.require_writable(output)
-    drawing.favour_constants_of(file.resolve())
+    destination = Destination(output, problem)
     began = time.monotonic()
-    with Judge(problem, (), seed) as judge, Evidence(judge) as evidence, common.status_line() as show:
+    with (
+        common.status_line() as show,
+        common.open_judge(problem, show, (), seed) as judge,
+        Evidence(judge, seconds) as evidence,
+    ):
         template = Template(source, shown(file), python2=judge.pythons[0].language < (3, 0))
-        common.note_caveats(judge.pythons)
-        filling = Filling(template, evidence, seconds, floats=floats, show=show)
+        common.note_caveats(judge)
+        judge.inputs.favour(source)
+        filling = Filling(template, evidence, floats=floats, show=show)
         try:
+            if warning := evidence.long_check_warning():
+                common.note(warning)
             filling.run()
         except KeyboardInterrupt:
             common.note("Interrupted.")
-        if filling.best:
-            common.write_program(filling.best.source, output)
+        finally:
+            if filling.best:
+                destination.write(filling.best.source)
         common.note("\n".join(_report(filling, time.monotonic() - began)))
     return 0 if filling.best else 1
 

@@ -8,6 +8,7 @@ from golf_harness.problem.files import read_source, shown
 from golf_harness.problem.metric import BYTES, CHARS
 
 from . import common
+from .destination import Destination
 
 
 @click.command("minify")
@@ -23,9 +24,13 @@ def command(file: Path, output: Path | None, python: str | None, chars: bool, ve
 
     source = read_source(file)
     target, problem = common.target_python(python, file)
+    destination = Destination(output, problem)
     metric = CHARS if chars else problem.metric if problem else BYTES
-    result = minify(source, target, metric=metric, name=shown(file))
-    common.write_program(result.source, output)
+    with common.status_line() as show:
+        result = minify(
+            source, target, metric=metric, name=shown(file), show=lambda text: show(f"{shown(file)}: {text}")
+        )
+    destination.write(result.source)
     for step in result.steps if verbose else ():
         common.note(f"{step.saved:6}  {step.name}")
     common.note_failures()

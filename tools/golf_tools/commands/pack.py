@@ -13,6 +13,7 @@ from ..packing.hazards import obstacle
 from ..packing.pack import pack
 from ..syntax.parsing import parse
 from . import common
+from .destination import Destination
 from .waste import pasting_warning
 
 
@@ -27,6 +28,7 @@ def command(file: Path, output: Path | None, chars: bool | None, rename: bool, p
     """Wrap FILE in the shortest self-extracting form."""
     source = read_source(file)
     target, problem = common.target_python(python, file)
+    destination = Destination(output, problem)
     if target.language >= (3, 0):
         parse(source, shown(file), target)
         if error := syntax_error(source, target.language):
@@ -34,7 +36,7 @@ def command(file: Path, output: Path | None, chars: bool | None, rename: bool, p
     metric = problem.metric if problem and chars is None else CHARS if chars else BYTES
 
     packed = pack(source, target, metric=metric, rename=rename)
-    common.write_program(packed, output)
+    destination.write(packed)
     before, unit = metric.size(source), "characters" if metric == CHARS else "bytes"
     if packed == source:
         common.note(

@@ -13,9 +13,8 @@ from .display import details, headline
 
 def introduce(judge: Judge) -> None:
     pythons = ", ".join(python.label for python in judge.pythons)
-    name = judge.problem.config.name or judge.problem.root.name
-    common.note(f"{name} on Python {pythons}, seed {judge.inputs.seed}")
-    common.note_caveats(judge.pythons)
+    common.note(f"{judge.problem.name} on Python {pythons}, seed {judge.inputs.seed}")
+    common.note_caveats(judge)
 
 
 def judge_file(
@@ -28,7 +27,7 @@ def judge_file(
         results.append(result)
         suffix = f"  [{python.label}]" * (len(judge.pythons) > 1)
         say(headline(shown(path), result, judge.problem.config.score, width) + suffix)
-        for line in details(path, result, judge.driver, python.path):
+        for line in details(path, result, judge, python.path):
             say(line)
     if all(results) and (copy := judge.best.keep_if_shortest(source)):
         common.note(f"    The shortest so far. A copy is in {shown(copy)}")

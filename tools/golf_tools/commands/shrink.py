@@ -8,13 +8,13 @@ from pathlib import Path
 
 import click
 
-from golf_harness.judging import drawing
-from golf_harness.judging.judge import Judge
 from golf_harness.problem.files import read_source, shown
+from golf_harness.problem.input import no_progress
 
 from ..shrink.session import Session
 from ..shrink.start import WrongStartError
 from . import common
+from .destination import Destination
 from .waste import pasting_warning
 
 MOST_STEPS_SHOWN = 25
@@ -33,22 +33,22 @@ def command(file: Path, output: Path | None, seconds: float, seed: int | None, n
     Ctrl-C writes the best program confirmed so far.
     """
     source, problem = read_source(file), common.problem_for(file)
-    common.require_writable(output)
-    drawing.favour_constants_of(file.resolve())
+    destination = Destination(output, problem)
     began = time.monotonic()
-    with Judge(problem, (), seed) as judge, common.status_line() as show:
-        common.note_caveats(judge.pythons)
+    with common.status_line() as show, common.open_judge(problem, show, (), seed) as judge:
+        common.note_caveats(judge)
+        judge.progress = no_progress
         session = Session(judge, source, seconds, use_expressions=not no_expressions)
         try:
             with _ticking(lambda: show(_status(session, time.monotonic() - began))):
-                session.run()
+                session.run(common.note)
         except WrongStartError as error:
-            common.report_failure(file, error.result, problem.config.score, judge.driver)
+            common.report_failure(file, error.result, judge)
             return 1
         except KeyboardInterrupt:
             session.notes.append("Interrupted.")
         common.note_failures()
-        common.write_program(session.ledger.confirmed.source, output)
+        destination.write(session.ledger.confirmed.source)
         common.note("\n".join(_report(file, session, time.monotonic() - began)))
     return 0
 

@@ -8,12 +8,27 @@ import click
 
 from golf_harness.problem.config import Config
 from golf_harness.problem.files import read_source, shown
-from golf_harness.problem.folder import Problem, load_problem
+from golf_harness.problem.folder import Problem
 from golf_harness.problem.metric import count_characters
 
 from . import common
 from .display import table
 from .waste import remarks
+
+
+def _rows(problem: Problem, paths: list[Path]) -> list[dict[str, Any]]:
+    limit, size = problem.config.source, problem.metric.size
+    sources = {path: read_source(path) for path in paths}
+    return [
+        {
+            "file": shown(path),
+            "bytes": len(source),
+            "chars": count_characters(source),
+            "left": None if limit is None else limit - size(source),
+            "notes": remarks(problem, source),
+        }
+        for path, source in sorted(sources.items(), key=lambda entry: size(entry[1]))
+    ]
 
 
 @click.command()
@@ -22,27 +37,21 @@ from .waste import remarks
 @common.json_option
 def command(files: tuple[Path, ...], as_json: bool) -> int:
     """Show sizes against the limit, without running anything."""
-    problem = (
-        (common.nearby_problem(files[0]) or Problem(Path(), Config())) if files else load_problem(Path())
-    )
+    groups = common.by_problem(files, lambda file: common.nearby_problem(file) or Problem(Path(), Config()))
+    rows = [row for problem, paths in groups.items() for row in _rows(problem, paths)]
+    problem = next(iter(groups))
     limit = problem.config.source
-    sources = {path: read_source(path) for path in common.candidates(problem, files)}
-    rows: list[dict[str, Any]] = [
-        {
-            "file": shown(path),
-            "bytes": len(source),
-            "chars": count_characters(source),
-            "left": None if limit is None else limit - problem.metric.size(source),
-            "notes": remarks(problem, source),
-        }
-        for path, source in sorted(sources.items(), key=lambda entry: problem.metric.size(entry[1]))
-    ]
     if as_json:
         click.echo(json.dumps({"limit": limit, "score": problem.config.score, "results": rows}))
     else:
-        numbers = ["bytes", "chars"] + ["left"] * (limit is not None)
+        numbers = ["bytes", "chars"] + ["left"] * any(row["left"] is not None for row in rows)
         cells = [
-            [row["file"], *(str(row[name]) for name in numbers), "; ".join(row["notes"])] for row in rows
+            [
+                row["file"],
+                *("" if row[name] is None else str(row[name]) for name in numbers),
+                "; ".join(row["notes"]),
+            ]
+            for row in rows
         ]
         table(["file", *numbers, ""], cells, numbers)
     return int(any((row["left"] or 0) < 0 for row in rows))

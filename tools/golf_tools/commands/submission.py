@@ -11,7 +11,7 @@ import click
 
 from golf_harness import ProblemError, Result
 from golf_harness.judging.judge import Judge
-from golf_harness.problem.files import read_bytes, read_source, shown
+from golf_harness.problem.files import read_source, shown
 from golf_harness.problem.folder import Problem, load_problem
 from golf_harness.problem.metric import CHARS, Metric
 from golf_harness.running.interpreters import Interpreter
@@ -19,6 +19,7 @@ from golf_harness.running.interpreters import Interpreter
 from ..minify import minify
 from ..packing.pack import pack
 from . import common
+from .destination import Destination
 from .display import harmless
 from .reporting import introduce
 from .waste import pasting_warning, web_form_warning, without_free_bytes
@@ -68,7 +69,7 @@ def _shortest_first(judge: Judge, show: Callable[[str], None]) -> Iterator[Form]
         unpacked.remove(rival)
         show(f"{rival.origin}: packing")
         with contextlib.suppress(ProblemError):
-            if (packed := pack(rival.source, python, metric=metric)) != rival.source:
+            if (packed := pack(rival.source, python, metric=metric, rename=True)) != rival.source:
                 waiting.append(Form(packed, rival.path, f"{rival.treatment} packed".strip()))
 
 
@@ -93,10 +94,7 @@ def _warnings(problem: Problem, source: bytes, seconds: float) -> Iterator[str]:
         yield "It needs over half the time limit, and the judge's machine may be slower."
 
 
-def _protect_earlier_work(judge: Judge, source: bytes, output: Path) -> None:
-    earlier = read_bytes(output) if not common.is_stdout(output) and output.is_file() else source
-    if earlier != source and (copy := judge.store.keep_replaced(output.name, earlier)):
-        common.note(f"The earlier {shown(output)} ({len(earlier)} bytes) is kept as {shown(copy)}")
+def _recall_shorter(judge: Judge, source: bytes) -> None:
     for copy in judge.best.shorter_than(judge.problem.metric.size(source)):
         common.note(f"A shorter program once passed. To submit it, copy {shown(copy)} into solutions/.")
 
@@ -115,7 +113,8 @@ def command(output: Path | None, seed: int | None) -> int:
             raise ProblemError(
                 f"{shown(output)}: this is one of the problem's own files; name another with -o"
             )
-    with common.status_line() as show, Judge(problem, (), seed) as judge:
+    destination = Destination(output, problem)
+    with common.status_line() as show, common.open_judge(problem, show, (), seed) as judge:
         introduce(judge)
         found = _shortest_passing(judge, show)
         if found is None:
@@ -123,15 +122,15 @@ def command(output: Path | None, seed: int | None) -> int:
             return 1
         form, results = found
         judge.best.keep_if_shortest(form.source)
-        _protect_earlier_work(judge, form.source, output)
-    common.write_program(form.source, output)
+        _recall_shorter(judge, form.source)
+    destination.write(form.source)
     seconds = max(result.seconds for result in results)
     summary = (
         f"{shown(output)}: {results[0].size} {problem.config.score}, {seconds:.2f} s at worst, "
         f"from {form.origin}\n"
         f"Accepted in fresh processes: {results[0].detail}"
     )
-    click.echo(harmless(summary), err=common.is_stdout(output))
+    click.echo(harmless(summary), err=destination.path is None)
     for warning in _warnings(problem, form.source, seconds):
         common.note(warning)
     return 0

@@ -9,6 +9,7 @@ from golf_harness.problem.files import read_source, shown
 
 from ..packing.unwrapping import unpack
 from . import common
+from .destination import Destination
 
 
 @click.command("unpack")
@@ -22,4 +23,4 @@ def command(file: Path, output: Path | None) -> None:
         original = unpack(packed)
     except ProblemError as error:
         raise ProblemError(f"{shown(file)}: {error}") from None
-    common.write_program(original, output)
+    Destination(output, common.nearby_problem(file) if output else None).write(original)

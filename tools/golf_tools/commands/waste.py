@@ -11,9 +11,17 @@ def without_free_bytes(source: bytes) -> bytes:
     return source.removeprefix(codecs.BOM_UTF8).replace(b"\r\n", b"\n").rstrip()
 
 
+def _needs_bom(problem: Problem, text: bytes) -> bool:
+    """It declares an encoding, which Python 2 wants for all but ASCII, and Python 3.10 for a long line."""
+    wanted = " ".join(problem.config.python)
+    is_long = max(map(len, text.split(b"\n"))) > 1000 and re.search(r"3\.(\d|10)\b", wanted)
+    is_utf8 = text.decode(errors="ignore").encode() == text
+    return not text.isascii() and bool(is_long or not is_utf8 or re.search(r"(?<![\d.])2\b|pypy\b", wanted))
+
+
 def remarks(problem: Problem, source: bytes) -> list[str]:
     found = []
-    if source.startswith(codecs.BOM_UTF8):
+    if source.startswith(codecs.BOM_UTF8) and not _needs_bom(problem, source[3:]):
         found.append("a BOM costs 3 bytes")
     if line_ends := source.count(b"\r\n"):
         found.append(f"CRLF line ends cost {line_ends}")

@@ -1,6 +1,7 @@
 """golf check --watch: judge each candidate as it is saved, and all of them when the problem changes."""
 
 import contextlib
+import itertools
 import os
 import time
 from collections.abc import Callable, Iterator, Sequence
@@ -13,7 +14,8 @@ from golf_harness.judging.judge import Judge
 from golf_harness.problem.config import read_config
 from golf_harness.problem.files import read_source, shown
 from golf_harness.problem.folder import Problem
-from golf_harness.problem.opened import LIBRARY_FOLDERS
+from golf_harness.problem.input import Progress, no_progress
+from golf_harness.problem.samples import find_samples
 
 from . import common
 from .reporting import introduce, judge_file
@@ -50,6 +52,7 @@ class Watcher:
         self._stamps: dict[Path, _Stamp] = {}
         self._sizes: dict[Path, int] = {}
         self._loaded_at = 0
+        self._progress: Progress = no_progress
 
     def _candidates(self) -> list[Path]:
         return self._files or sorted(self._root.glob("solutions/[!.]*.py"))
@@ -60,16 +63,14 @@ class Watcher:
             skipped = ("solutions", "__pycache__", "venv", "node_modules")
             folders[:] = [name for name in folders if name[0] != "." and name not in skipped]
             for name in names:
-                if name.endswith(_PROBLEM_SUFFIXES) and name[0] != "." and name != "submission.py":
+                if name.lower().endswith(_PROBLEM_SUFFIXES) and name[0] != "." and name != "submission.py":
                     yield Path(folder, name)
+        with contextlib.suppress(ProblemError):  # samples behind links
+            yield from filter(None, itertools.chain(*find_samples(self._root).pairs))
 
     def _note_dependencies(self, judge: Judge, since: int) -> None:
-        for path in judge.runner.opened_files() | set(judge.cases.files()):
-            if path.suffix == ".pyc":
-                path = path.parent.parent / f"{path.name.partition('.')[0]}.py"
-            if path not in self._problem_stamps and not str(path).startswith(
-                (*LIBRARY_FOLDERS, "/dev", "/proc")
-            ):
+        for path in judge.oracle.dependencies()[0] | set(judge.cases.files()):
+            if path not in self._problem_stamps and not str(path).startswith(("/dev", "/proc")):
                 stamp = _stamp(path)
                 # One edited since this judge began may have been read before the edit.
                 self._problem_stamps[path] = None if stamp and stamp[0] > since else stamp
@@ -81,7 +82,7 @@ class Watcher:
 
     def _close(self) -> None:
         if self._judge:
-            self._judge.runner.close()
+            self._judge.close()
         self._judge = None
 
     def _reload(self) -> None:
@@ -91,9 +92,11 @@ class Watcher:
         self._problem_stamps = {path: _stamp(path) for path in paths}
         self._loaded_at = time.time_ns()
         self._judge = Judge(
-            Problem(self._root, read_config(self._root / "golf.toml")), self._pythons, self._seed
+            Problem(self._root, read_config(self._root / "golf.toml")),
+            self._pythons,
+            self._seed,
+            self._progress,
         )
-        self._judge.runner.log_opened = True
         introduce(self._judge)
 
     def _judge_saved(self, judge: Judge, path: Path, show: Callable[[str], None]) -> None:
@@ -141,9 +144,10 @@ class Watcher:
             read_source(file)
         folders = {self._root, *(file.parent for file in self._files)}
         try:
-            self._reload()
-            common.note("Watching for saves. Ctrl-C stops.")
             with common.status_line() as show:
+                self._progress = common.judging_progress(show, shown(self._root))
+                self._reload()
+                common.note("Watching for saves. Ctrl-C stops.")
                 self._catch_up(show)
                 # Events only wake us. The timeout covers files elsewhere, and saves made while judging.
                 for _ in watchfiles.watch(

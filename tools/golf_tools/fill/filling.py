@@ -99,7 +99,6 @@ class Filling:
         self,
         template: Template,
         evidence: Evidence,
-        seconds: float,
         *,
         floats: bool = False,
         show: Callable[[str], None] = lambda text: None,
@@ -110,8 +109,8 @@ class Filling:
         self.routes: list[Route] = []
         """The first makes no guesses."""
         self.runs = 0
-        self._seconds, self._floats = seconds, floats
-        self._threads = Threads(time.monotonic() + seconds, tick=lambda: show(self._status()))
+        self._budget, self._floats = evidence.budget, floats
+        self._threads = Threads(math.inf, tick=lambda: show(self._status()))
         self._heavy: set[Test] = set()
         self._wasted = 0.0
         self._route: Route | None = None
@@ -128,6 +127,8 @@ class Filling:
         return f"length {lengths}: {self.tried:,} expressions, {self.runs:,} programs run"
 
     def run(self) -> Solution | None:
+        _ = self.evidence.tests
+        self._threads.deadline = self._budget.until()
         with contextlib.suppress(OutOfTimeError):
             for _ in range(len(self.template.holes) + 1):
                 with contextlib.suppress(_NewHoleError):
@@ -137,13 +138,15 @@ class Filling:
 
     def _search(self) -> None:
         self.learner = learner = Learner(self.template, self.evidence, self._threads, self._floats)
-        learner.study(max(1, _STUDY_SHARE * min(self._seconds, 120)))
+        learner.study(max(1, _STUDY_SHARE * min(self._budget.seconds, 120)))
         self.routes = [
             Route(learner, self._threads, each) for each in (False, True)[: 1 + learner.has_guesses]
         ]
         active = list(self.routes)
         while active and not any(constraints.conflict for constraints in learner.holes):
             self._route = route = min(active, key=lambda route: route.seconds + route.next_step)
+            if not self.best:
+                self._threads.deadline = self._budget.until()
             self._threads.check_time()
             started = time.monotonic()
             texts = next(route.steps, ())
@@ -196,7 +199,11 @@ class Filling:
             if text.startswith("(") and text.endswith(")"):
                 texts = (*solution.texts[:at], text[1:-1], *solution.texts[at + 1 :])
                 source = self.template.with_texts(texts)
-                is_promising = len(source) < len(solution.source) and not self._refuter(source, 1)
+                is_promising = (
+                    not self._budget.is_spent
+                    and len(source) < len(solution.source)
+                    and not self._refuter(source, 1)
+                )
                 if is_promising and (confirmation := self.evidence.confirm(source)):
                     solution = Solution(source, texts, confirmation)
         return solution

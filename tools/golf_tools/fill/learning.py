@@ -94,7 +94,7 @@ class Learner:
                     met = [state for state in trace.values if state[0] == hole]
                     share = max(4, _SCOUTED_STATES // len(tests))
                     states.update(dict.fromkeys(met[:1] + rng.sample(met, min(len(met), share))))
-            if time.monotonic() > until + 5 * (not all(found)):
+            if time.monotonic() > until + min(5, self.evidence.budget.seconds / 8) * (not all(found)):
                 break
         return [list(states)[:_SCOUTED_STATES] for states in found]
 
@@ -120,7 +120,7 @@ class Learner:
         """Learns from the smallest tests, where values are least entangled."""
         until = time.monotonic() + seconds
         fruitless = 0
-        for test in self._small_tests():
+        for test in self._small_tests(until):
             count = self.certain_rows
             self.learn(test, min(seconds / 3, until - time.monotonic()))
             fruitless = 0 if self.certain_rows > count else fruitless + 1
@@ -129,13 +129,13 @@ class Learner:
             if time.monotonic() > until or fewest >= ENOUGH_ROWS or is_stuck:
                 return
 
-    def _small_tests(self) -> Iterator[Test]:
+    def _small_tests(self, until: float) -> Iterator[Test]:
         evidence, inputs = self.evidence, self.evidence.judge.inputs
         tests = sorted(evidence.tests, key=lambda test: len(test.text))
         yield from (test for test in tests if len(test.item.cases) == 1)
         if evidence.judge.cases.has_cases:
-            for case in inputs.draw(inputs.seed, ENOUGH_ROWS):
-                yield from evidence.quickly_answered([inputs.build([case])])
+            for case in inputs.draw(inputs.seed, ENOUGH_ROWS, (time.monotonic() + until) / 2):
+                yield from evidence.quickly_answered([inputs.build([case])], until)
         yield from tests
 
     def _run(self, test: Test, table: Table, default: int) -> Trace:

@@ -7,11 +7,13 @@ import ast
 import math
 import re
 from collections import Counter
+from collections.abc import Collection
 from random import Random
 
 from golf_harness.running.interpreters import Interpreter
 from golf_harness.running.syntax import parse_quietly
 
+from ..analysis.exports import script_or_library
 from ..analysis.facts import Facts
 from ..analysis.renaming import LETTERS, can_rename, rename, renaming_edit, rivals
 from ..analysis.scopes import Variable
@@ -106,18 +108,18 @@ def _checked_source(tree: ast.Module, python: Interpreter) -> bytes:
     return source
 
 
-def renamed(source: bytes, python: Interpreter) -> bytes:
+def renamed(source: bytes, python: Interpreter, kept: Collection[str] = ()) -> bytes:
     """The same program, reprinted with names that compress well. `source` itself where that is not safe."""
     version = python.language
     if version < (3, 0) or len(source) > _LONGEST_SOURCE:
         return source
     try:
-        tree = parse_quietly(source)
-        if Facts(tree, version, python=python).reads_own_source:
+        facts = script_or_library(parse_quietly(source), python, kept)
+        if facts.reads_own_source:
             return source
         # Reading it back also joins variables that have come to share a name in one scope.
-        shortened = parse_quietly(_checked_source(rename(tree, version, python), python))
-        naming = _Naming(Facts(shortened, version, python=python))
+        shortened = parse_quietly(_checked_source(rename(facts), python))
+        naming = _Naming(facts.of(shortened))
         steps = min(_STEPS, _STEP_BUDGET // (1 + len(naming.printed(naming.names)))) if naming.free else 0
         return _checked_source(naming.tree(_anneal(naming, steps)), python)
     except (SyntaxError, ValueError, RecursionError, MemoryError):

@@ -4,7 +4,7 @@ import zlib
 from collections.abc import Iterator
 
 import deflate
-import zopfli.zopfli
+import zopfli.zlib
 
 from ..syntax.literals import literal
 from .recoding import LONGEST_TEXT, recoded
@@ -29,7 +29,7 @@ def by_libdeflate(data: bytes, level: int) -> bytes:
 def _by_zopfli(data: bytes) -> Iterator[bytes]:
     for rounds in _ZOPFLI_ROUNDS:
         if len(data) <= _LONGEST_FOR_ZOPFLI and rounds * len(data) <= _ZOPFLI_BUDGET:
-            yield zopfli.zopfli.compress(data, numiterations=rounds)[2:-4]  # without zlib's frame
+            yield zopfli.zlib.compress(data, numiterations=rounds)[2:-4]  # without zlib's frame
 
 
 def cost(stream: bytes) -> int:

@@ -52,7 +52,9 @@ class Rewrite:
         try:
             for subject in self.on.matches(node, facts) if isinstance(self.on, Patterns) else [node]:
                 for proposal in self.function(subject, facts):
-                    yield proposal if isinstance(proposal, Mapping) else {node: proposal}
+                    edit = proposal if isinstance(proposal, Mapping) else {node: proposal}
+                    if not any(map(facts.is_frozen, edit)):
+                        yield edit
         except RecursionError:
             pass  # a tree too deep to look into is no fault of the rewrite's
         except Exception as error:

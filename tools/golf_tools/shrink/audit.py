@@ -1,11 +1,13 @@
 """A worker's choice of tests: a few quick ones for every proposal, and an audit for every new best."""
 
 import itertools
+import time
 
 from golf_harness.judging.compare import Comparison
 from golf_harness.problem.cases import Cases
 from golf_harness.problem.input import Input
 
+from ..testing.budget import in_time
 from ..testing.pool import Test, TestPool
 from ..testing.screen import Screen
 from .messages import Job
@@ -31,16 +33,16 @@ class Auditor:
             for index, python in enumerate([job.pythons[0], *job.pythons])
         ]
         self.pool = TestPool(self._screens[0], Comparison(config, self._cases), job.seconds)
+        self._timing_seconds = min(TIMING_SECONDS, max(0.2, (job.search_ends - time.time()) / 10))
         self._killers: list[Test] = []
         self.others = list(job.tests)
 
     def choose_quick_tests(self) -> None:
         self.pool.passes(self._start, self.others[0])  # pays for the imports
         timed: list[Test] = []
-        for test in self.others[: 3 * FIRST_QUICK_TESTS]:
-            if len(timed) < 4 or sum(done.seconds for done in timed) < TIMING_SECONDS:
-                self.pool.passes_timed(self._start, test)
-                timed.append(test)
+        for test in in_time(self.others[: 3 * FIRST_QUICK_TESTS], time.monotonic() + self._timing_seconds):
+            self.pool.passes_timed(self._start, test)
+            timed.append(test)
         affordable = [test for test in timed if 0 < test.seconds < QUICK_SECONDS / FIRST_QUICK_TESTS]
         timed.sort(key=lambda test: test.seconds)
         self.pool.tests += sorted(
@@ -64,14 +66,10 @@ class Auditor:
         for screen, test in itertools.product(self._screens[1:], self.pool.tests):
             if not self.pool.passes(source, test, screen=screen):
                 return test
-        spent = 0.0
-        for _ in self.others:
+        for _ in in_time(range(len(self.others)), time.monotonic() + AUDIT_SECONDS):
             self.others.append(test := self.others.pop(0))
             if not self.pool.passes_timed(source, test):
                 return self.pool.narrowed(source, test, self._answered_by_the_start)
-            spent += test.seconds + 1e-4
-            if spent > AUDIT_SECONDS:
-                break
         for test in self.pool.tests:
             self.pool.passes_timed(source, test)
         return None

@@ -31,14 +31,15 @@ class Ledger:
 
     def minify_start(self) -> None:
         self.confirmed = self._minified(self.original)
+        self._evidence.trusted.add(self.confirmed.source)
 
-    def widen(self) -> None:
+    def widen(self, until: float) -> None:
         """A search tries so many programs that it finds those wrong on one case in thousands."""
-        if tests := self._evidence.widen():
+        if tests := self._evidence.widen(until):
             if failure := self._evidence.first_failure(self.confirmed.source, tests):
                 self._spread(self._evidence.learn(self.confirmed.source, failure))
             else:
-                self.basis = self._evidence.basis
+                self.basis = self._evidence.basis(self.confirmed.source)
 
     @property
     def best_size(self) -> int:
@@ -48,7 +49,12 @@ class Ledger:
 
     def _minified(self, program: Program) -> Program:
         try:
-            minified = minify(program.source, self._start.python, metric=self._evidence.judge.problem.metric)
+            minified = minify(
+                program.source,
+                self._start.python,
+                seconds=max(1, self._evidence.budget.seconds / 8),
+                metric=self._evidence.judge.problem.metric,
+            )
         except ProblemError:
             return program
         size = self._evidence.judge.problem.metric.size(minified.source)

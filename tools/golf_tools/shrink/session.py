@@ -2,14 +2,17 @@
 
 import dataclasses
 import time
+from collections.abc import Callable
 
 from golf_harness.judging.judge import Judge
 from golf_harness.running.runner import core_count
 from golf_harness.running.syntax import parse_quietly
 
+from ..analysis.facts import Facts
 from ..analysis.renaming import rename
 from ..syntax.printer import to_source
-from ..testing.evidence import Evidence
+from ..testing.budget import in_time
+from ..testing.evidence import GRACE_SECONDS, Evidence
 from .briefing import cover, lone_cases
 from .ledger import Ledger
 from .messages import Job, MoreTests, Retreat
@@ -17,14 +20,16 @@ from .protection import Protection
 from .start import Start
 from .workers import WorkerPool
 
-COVERAGE_SHARE = 0.3
-"""Of the budget: how long to draw inputs for a branch that none has taken."""
 WIDENING_SHARE = 0.25
 """Of one core: spent on drawing ever more unseen cases."""
 FEWEST_PROPOSALS = 1500
-LONGEST_WAIT = 20
-"""Seconds past the budget, for those first proposals on a slow or busy machine."""
+SHORT_WAIT, LONGEST_WAIT = 1.5, 20
+"""Seconds past the budget on a busy machine: for so many proposals, and for the very first."""
 LAST_CONFIRMATIONS = 3
+
+
+class _BudgetSpentError(Exception):
+    pass
 
 
 class Session:
@@ -32,24 +37,28 @@ class Session:
         self.judge = judge
         self.notes: list[str] = []
         self.workers = WorkerPool()
-        self._budget, self._use_expressions = seconds, use_expressions
-        self._began = time.monotonic()
-        self._ends = self._began + seconds
-        self._evidence = Evidence(judge)
+        self._use_expressions = use_expressions
+        judge.inputs.favour(source)
+        self._evidence = Evidence(judge, seconds)
+        self._budget = self._evidence.budget
         self._start = Start(self._evidence, source)
         self.ledger = Ledger(self._evidence, self._start, self.workers)
 
     @property
     def seconds_left(self) -> float:
-        return self._ends - time.monotonic()
+        return self._budget.search_ends - time.monotonic()
 
-    def run(self) -> None:
+    def run(self, warn: Callable[[str], None]) -> None:
         with self._evidence, self.workers:
+            if warning := self._evidence.long_check_warning(self._start.time_a_run()):
+                warn(warning)
             self._start.vet()
             self.ledger.minify_start()
             if reason := self._start.obstacle():
                 self.notes.append(f"Only the rewrites that are always safe were applied: {reason}.")
             else:
+                if warning:  # workers would take the cores from the reference
+                    _ = self._evidence.judged
                 self._search()
                 self._finish()
             if not self.ledger.basis:
@@ -66,9 +75,14 @@ class Session:
         while self._goes_on():
             time.sleep(0.05)
             started = time.monotonic()
-            if started > confirming_due and ledger.unrefuted and self.seconds_left > 3 * self._reserve():
+            if (
+                started > confirming_due
+                and ledger.unrefuted
+                and not evidence.is_slow
+                and self.seconds_left > 3 * self._reserve()
+            ):
                 program = ledger.unrefuted[-1]
-                if not ledger.confirm_best():
+                if not self._confirm_within_the_budget():
                     sound = ledger.unrefuted[-1] if ledger.unrefuted else job.start
                     self.workers.tell(Retreat(program.source, sound))
                 confirming_due = time.monotonic() + max(2, 7 * ledger.confirming_seconds)
@@ -77,29 +91,49 @@ class Session:
                 rest = (time.monotonic() - started) * (0.5 if is_refuted else 4)
                 refuting_due = time.monotonic() + min(rest, 4 * ledger.refuting_seconds)
             started = time.monotonic()
-            is_due = widened < WIDENING_SHARE * (started - self._began)
-            if ledger.basis and is_due and ledger.refuting_seconds < self._budget / 40:
-                ledger.widen()
+            is_due = widened < WIDENING_SHARE * (started - self._budget.began)
+            if ledger.basis and is_due and ledger.refuting_seconds < self._budget.seconds / 40:
+                ledger.widen(self._budget.search_ends - self._reserve())
                 widened += time.monotonic() - started
         self.workers.stop()
+
+    def _confirm_within_the_budget(self) -> bool:
+        """Only the last check may run past the budget."""
+
+        def stop_if_late(stage: str, done: int, total: int) -> None:
+            if self._budget.is_spent and done < total / 2:
+                raise _BudgetSpentError
+
+        usual, self.judge.progress = self.judge.progress, stop_if_late
+        try:
+            return self.ledger.confirm_best()
+        except _BudgetSpentError:
+            return True
+        finally:
+            self.judge.progress = usual
 
     def _goes_on(self) -> bool:
         if self.workers.is_exhausted:
             return False
-        has_barely_begun = self.workers.proposals < FEWEST_PROPOSALS and self.seconds_left > -LONGEST_WAIT
+        has_barely_begun = self.workers.proposals < FEWEST_PROPOSALS and self.seconds_left > -(
+            SHORT_WAIT if self.workers.proposals else LONGEST_WAIT
+        )
         return has_barely_begun or self.seconds_left > self._reserve()
 
     def _reserve(self) -> float:
         """The time kept for the last confirmation, which has all cores to itself."""
         return min(
-            self._budget / 4, self.ledger.refuting_seconds + 0.7 * self.ledger.confirming_seconds + 0.5
+            self._budget.seconds / 4,
+            self.ledger.refuting_seconds + 0.7 * self.ledger.confirming_seconds + 0.5,
         )
 
     def _finish(self) -> None:
         while self.ledger.refute_best() is False:
-            if self.ledger.unrefuted and self.seconds_left < -self._budget / 10:
+            if time.monotonic() > self._budget.until(1.1 if self.ledger.unrefuted else 1.25) + GRACE_SECONDS:
                 break
-        for _ in range(LAST_CONFIRMATIONS):
+        # A check that fails stops early, so a few of those cost no more than the one that is due.
+        until = max(self._budget.until(1.25), time.monotonic() + self._budget.seconds / 4)
+        for _ in in_time(range(LAST_CONFIRMATIONS), until):
             if not self.ledger.unrefuted or self.ledger.confirm_best():
                 break
         if self.workers.crashes:
@@ -109,20 +143,23 @@ class Session:
         judge, evidence, original = self.judge, self._evidence, self.ledger.original
         version = self._start.python.language
         # Minifying turns some branches into arithmetic, and may hide a shape that a trick looks for.
-        source = to_source(rename(parse_quietly(original.source), version), version).encode()
+        source = to_source(
+            rename(Facts(parse_quietly(original.source), version, bold=True)), version
+        ).encode()
         plain = original.after("Layout and names", source, judge.problem.metric.size(source))
         if evidence.is_exhaustive:
             telling, protection = lone_cases(evidence), Protection()
         else:
-            until = self._began + COVERAGE_SHARE * self._budget
-            telling, protection = cover(evidence, parse_quietly(source), version, until, self.notes)
+            telling, protection = cover(evidence, parse_quietly(source), version, self.notes)
         tests = list(dict.fromkeys(telling + evidence.tests))
         starts = [
             program
             for program in ([plain] if protection else [self.ledger.confirmed, plain])
-            if all(evidence.pool.passes(program.source, test) for test in tests[:8])
+            if all(
+                evidence.pool.passes(program.source, test) for test in tests[: 1 if evidence.is_slow else 8]
+            )
         ] or [original]
-        self._ends = max(self._ends, time.monotonic() + self._budget / 2)
+        self._budget.leave(self._budget.seconds / 2)
         return Job(
             dataclasses.replace(judge.problem, root=judge.problem.root.resolve()),
             judge.driver,

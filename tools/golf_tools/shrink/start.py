@@ -25,6 +25,7 @@ class WrongStartError(Exception):
 class Start:
     def __init__(self, evidence: Evidence, source: bytes) -> None:
         self._evidence, self.judge, self.source = evidence, evidence.judge, source
+        evidence.trusted.add(source)
         self.python = min(self.judge.pythons, key=lambda python: python.language)
         self.allowed_seconds = evidence.config.time / 2
         """What a result may take on one input."""
@@ -44,20 +45,38 @@ class Start:
             return "the search writes Python 3"
         if effect := outside_effect(tree):
             return f"the program uses {effect}, so a variant of it might damage files"
-        if not all(self._evidence.pool.passes(self.source, test) for test in self._evidence.tests[:8]):
-            return "the program needs a process of its own for each run"
+        if not all(
+            self._evidence.pool.passes(self.source, test)
+            for test in self._evidence.tests[: 1 if self._evidence.is_slow else 8]
+        ):
+            return "the program needs a process of its own for each run, or reaches outside its folder"
         return None
+
+    def time_a_run(self) -> float:
+        """On the clock, since a program that sleeps is slow too."""
+        inputs = self.judge.inputs
+        item = min(
+            inputs.samples or inputs.exhaustive or self._evidence.first_round or inputs.stress,
+            key=lambda item: len(item.text),
+        )
+        trial = self.judge.trial(self.source, self.judge.pythons[0])
+        with self._evidence.budget.on_the_check():
+            self.judge.oracle.answer(item)
+        for _ in range(2):  # the first run also starts a server
+            if trial.quickest > SLOW_RUN_SECONDS:
+                trial.attempt(item, 0)
+        self._evidence.is_slow = trial.quickest > SLOW_RUN_SECONDS
+        return trial.quickest
 
     def vet(self) -> None:
         """A quick look by the faithful judge, which also times the start."""
-        items = [test.item for test in self._evidence.tests[:24]]
-        smallest = self.judge.trial(self.source, self.judge.pythons[0]).attempt(items[0], 0)
-        self._evidence.is_slow = smallest.run.seconds > SLOW_RUN_SECONDS
-        items = items[:4] if self._evidence.is_slow else items
+        items = [test.item for test in self._evidence.tests[: 2 if self._evidence.is_slow else 24]]
         for python in self.judge.pythons:
             trial = self.judge.trial(self.source, python)
             failure = trial.first_failure("the start", items + self.judge.inputs.stress)
-            if failure := failure or trial.first_failure("the start", items[-1:], HASH_SEEDS):
+            if failure := failure or trial.first_failure(
+                "the start", [] if self._evidence.is_slow else items[-1:], HASH_SEEDS
+            ):
                 raise self._wrong_start(trial, failure)
             self.allowed_seconds = max(self.allowed_seconds, trial.seconds)
             aim = max(TIME_MARGIN * self.allowed_seconds, trial.seconds)

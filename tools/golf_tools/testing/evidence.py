@@ -4,6 +4,8 @@ A search exploits every hole in its tests. So a result must also pass cases that
 then the faithful judge. Whatever input it fails on joins the tests.
 """
 
+import contextlib
+import math
 import random
 import time
 from collections.abc import Iterable, Iterator
@@ -11,12 +13,15 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Self
 
+from golf_harness.judging.inputs import DRAWN_STAGE_SECONDS
 from golf_harness.judging.judge import Judge
 from golf_harness.judging.results import Result, Verdict
 from golf_harness.problem.files import read_source
 from golf_harness.problem.input import Input
 from golf_harness.running.interpreters import running_python
+from golf_harness.running.runner import core_count
 
+from .budget import Budget, in_time
 from .pool import Test, TestPool
 from .screen import Screen
 
@@ -25,6 +30,11 @@ FEWEST_UNSEEN_CASES = 2000
 """Where drawing is so slow that it has taken DRAWING_SECONDS."""
 DRAWING_SECONDS = 6
 UNSEEN_CASES_AFTER_A_FAILURE = 300
+_MOST_EXAMINED = 40
+LONG_CHECK_SECONDS = 10
+GRACE_SECONDS = 0.5
+"""What a pass over tests may take although the budget is spent. Most need less, and it may save a check."""
+SLOW_REFERENCE_SECONDS = 0.02
 
 
 @dataclass(frozen=True)
@@ -47,8 +57,10 @@ class Confirmation:
 class Evidence:
     """Holds a screen, so use it in a `with`, inside the judge's."""
 
-    def __init__(self, judge: Judge, unseen_cases: int = UNSEEN_CASES) -> None:
-        self.judge = judge
+    def __init__(self, judge: Judge, seconds: float) -> None:
+        self.judge, self.budget = judge, Budget(seconds)
+        self.trusted: set[bytes] = set()
+        """The user's own program, and what means the same. Any other runs confined."""
         self.config = judge.problem.config
         self.screen = Screen(judge.pythons[0], judge.driver, judge.runner.scratch, self.config.memory)
         self.pool = TestPool(self.screen, judge.comparison, self.config.time)
@@ -56,11 +68,13 @@ class Evidence:
         """Whether even the smallest input takes long, so that each test must count. A search may set it."""
         self.is_exhaustive = judge.cases.has("every_case")
         self._random = random.Random(f"evidence {judge.inputs.seed}")
-        self._wanted = unseen_cases if judge.cases.has_cases and not self.is_exhaustive else 0
+        self._wanted = UNSEEN_CASES if judge.cases.has_cases and not self.is_exhaustive else 0
         self._asked = 0
         self._drawn: set[str] = set()
+        self._passed: dict[bytes, set[str]] = {}
+        """The cases that the programs examined last have passed."""
         self._unseen: list[Test] = []
-        self._drawing_seconds = 0.0
+        self._drawing_seconds = self._first_draw_seconds = 0.0
         self._is_drawn_dry = False
         self._survivor: tuple[bytes, int, int] | None = None
         self._reference_screen = Screen(
@@ -74,66 +88,101 @@ class Evidence:
         self.screen.close()
         self._reference_screen.close()
 
-    def answered(self, items: Iterable[Input]) -> list[Test]:
+    def answered(self, items: Iterable[Input], until: float = math.inf) -> list[Test]:
+        """As many as the time allows."""
         answer = self.judge.oracle.answer
-        return list(self.judge.runner.map(lambda item: Test(item, answer(item)), dict.fromkeys(items)))
+        with contextlib.closing(
+            self.judge.runner.map(lambda item: Test(item, answer(item)), dict.fromkeys(items))
+        ) as tests:
+            return list(in_time(tests, until))
 
-    def quickly_answered(self, items: Iterable[Input]) -> list[Test]:
+    def quickly_answered(self, items: Iterable[Input], until: float) -> list[Test]:
         """By the reference on a screen, which spares a process for each input, if it runs well there."""
         if not (source := self._screenable_reference):
-            return self.answered(items)
+            return self.answered(items, until)
         tests = []
-        for item in dict.fromkeys(items):
+        for item in in_time(dict.fromkeys(items), until):
             outcome = self._reference_screen.run(source, item.usual, self.config.time)
             tests.append(Test(item, self.judge.oracle.answer(item) if outcome.crashed else outcome.stdout))
         return tests
 
     @cached_property
     def _screenable_reference(self) -> bytes | None:
-        if not (path := self.judge.problem.reference):
+        if not (path := self.judge.problem.reference) or self.judge.oracle.quickest > SLOW_REFERENCE_SECONDS:
             return None
         source = read_source(path)
-        for test in self.tests[:12]:
+        for test in in_time(self.tests[:12], time.monotonic() + GRACE_SECONDS):
             outcome = self._reference_screen.run(source, test.item.usual, self.config.time)
             if outcome.crashed or not self.pool.accepts(test, outcome):
                 return None
         return source
 
     @cached_property
+    def first_round(self) -> list[Input]:
+        started = time.monotonic()
+        with self.budget.on_the_check():
+            items = next(self.judge.inputs.drawn_rounds(), [])
+        self._first_draw_seconds = time.monotonic() - started
+        return items
+
+    def long_check_warning(self, seconds_a_run: float = 0) -> str | None:
+        """From the first draws and answers. Ask before anything else, so that the user knows at once."""
+        inputs, oracle = self.judge.inputs, self.judge.oracle
+        items = inputs.samples + self.first_round + inputs.exhaustive + inputs.stress
+        drawing = self._first_draw_seconds
+        with self.budget.on_the_check():
+            self.answered(sorted(items, key=lambda item: len(item.text))[:3])
+        each = (oracle.quickest + seconds_a_run) / core_count()
+        first_round = drawing + each * len(self.first_round)
+        later = (
+            min(24 * first_round, max(DRAWN_STAGE_SECONDS, 7 * each * len(self.first_round)))
+            * inputs.is_sampled
+        )
+        if (seconds := drawing + each * len(set(items)) + later) < LONG_CHECK_SECONDS:
+            return None
+        return f"A full check of this problem takes about {seconds:.0f} s, and comes on top of the budget."
+
+    @cached_property
     def tests(self) -> list[Test]:
         """A few inputs to search with: those that have killed a program first, then the smallest."""
         inputs = self.judge.inputs
-        items = inputs.samples + inputs.sample_layouts + next(inputs.drawn_rounds(), [])
-        self.pool.tests += self.answered(sorted(items or inputs.stress, key=lambda item: len(item.text)))
+        items = inputs.samples + inputs.sample_layouts + self.first_round
+        with self.budget.on_the_check():
+            self.pool.tests += self.answered(sorted(items or inputs.stress, key=lambda item: len(item.text)))
         return self.pool.tests
 
     @cached_property
     def judged(self) -> list[Test]:
         """The inputs that the judge will use, stress inputs last."""
         inputs = self.judge.inputs
-        items = inputs.samples + inputs.sample_layouts
-        for drawn in inputs.drawn_rounds():
-            items += drawn
-            if self.is_exhaustive and self.is_slow:
-                break
-        return self.answered(items + inputs.exhaustive + inputs.stress)
+        tests = self.tests.copy()
+        with self.budget.on_the_check():
+            for drawn in inputs.drawn_rounds():
+                tests += self.answered(drawn)
+                if self.is_exhaustive and self.is_slow:
+                    break
+            tests += self.answered(inputs.featuring_known_constants + inputs.exhaustive + inputs.stress)
+        return list(dict.fromkeys(tests))
 
-    def draw(self, count: int) -> list[Test]:
+    def draw(self, count: int, until: float) -> list[Test]:
         """Inputs made of up to `count` cases that no earlier call gave."""
         inputs = self.judge.inputs
-        cases = [case for case in inputs.draw(self._random.getrandbits(48), count) if case not in self._drawn]
-        tests = self.quickly_answered(inputs.batches(cases))
-        self._drawn.update(cases)
+        # Answering them needs time too.
+        drawn = inputs.draw(self._random.getrandbits(48), count, until - (until - time.monotonic()) / 4)
+        tests = self.quickly_answered(
+            inputs.batches([case for case in drawn if case not in self._drawn]), until
+        )
+        self._drawn.update(case for test in tests for case in test.item.cases)
         return tests
 
     def unseen(self) -> Iterator[Test]:
         """Held back from the search, and drawn only as far as they are needed."""
         yield from self._unseen.copy()
-        while self._asked < self._wanted:
+        while self._asked < self._wanted and not self.budget.is_spent:
             self._drawn.update(case for test in self.judged for case in test.item.cases)
             count = min(500, self._wanted - self._asked)
             started = time.monotonic()
-            tests = self.draw(count)
+            tests = self.draw(count, self.budget.until())
             self._drawing_seconds += time.monotonic() - started
             self._asked += count
             self._unseen += tests
@@ -141,30 +190,33 @@ class Evidence:
                 self._wanted = self._asked
             yield from tests
 
-    def widen(self) -> list[Test]:
+    def widen(self, until: float) -> list[Test]:
         """More unseen cases, for a search with time to spare. Empty once the strategy runs dry."""
         if self.is_exhaustive or self._is_drawn_dry:
             return []
         known = len(self._drawn)
-        tests = self.draw(1000)
+        tests = self.draw(1000, until)
         self._unseen += tests
-        self._is_drawn_dry = len(self._drawn) - known < 2
+        self._is_drawn_dry = len(self._drawn) - known < 2 and time.monotonic() < until
         return tests
 
-    @property
-    def basis(self) -> str:
-        if self.is_exhaustive:
-            return f"all {len(self.judge.cases.every_case):,} cases"
-        return f"{len(self._drawn):,} drawn cases" if self._drawn else ""
+    def basis(self, source: bytes) -> str:
+        """For a program that the judge has accepted: the drawn cases that it has passed."""
+        cases = {case for test in self.judged for case in test.item.cases} | self._passed.get(source, set())
+        return f"{len(cases):,} drawn cases" if cases and not self.is_exhaustive else ""
 
     def first_failure(self, source: bytes, tests: Iterable[Test]) -> Test | None:
         """The judge has the last word on each failure, since some right programs cannot run on a screen."""
-        trial = self.judge.trial(source, self.judge.pythons[0])
-        for test in tests:
+        trial = self.judge.trial(source, self.judge.pythons[0], confined=source not in self.trusted)
+        passed = self._passed[source] = self._passed.pop(source, set())
+        if len(self._passed) > _MOST_EXAMINED:
+            del self._passed[next(iter(self._passed))]
+        for test in in_time(tests, max(self.budget.until(), time.monotonic()) + GRACE_SECONDS):
             if not self.pool.passes(source, test):
                 attempt = trial.attempt(test.item, 0)
                 if attempt.verdict is not Verdict.AC or attempt.run.seconds > self.pool.seconds:
                     return test
+            passed.update(test.item.cases)
         return None
 
     def refute(self, source: bytes) -> Test | None:
@@ -191,10 +243,14 @@ class Evidence:
             return Confirmation(False, failure=failure)
         results: list[Result] = []
         for python in self.judge.pythons:
-            results.append(result := self.judge.check(source, python, any_size=True))
+            confined = source not in self.trusted
+            results.append(
+                result := self.judge.check(source, python, any_size=True, confined=confined, brief=True)
+            )
             if not result.accepted:
                 if example := result.counterexample:
-                    self.pool.add(failure := Test(Input(example.input), example.expected))
+                    self.pool.add(failure := Test(example.item, example.expected))
                 return Confirmation(False, failure=failure, results=tuple(results))
-        basis = results[0].detail if self.is_exhaustive else self.basis or results[0].detail
+        self.judge.best.keep_if_shortest(source)
+        basis = self.basis(source) or results[0].detail
         return Confirmation(True, basis, results=tuple(results))

@@ -1,6 +1,7 @@
 """Running very many programs cheaply, all in one process of the target interpreter.
 
 Programs share that process's modules and hash seed, so a screen may reject a program but never accept one.
+The process is confined to a folder of its own.
 """
 
 import contextlib
@@ -12,14 +13,19 @@ import signal
 import struct
 import subprocess
 import tempfile
+import time
 from pathlib import Path
 from typing import Any, NamedTuple, Self
 
 from golf_harness.running.drivers import Driver
 from golf_harness.running.interpreters import Interpreter, clean_environment
-from golf_harness.running.server import remove_tree
+from golf_harness.running.runs import Conditions
+from golf_harness.running.scratch import remove_tree
+from golf_harness.running.server import INSIDE
 
 _CHILD = Path(__file__).with_name("screen_child.py")
+_HEADER = struct.Struct("II")
+"""The number of the run, and the length of its reply."""
 _INTERPRETER_MIB = 256
 
 
@@ -42,12 +48,20 @@ class Screen:
         self, python: Interpreter, driver: Driver, scratch: Path, memory: float = 1024, hash_seed: int = 1
     ) -> None:
         self._driver = driver
-        self._command = [python.path, "-B", str(_CHILD), str(int(memory) + _INTERPRETER_MIB)]
+        self._command = [
+            python.path,
+            "-B",
+            str(_CHILD),
+            ascii(Conditions(confined=True)._asdict()),
+            str(INSIDE),
+            str(int(memory) + _INTERPRETER_MIB),
+        ]
         self._environment = clean_environment() | {"PYTHONHASHSEED": str(hash_seed)}
         self._scratch = scratch
         self._folder = scratch
         self._process: subprocess.Popen[bytes] | None = None
         self._source: bytes | None = None
+        self._runs = 0
 
     def __enter__(self) -> Self:
         return self
@@ -56,6 +70,7 @@ class Screen:
         self.close()
 
     def _start(self) -> subprocess.Popen[bytes]:
+        self._runs = 0
         self._folder = Path(tempfile.mkdtemp(prefix="screen-", dir=self._scratch))
         self._process = subprocess.Popen(
             self._command,
@@ -81,10 +96,8 @@ class Screen:
             process.stdin.write(struct.pack("I", len(request)) + request)
             process.stdin.flush()
             # The child watches CPU time itself. This wait is for a program that sleeps.
-            if not select.select([process.stdout], [], [], 4 * seconds + 2)[0]:
-                raise EOFError
-            (length,) = struct.unpack("I", process.stdout.read(4))
-            (stdout, crashed, spent), observed = marshal.loads(process.stdout.read(length))
+            reply = self._reply(process.stdout.fileno(), time.monotonic() + 4 * seconds + 2)
+            (stdout, crashed, spent), observed = marshal.loads(reply)
             if isinstance(stdout, str):  # how Python 2 marshals its shortest strings
                 stdout = stdout.encode()
             return Outcome(stdout, crashed, spent, marshal.loads(observed))
@@ -94,6 +107,22 @@ class Screen:
         except BaseException:
             self.close()  # the reply under way would be taken for the next run's
             raise
+
+    def _reply(self, descriptor: int, until: float) -> bytes:
+        """Raises EOFError unless just the next reply comes in time: a variant may write here too."""
+        data, length = bytearray(), _HEADER.size
+        while len(data) < length:
+            is_ready = select.select([descriptor], [], [], max(0, until - time.monotonic()))[0]
+            if not (is_ready and (more := os.read(descriptor, 1 << 16))):
+                raise EOFError
+            data += more
+            if len(data) >= _HEADER.size:
+                number, size = _HEADER.unpack_from(data)
+                length = _HEADER.size + size
+                if number != self._runs or len(data) > length:
+                    raise EOFError
+        self._runs += 1
+        return bytes(data[_HEADER.size :])
 
     def close(self) -> None:
         """End the process. The next run starts a clean one."""

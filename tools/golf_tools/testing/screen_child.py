@@ -3,6 +3,7 @@
 A request is a marshalled (source or None for the last one, input, seconds, injected value).
 """
 
+import fcntl
 import gc
 import io
 import marshal
@@ -17,6 +18,7 @@ import warnings
 
 MIB = 1 << 20
 LARGEST_OUTPUT = 64 * MIB
+FIRST_DESCRIPTOR = 173
 RUNS_PER_COLLECTION = 200
 builtins = sys.modules.get("builtins") or sys.modules["__builtin__"]
 # While a CPU timer is set, the clock of the whole process moves only in ticks of some milliseconds.
@@ -27,12 +29,21 @@ class Overtime(BaseException):
     pass
 
 
+def out_of_reach(descriptor):  # type: (int) -> int
+    """A variant tries small numbers everywhere, as descriptors too."""
+    return fcntl.fcntl(descriptor, fcntl.F_DUPFD, FIRST_DESCRIPTOR)
+
+
 def scratch_file():  # type: () -> int
     if hasattr(os, "memfd_create"):
-        return os.memfd_create("golf")
-    number, path = tempfile.mkstemp()
-    os.unlink(path)
-    return number
+        number = os.memfd_create("golf")
+    else:
+        number, path = tempfile.mkstemp(dir=".")
+        os.unlink(path)
+    try:
+        return out_of_reach(number)
+    finally:
+        os.close(number)
 
 
 def is_importing(frame):  # type: (object) -> bool
@@ -138,7 +149,7 @@ class Stage:
 
 
 def serve():  # type: () -> None
-    requests, replies = os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "wb")
+    requests, replies = os.fdopen(out_of_reach(0), "rb"), os.fdopen(out_of_reach(1), "wb")
     caps = {
         resource.RLIMIT_AS: int(sys.argv.pop()) * MIB,
         resource.RLIMIT_FSIZE: LARGEST_OUTPUT,
@@ -149,9 +160,12 @@ def serve():  # type: () -> None
             resource.setrlimit(kind, (cap, cap))
         except (ValueError, OSError):
             pass
-    del sys.path[0]
+    sys.path[0] = sys.argv.pop()
+    conditions = __import__("conditions")
+    del sys.path[0], sys.modules["conditions"]
     warnings.simplefilter("ignore")
     stage = Stage()
+    conditions.apply(eval(sys.argv.pop()))
     runs = 0
     while True:
         header = requests.read(4)
@@ -167,7 +181,7 @@ def serve():  # type: () -> None
         except ValueError:
             observed = marshal.dumps(None, 2)
         reply = marshal.dumps((outcome, observed), 2)
-        replies.write(struct.pack("I", len(reply)) + reply)
+        replies.write(struct.pack("II", runs, len(reply)) + reply)
         replies.flush()
         runs += 1
         if runs % RUNS_PER_COLLECTION == 0:

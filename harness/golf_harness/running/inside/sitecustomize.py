@@ -21,6 +21,15 @@ import resource  # noqa: E402
 HEAP_WORTH_SCANNING = 20000
 LARGEST_FILE = 1 << 30
 PR_SET_CHILD_SUBREAPER = 36
+OPAQUE_EVENTS = (
+    "subprocess.Popen",
+    "os.system",
+    "os.exec",
+    "os.posix_spawn",
+    "socket.connect",
+    "ctypes.dlopen",
+    "sqlite3.connect",
+)
 
 
 def streams() -> "tuple[int, ...]":
@@ -124,16 +133,30 @@ def renew_main_module() -> None:
     sys.modules["__main__"] = main
 
 
-def log_opened_files(path: str) -> None:
+def log_dependencies(path: str) -> None:
+    """Notes each file that the run may depend on, and `?` where it depends on what no file shows."""
     log = os.open(path, os.O_WRONLY | os.O_CREAT | os.O_APPEND)
+    home, library = os.getcwd(), (os.path.dirname(os.__file__), "/dev/null")
 
-    def hook(event: str, arguments: "tuple[object, ...]") -> None:
-        if event == "open" and isinstance(arguments[0], (str, bytes)):
-            flags = arguments[2]
-            if isinstance(flags, int) and not flags & (os.O_WRONLY | os.O_RDWR):
-                os.write(log, os.path.abspath(os.fsencode(arguments[0])) + b"\0")
+    def hook(event: str, arguments: "tuple[str, None, int]") -> None:
+        if event == "import":
+            name = os.path.join(home, arguments[0].partition(".")[0] + ".py")
+        elif event == "open" and not isinstance(arguments[0], int) and not arguments[2] & os.O_WRONLY:
+            name = arguments[0]
+        elif event in ("os.listdir", "os.scandir") and "importlib" not in sys._getframe(1).f_code.co_filename:
+            name = arguments[0] or "."
+        else:
+            if event in OPAQUE_EVENTS:
+                os.write(log, b"?\0")
+            return
+        name = home if isinstance(name, int) else os.path.abspath(os.fsdecode(name))
+        if not name.startswith(library):
+            os.write(log, os.fsencode(name) + b"\0")
 
-    sys.addaudithook(hook)
+    if hasattr(sys, "addaudithook"):
+        sys.addaudithook(hook)
+    else:
+        os.write(log, b"?\0")
 
 
 def serve(requests: int, replies: int) -> "tuple[list[str], str, str, float, float, str, bool]":
@@ -170,8 +193,12 @@ def serve(requests: int, replies: int) -> "tuple[list[str], str, str, float, flo
 def become_program() -> None:
     global may_skip_teardown
     requests, replies = map(int, os.environ.pop("GOLF_CHANNELS").split())
-    sys.path_importer_cache.pop(os.environ["PYTHONPATH"], None)
-    sys.path.remove(os.environ.pop("PYTHONPATH"))
+    wanted = os.environ.pop("GOLF_CONDITIONS")
+    conditions = __import__("conditions") if wanted else None
+    sys.modules.pop("conditions", None)
+    home = os.environ.pop("PYTHONPATH")
+    sys.path_importer_cache.pop(home, None)
+    sys.path.remove(home)
     os.environ.pop("PYTHONHASHSEED", None)
     adopt_orphans()
     hidden = set(sys.modules) - MODULES_AT_START
@@ -204,14 +231,18 @@ def become_program() -> None:
     _signal.setitimer(_signal.ITIMER_PROF, cpu_seconds)
     if command:
         _signal.signal(_signal.SIGPIPE, _signal.SIG_DFL)
+        if conditions:
+            os.environ.update(PYTHONPATH=home + "/fresh", GOLF_CONDITIONS=wanted)
         os.execv(command[0], command)
+    if conditions:
+        conditions.apply(eval(wanted))
     for name in hidden:
         del sys.modules[name]
-    if is_plain:
-        may_skip_teardown = True
+    may_skip_teardown = is_plain
+    if is_plain and hasattr(sys, "argv"):
         sys.path_importer_cache[sys.argv[0]] = None  # known to be no zip archive
-    if opened_log and hasattr(sys, "addaudithook"):
-        log_opened_files(opened_log)
+    if opened_log:
+        log_dependencies(opened_log)
     if absent:
         raise absent  # site expects this error, and the import system then forgets this module
 

@@ -223,6 +223,9 @@ def running_extreme(match: Match, facts: Facts) -> Proposals:
     """Keep a running extreme with `max` or `min`."""
     is_plain = t.name_of(match["B"]) and not facts.is_pinned(facts.variable(match["B"]))
     if facts.bold or (
-        is_plain and facts.is_pure(match["A"]) and not (facts.has_hooks or facts.sees_identity)
+        is_plain
+        and facts.is_pure(match["A"])
+        and facts.can_swap(match["A"], match["B"])
+        and not (facts.has_hooks or facts.sees_identity)
     ):
         yield match.edit

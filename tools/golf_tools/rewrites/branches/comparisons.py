@@ -39,10 +39,8 @@ def tighten_comparison(node: ast.Compare, facts: Facts) -> Proposals:
             yield ast.Compare(t.number(bound - step), [other()], [right])
     if isinstance(op, ast.Eq) and t.integer(right) == 0 and _is_natural(left, facts):
         yield ast.Compare(left, [ast.Lt()], [ast.Constant(1)])
-    if isinstance(op, ast.Is | ast.IsNot) and same(right, ast.Constant(None)):
-        is_foreign = facts.has_hooks or facts.mentions("numpy", "pandas", "sympy", "mock")
-        if not is_foreign:
-            yield changed(node, ops=[ast.Eq() if isinstance(op, ast.Is) else ast.NotEq()])
+    if isinstance(op, ast.Is | ast.IsNot) and same(right, ast.Constant(None)) and not facts.has_hooks:
+        yield changed(node, ops=[ast.Eq() if isinstance(op, ast.Is) else ast.NotEq()])
 
 
 def _is_natural(node: ast.expr, facts: Facts) -> bool:
@@ -109,7 +107,7 @@ def equalities_to_membership(node: ast.BoolOp, facts: Facts) -> Proposals:
                 constants.append(constant)
             case _:
                 return
-    is_plain = not facts.has_hooks and not facts.mentions("numpy") and facts.is_pure(subjects[0])
+    is_plain = not facts.has_hooks and facts.is_pure(subjects[0])
     if is_plain and all(same(subject, subjects[0]) for subject in subjects):
         yield ast.Compare(subjects[0], [search], [ast.Tuple(constants, ast.Load())])
 

@@ -132,7 +132,9 @@ def negation(test: ast.expr, facts: Facts) -> ast.expr:
             kinds = {facts.type_of(left), facts.type_of(right)}
             is_order = isinstance(op, ast.Lt | ast.LtE | ast.Gt | ast.GtE)
             is_total = kinds <= {int, bool} or kinds == {str}
-            if is_total or not (is_order or facts.mentions("__eq__", "__ne__")):
+            if is_total or not (
+                is_order or (facts.has_hooks and not isinstance(op, ast.In | ast.NotIn | ast.Is | ast.IsNot))
+            ):
                 return ast.Compare(left, [t.OPPOSITE[type(op)]()], [right])
     return ast.UnaryOp(ast.Not(), test)
 

@@ -18,7 +18,7 @@ from .merging import assignment_of, branching, flattened, indexed
 def if_to_operator(node: ast.If, facts: Facts) -> Proposals:
     """Write an `if` around one call as `and` or `or`."""
     match node:
-        case ast.If(test, [ast.Expr(action)], []):
+        case ast.If(test, [ast.Expr(action)], []) if not (facts.has_hooks and isinstance(test, ast.BoolOp)):
             yield ast.Expr(ast.BoolOp(ast.And(), [test, action]))
             yield ast.Expr(ast.BoolOp(ast.Or(), [negation(test, facts), action]))
 

@@ -37,7 +37,8 @@ def _is_idle(node: ast.stmt, facts: Facts) -> bool:
         values = (statement.value for statement in block[:2] if isinstance(statement, ast.Expr))
         if any(isinstance(value, ast.Constant) and isinstance(value.value, str) for value in values):
             return False
-    return isinstance(node, ast.Pass) or (isinstance(node, ast.Expr) and facts.is_inert(node.value))
+    is_inert = isinstance(node, ast.Expr) and facts.is_inert(node.value) and not facts.is_frozen(node)
+    return is_inert or (isinstance(node, ast.Pass) and not facts.is_frozen(node))
 
 
 @example('"doc";pass;f()', "f()")
@@ -53,8 +54,8 @@ def drop_main_guard(node: ast.If, facts: Facts) -> Proposals:
     """Drop the main guard."""
     if ast.unparse(node.test) not in ("__name__ == '__main__'", "'__main__' == __name__"):
         return
-    # These run the file again under another name.
-    is_reimported = facts.mentions("multiprocessing", "concurrent", "runpy", "importlib", "__import__")
+    # Then the file runs under another name too.
+    is_reimported = facts.kept or facts.mentions("multiprocessing", "concurrent")
     if not facts.lookup("__name__", node).writes and not is_reimported and can_vanish(node.orelse, facts):
         yield node.body
 

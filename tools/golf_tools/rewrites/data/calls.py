@@ -1,10 +1,12 @@
 """Shorter spellings of built-in calls and methods."""
 
+import ast
+
 from ...analysis.facts import Facts
 from .. import toolkit as t
 from ..patterns import Match, Patterns
 from ..rewrite import Proposals, example, rewrite
-from .sequences import is_only_iterated
+from .sequences import is_only_iterated, is_plain_iterable
 
 
 @example("reversed(a)", "a[::-1]")
@@ -37,7 +39,13 @@ def cheaper_call(match: Match, facts: Facts) -> Proposals:
 ), safe=True, since=(3, 5))  # fmt: skip
 def display_for_call(match: Match, facts: Facts) -> Proposals:
     """Write a display in place of a call."""
-    if facts.bold or not facts.mentions("StopIteration"):
+    if "B" not in match.found:
+        is_safe = "A" not in match.found or (is_plain_iterable(match["A"], facts) and not facts.sees_identity)
+    else:
+        # A set hashes each item as it comes.
+        is_hashable = not isinstance(match.node, ast.Call) or facts.is_immutable(match["A"])
+        is_safe = is_hashable and not facts.may_stop
+    if is_safe or facts.bold:
         yield match.edit
 
 
@@ -66,11 +74,10 @@ def needless_strip(match: Match, facts: Facts) -> Proposals:
 @example("int(input().strip())", "int(input())")
 @rewrite(on=Patterns(
     ("int(A.strip())", "int(A)"), ("int(A.rstrip())", "int(A)"), ("float(A.strip())", "float(A)"),
-), safe=True)  # fmt: skip
+))  # fmt: skip
 def needless_strip_of_number(match: Match, facts: Facts) -> Proposals:
     """Let `int` and `float` skip the spaces."""
-    if match.has_types(facts, A=(str,)) and (facts.bold or not facts.catches_errors):
-        yield match.edit
+    yield match.edit  # unsafe: `strip` also takes the separators 0x1c to 0x1f
 
 
 @example("int(len(a))", "len(a)")

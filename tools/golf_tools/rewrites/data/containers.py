@@ -112,6 +112,6 @@ def extend_in_place(node: ast.Expr, facts: Facts) -> Proposals:
                 return
             is_steady = not facts.is_volatile(variable) and variable not in facts.written_in(item)
             is_list = facts.type_of(owner) is list and (method == "append" or not facts.has_hooks)
-            if facts.bold or (is_list and is_steady and not facts.mentions("numpy")):
+            if facts.bold or (is_list and is_steady):
                 added = ast.Tuple([item], ast.Load()) if method == "append" else item
                 yield ast.AugAssign(in_context(owner, ast.Store()), ast.Add(), added)

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from itertools import zip_longest
 
 from ...analysis.facts import Facts
+from ...analysis.kinds import INTEGERS
 from ...analysis.motion import may_recurse
 from ...syntax.trees import changed
 from .. import toolkit as t
@@ -16,6 +17,10 @@ def is_only_iterated(node: ast.expr, facts: Facts) -> bool:
     match facts.parents[node]:
         case ast.For(iter=items) | ast.comprehension(iter=items):
             return items is node
+        case ast.Starred() as star if isinstance(facts.parents[star], ast.Set):
+            return facts.bold or isinstance(
+                node, ast.List | ast.Tuple
+            )  # a set sizes its table by some sources
         case ast.Starred(ctx=ast.Load()) | ast.Assign([ast.Tuple()]):
             return not isinstance(getattr(node, "ctx", None), ast.Store)
         case ast.Call(ast.Attribute(ast.Constant(str()), "join"), [items]):
@@ -25,16 +30,47 @@ def is_only_iterated(node: ast.expr, facts: Facts) -> bool:
     return False
 
 
-def _is_exhausted_at_once(node: ast.expr, facts: Facts) -> bool:
-    """All its items are taken before anything else can run or fail."""
+def is_plain_iterable(node: ast.expr, facts: Facts) -> bool:
+    """Asking it for its length, as `*` and `list` do, runs none of the program's code."""
+    is_made_here = isinstance(node, ast.GeneratorExp) or facts.is_builtin(
+        getattr(node, "func", node), "map", "zip"
+    )
+    return not facts.has_hooks or facts.type_of(node) is not None or is_made_here
+
+
+def _is_collected(node: ast.expr, facts: Facts) -> bool:
+    """Its consumer makes a list of it before looking at any item."""
     match facts.parents[node]:
-        case ast.Call(function, [_], []) if is_only_iterated(node, facts):
-            return not facts.is_builtin(function, "any", "all", "enumerate") and not facts.has_hooks
         case ast.Starred() as star:
-            call = facts.parents[star]
-            return not (isinstance(call, ast.Call) and call.keywords) and is_only_iterated(node, facts)
-        case ast.Assign([ast.Tuple()]):
-            return is_only_iterated(node, facts)
+            whole = facts.parents[star]
+            return not isinstance(whole, ast.Set) and not getattr(whole, "keywords", None)
+        case ast.Call(function, [_], []):
+            return isinstance(function, ast.Attribute) or facts.is_builtin(function, "sorted")
+    return False
+
+
+def _can_be_lazy(node: ast.expr, items: ast.expr, facts: Facts) -> bool:
+    """Its consumer may as well take the items while they are made."""
+    if not is_only_iterated(node, facts) or facts.has_hooks:
+        return False
+    if _is_collected(node, facts):
+        return True
+    consumer = facts.parents[node]
+    is_total = facts.is_builtin(getattr(consumer, "func", consumer), "sum", "min", "max")
+    if is_total and facts.item_type_of(items) in INTEGERS:
+        return True  # it cannot fail half way
+    # It may fail or stop half way, and then the making of the rest must not be missed.
+    is_quiet = facts.is_pure(items) and (isinstance(items, ast.ListComp) or facts.is_reiterable(items))
+    is_unpacked = isinstance(consumer, ast.Assign)
+    return (
+        (is_total or is_unpacked) and (is_quiet or _is_converted(items, facts)) and not facts.catches_errors
+    )
+
+
+def _is_converted(items: ast.expr, facts: Facts) -> bool:
+    match items:
+        case ast.Call(function, [converter, words], []) if facts.is_builtin(function, "map"):
+            return facts.is_builtin(converter, "int", "float") and facts.type_of(words) is list
     return False
 
 
@@ -62,27 +98,19 @@ def shorten_sequence(node: ast.List | ast.Tuple, facts: Facts) -> Proposals:
         yield ast.Tuple(node.elts, ast.Load())
 
 
-def _is_joined(node: ast.expr, facts: Facts) -> bool:
-    return isinstance(getattr(facts.parents[node], "func", None), ast.Attribute)
-
-
-@example("sum([-a for a in b])", "sum(-a for a in b)")
+@example("sum([int(a)for a in b])", "sum(int(a)for a in b)")
 @rewrite(on=(ast.List, ast.ListComp), safe=True)
 def drop_intermediate_list(node: ast.List | ast.ListComp, facts: Facts) -> Proposals:
     """Drop a list that is only made to be used up."""
     if not isinstance(getattr(node, "ctx", ast.Load()), ast.Load):
         return
-    # Unpacking stops early, and `sum` may fail half way: neither shows unless errors are caught.
-    if not (facts.bold or (_is_exhausted_at_once(node, facts) and not facts.catches_errors)):
-        return
     match node:
-        case ast.List([ast.Starred(items)]):
+        case ast.List([ast.Starred(items)]) if facts.bold or _can_be_lazy(node, items, facts):
             yield items
         case ast.ListComp(item, loops) if isinstance(facts.parents[node], ast.Call):
-            # A consumer that looks at each item as it comes must not see one that is changed later.
-            is_settled = facts.is_immutable(item) or facts.is_pure(item) or _is_joined(node, facts)
             is_async = any(loop.is_async for loop in loops) or facts.of_type(ast.Await)
-            if not is_async and (facts.bold or (is_settled and not may_recurse(node, facts))):
+            is_safe = _can_be_lazy(node, node, facts) and not (facts.may_stop or may_recurse(node, facts))
+            if not is_async and (facts.bold or is_safe):
                 yield ast.GeneratorExp(item, loops)
 
 

@@ -141,7 +141,7 @@ def def_to_lambda(node: ast.FunctionDef, facts: Facts) -> Proposals:
     """Write a one-expression function as a lambda."""
     if node.decorator_list or node.returns or any(p.annotation for p in parameters_of(node.args)):
         return
-    if facts.sees_definition_names or t.own(node.body, (ast.Yield, ast.YieldFrom)):
+    if facts.name_may_show(node) or t.own(node.body, (ast.Yield, ast.YieldFrom)):
         return
     match node.body:
         case [ast.Return(ast.expr() as result)]:

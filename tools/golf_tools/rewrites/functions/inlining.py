@@ -4,7 +4,8 @@ import ast
 from typing import Any
 
 from ...analysis.facts import Facts
-from ...analysis.motion import depends_on_frame, is_captured, resolves_alike, runs_once
+from ...analysis.motion import depends_on_frame, is_captured, resolves_alike
+from ...analysis.outline import DEFINITIONS
 from ...analysis.renaming import renaming_edit
 from ...analysis.scopes import Scope, Variable, parameters_of
 from ...syntax.trees import assign, load, walk
@@ -49,10 +50,10 @@ def _locals_can_move(inner: Scope, call: ast.Call, facts: Facts) -> bool:
         isinstance(w, ast.alias) and "." in w.name for v in variables for w in v.writes
     ):
         return False
-    if runs_once(call, facts) and not facts.catches_errors:
+    if facts.runs_once(call) and not facts.catches_errors:
         return True
     is_assigned = all(facts.is_assigned(read) for variable in variables for read in variable.reads)
-    return is_assigned and (runs_once(call, facts) or not any(is_captured(v, facts) for v in variables))
+    return is_assigned and (facts.runs_once(call) or not any(is_captured(v, facts) for v in variables))
 
 
 def _new_names(inner: Scope, host: Scope, facts: Facts) -> dict[Variable, str] | None:
@@ -60,10 +61,12 @@ def _new_names(inner: Scope, host: Scope, facts: Facts) -> dict[Variable, str] |
     others = {v.name for v in facts.variables if v.scope is not inner and v.mentions and not v.scope.is_class}
     others.update(facts.starred or ())
     clashing = [variable for variable in inner.variables.values() if variable.name in others]
-    if facts.sees_definition_names and any(
-        not isinstance(w, ast.Name | ast.arg) for v in clashing for w in v.writes
+    if any(
+        isinstance(w, DEFINITIONS) and facts.name_may_show(w)
+        for v in inner.variables.values()
+        for w in v.writes
     ):
-        return None
+        return None  # even the qualified name of one that keeps its own would change
     return dict(zip(clashing, facts.fresh_names(), strict=False))
 
 
@@ -86,7 +89,7 @@ def _returns_in_place(function: ast.FunctionDef, call: ast.Call, facts: Facts) -
     if returns:
         is_last = ends(statement, facts) is facts.tree and facts.means_builtin("exit", call)
         # `exit` raises an error that a handler could catch, and closes stdin.
-        if not is_last or facts.catches_errors or facts.mentions("threading", "atexit"):
+        if not is_last or facts.catches_errors:
             return None
     return {statement: [], **{node: ast.Expr(ast.Call(load("exit"), [], [])) for node in returns}}
 

@@ -6,7 +6,6 @@ from typing import Any
 
 from ...analysis.facts import Facts
 from ...analysis.modules import QUIET_MODULES
-from ...analysis.motion import runs_once
 from ...analysis.renaming import can_rename, renaming_edit
 from ...analysis.scopes import Variable
 from ...syntax.trees import Edit, changed, load
@@ -40,9 +39,7 @@ def _member_uses(
         uses = {parent: parent.attr for parent in parents if isinstance(parent, ast.Attribute)}
         if len(uses) < len(parents):
             return None
-    rebound = {n.attr for n in facts.of_type(ast.Attribute) if not isinstance(n.ctx, ast.Load)}
-    if facts.mentions("setattr", "contextlib", "mock", "fileinput"):
-        rebound |= _REBOUND
+    rebound = facts.assigned_attributes | (_REBOUND if facts.is_open else frozenset())
     return uses if rebound.isdisjoint(uses.values()) else None
 
 
@@ -140,7 +137,7 @@ def _builtin_for(use: ast.expr, facts: Facts) -> ast.expr | None:
     origin, parent = facts.origin(use), facts.parents[use]
     if origin == "sys.exit" and facts.means_builtin("exit", use):
         # `exit` also closes stdin, which shows only if the program goes on.
-        return None if facts.catches_errors or facts.mentions("threading", "atexit") else load("exit")
+        return None if facts.catches_errors else load("exit")
     if (
         origin != "sys.stdin"
         or not facts.means_builtin("open", use)
@@ -156,7 +153,7 @@ def _builtin_for(use: ast.expr, facts: Facts) -> ast.expr | None:
             ast.Attribute(attr="split"),
             ast.Call(args=[]) as call,
         ]:
-            is_once = facts.scope(use) is facts.scopes.module and runs_once(use, facts) and not call.keywords
+            is_once = facts.scope(use) is facts.scopes.module and facts.runs_once(use) and not call.keywords
             if is_once:
                 return ast.Call(load("open"), [ast.Constant(0)], [])
     return None

@@ -10,7 +10,7 @@ from ...analysis.scopes import Variable
 from ...syntax.trees import changed, same, walk
 from .. import toolkit as t
 from ..branches.jumps import as_effect
-from ..data.sequences import is_only_iterated
+from ..data.sequences import is_only_iterated, is_plain_iterable
 from ..patterns import Match, Patterns
 from ..rewrite import Proposals, example, rewrite
 from ..toolkit import Block
@@ -189,7 +189,7 @@ def loop_to_comprehension(node: ast.Assign, facts: Facts) -> Proposals:
         case ast.Constant(0), ast.AugAssign(owner, ast.Add(), item) if same(owner, target):
             # From 3.12, `sum` rounds floats differently; and a generator turns StopIteration into an error.
             is_exact = facts.bold or (facts.type_of(item) in INTEGERS and facts.type_of(node.value) is int)
-            if not is_exact or (facts.has_hooks and not facts.bold) or not facts.means_builtin("sum", node):
+            if not is_exact or facts.has_hooks or facts.may_stop or not facts.means_builtin("sum", node):
                 return
             value = ast.Call(ast.Name("sum", ast.Load()), [ast.GeneratorExp(item, loops)], [])
         case _:
@@ -221,19 +221,23 @@ def comprehension_to_map(node: ast.ListComp | ast.GeneratorExp, facts: Facts) ->
         case _:
             return
     match node.elt:
-        case ast.Name() if same(node.elt, name) and isinstance(node, ast.ListComp):
+        case ast.Name() if (
+            same(node.elt, name) and isinstance(node, ast.ListComp) and is_plain_iterable(items, facts)
+        ):
             yield ast.List([ast.Starred(items, ast.Load())], ast.Load())
         case ast.Call(ast.Name() as function, [argument], []) if same(argument, name):
             # `map` takes a StopIteration from its function for the end, so only these are known to be safe.
             is_known = facts.is_builtin(
                 function, "int", "str", "float", "len", "ord", "chr", "abs", "sum", "list"
             )
-            if not (is_known or facts.bold) or not facts.means_builtin("map", node):
+            if not ((is_known and not facts.has_hooks) or facts.bold) or not facts.means_builtin("map", node):
                 return
             mapped = ast.Call(ast.Name("map", ast.Load()), [function, items], [])
             if isinstance(node, ast.ListComp):
                 yield ast.List([ast.Starred(mapped, ast.Load())], ast.Load())
-            elif is_only_iterated(node, facts):
+            elif (
+                is_only_iterated(node, facts) and not facts.catches_errors
+            ):  # an error ends a generator, not a map
                 yield mapped
 
 

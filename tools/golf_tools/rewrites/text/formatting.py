@@ -28,7 +28,7 @@ def _field(value: ast.expr, conversion: str | None = None, spec: str | None = No
 
 
 def str_is_format(value: ast.expr, facts: Facts) -> bool:
-    differs = facts.mentions("__format__", "enum", "numpy", "decimal") or facts.is_dynamic
+    differs = facts.mentions("__format__", "enum", "decimal") or facts.is_open
     return facts.bold or facts.type_of(value) in _PLAIN or not differs
 
 
@@ -118,11 +118,14 @@ def guessed_parts(node: ast.expr, facts: Facts) -> Parts:
 def formats_in_any_order(parts: Parts, facts: Facts) -> bool:
     """An f-string formats each value at once, where other ways evaluate all the values first."""
     values = [part.value for part in parts if isinstance(part, ast.FormattedValue)]
-    is_settled = all(map(facts.is_immutable, values[:-1])) and not facts.catches_errors
+    specs = [part.format_spec for part in parts if isinstance(part, ast.FormattedValue)]
+    is_settled = (
+        all(map(facts.is_immutable, values[:-1])) and not any(specs[:-1]) and not facts.catches_errors
+    )
     return (
         facts.bold
         or is_settled
-        or (all(map(facts.is_pure, values[1:])) and not facts.has_hooks)
+        or (all(map(facts.is_pure, values[1:])) and not facts.has_hooks and not facts.catches_errors)
         or len(values) < 2
     )
 

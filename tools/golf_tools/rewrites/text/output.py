@@ -4,6 +4,7 @@ import ast
 from collections.abc import Iterator
 
 from ...analysis.facts import Facts
+from ...analysis.kinds import NUMBERS
 from ...syntax.trees import changed, load, same
 from .. import toolkit as t
 from ..numbers.arithmetic import tidy
@@ -158,10 +159,7 @@ def let_print_format(node: ast.Call, facts: Facts) -> Proposals:
     text = node.args[0]
     if same(options.get("end"), ast.Constant("")) and facts.type_of(text) is str:
         yield changed(node, args=[], keywords=[ast.keyword("end", text)])
-    is_redirected = any(
-        n.attr == "stdout" and isinstance(n.ctx, ast.Store) for n in facts.of_type(ast.Attribute)
-    )
-    if (facts.has_hooks or is_redirected or facts.mentions("redirect_stdout")) and not facts.bold:
+    if facts.has_hooks or facts.catches_errors:
         return  # `print` writes each value before it converts the next
     match text:
         case ast.Call(ast.Attribute(ast.Constant(str(separator)), "join"), [items], []):
@@ -184,7 +182,9 @@ def _unconverted(items: ast.expr, facts: Facts) -> Iterator[ast.expr]:
         case ast.GeneratorExp(ast.Call(function, [value], [])) | ast.ListComp(
             ast.Call(function, [value], [])
         ):
-            if facts.is_builtin(function, "str") and (facts.is_immutable(value) or facts.is_pure(items)):
+            if facts.is_builtin(function, "str") and (
+                facts.bold or facts.is_immutable(value) or facts.is_pure(items)
+            ):
                 yield changed(items, elt=value)
     # Joining anything but strings is an error, which must stay one.
     if facts.bold or facts.item_type_of(items) is str:
@@ -193,8 +193,24 @@ def _unconverted(items: ast.expr, facts: Facts) -> Iterator[ast.expr]:
 
 def _is_settled(values: ast.expr, facts: Facts) -> bool:
     """No item can change while later ones are made, as a row that a generator yields again would."""
-    has_generators = facts.of_type((ast.Yield, ast.YieldFrom, ast.GeneratorExp, ast.Lambda))
-    return facts.is_reiterable(values) or not (has_generators or facts.mentions("itertools"))
+    return (
+        facts.is_reiterable(values)
+        or facts.item_type_of(values) in (*NUMBERS, str)
+        or _is_stored(values, facts)
+    )
+
+
+def _is_stored(values: ast.expr, facts: Facts) -> bool:
+    """The program makes no iterator that runs code of its own, or that yields one object again."""
+    has_lazy_code = facts.of_type((ast.Yield, ast.YieldFrom, ast.GeneratorExp))
+    converters = (
+        call.args[0] for call in facts.of_type(ast.Call) if facts.is_builtin(call.func, "map") and call.args
+    )
+    has_only_plain_maps = all(facts.is_builtin(each, "int", "str", "float", "abs") for each in converters)
+    is_aliased = not all(map(facts.is_called, facts.lookup("map", values).reads))
+    return has_only_plain_maps and not (
+        has_lazy_code or is_aliased or facts.mentions("itertools", "iter", "filter")
+    )
 
 
 @example('import sys;sys.stdout.write(input()+"\\n")', "import sys;print(input())")
@@ -203,7 +219,11 @@ def write_to_print(node: ast.Expr, facts: Facts) -> Proposals:
     """Write `sys.stdout.write` as `print`."""
     match node.value:
         case ast.Call(function, [text], []) if facts.origin(function) == "sys.stdout.write":
-            if not facts.means_builtin("print", node) or not (facts.bold or facts.type_of(text) is str):
+            if (
+                facts.is_open
+                or not facts.means_builtin("print", node)
+                or not (facts.bold or facts.type_of(text) is str)
+            ):
                 return
             match text:
                 case ast.BinOp(line, ast.Add(), ast.Constant("\n")):

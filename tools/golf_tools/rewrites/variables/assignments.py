@@ -8,6 +8,7 @@ from typing import Any
 from ...analysis.facts import Facts
 from ...syntax.trees import changed, same
 from .. import toolkit as t
+from ..data.sequences import is_plain_iterable
 from ..rewrite import Proposals, example, rewrite
 from ..toolkit import Change
 from .inlining import definitions
@@ -77,7 +78,9 @@ def augment_assignment(node: ast.Assign, facts: Facts) -> Proposals:
 def unpack_into_list(node: ast.Assign, facts: Facts) -> Proposals:
     """Write `a=[*b]` as `*a,=b`."""
     match node:
-        case ast.Assign([ast.Name() as target], ast.List([ast.Starred(items)])):
+        case ast.Assign([ast.Name() as target], ast.List([ast.Starred(items)])) if is_plain_iterable(
+            items, facts
+        ):
             yield ast.Assign([ast.Tuple([ast.Starred(target, ast.Store())], ast.Store())], items)
 
 

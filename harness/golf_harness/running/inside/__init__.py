@@ -1,0 +1,1 @@
+"""Code that runs in the target interpreter, and imports nothing of ours."""

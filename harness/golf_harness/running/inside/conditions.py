@@ -1,0 +1,124 @@
+"""Sets a process up for its program. It runs in the target interpreter, as old as 2.7.
+
+A fresh process finds a copy of this file as its `sitecustomize`.
+"""
+
+import os
+import sys
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Any, Callable  # noqa: F401, UP035
+
+BREACH_STATUS = 121
+HARMLESS_FILES = ("/dev/null", "/dev/stdout", "/dev/stderr", "/dev/fd/1", "/dev/fd/2", "/proc/self/fd/1")
+WRITING = os.O_WRONLY | os.O_RDWR | os.O_CREAT | os.O_TRUNC | os.O_APPEND
+# Audit events that change a file, with the number of leading arguments that are paths.
+CHANGES = {
+    "os.remove": 1, "os.rmdir": 1, "os.mkdir": 1, "os.truncate": 1, "os.chmod": 1, "os.chown": 1,
+    "os.utime": 1, "os.setxattr": 1, "os.removexattr": 1, "os.chflags": 1, "os.rename": 2, "os.link": 2,
+    "sqlite3.connect": 1,
+}  # fmt: skip
+FORBIDDEN = frozenset((
+    "os.kill", "os.killpg", "os.system", "os.exec", "os.fork", "os.forkpty", "os.posix_spawn", "os.symlink",
+    "subprocess.Popen", "_posixsubprocess.fork_exec", "resource.prlimit", "ctypes.dlopen", "socket.__new__",
+))  # fmt: skip
+# Before 3.8 there are no audit events, so these functions are made to raise those above.
+SYNONYMS = {
+    "os.unlink": "os.remove", "os.replace": "os.rename", "os.lchown": "os.chown", "os.execv": "os.exec",
+    "os.execve": "os.exec", "os.popen": "os.system", "os.open": "open",
+    "io.open": "open", "io.FileIO": "open", "builtins.open": "open", "__builtin__.open": "open",
+    "__builtin__.file": "open",
+}  # fmt: skip
+
+# From linux/landlock.h.
+CREATE_RULESET, ADD_RULE, RESTRICT_SELF, PR_SET_NO_NEW_PRIVS = 444, 445, 446, 38
+EXECUTE, WRITE_FILE, MAKE_OR_REMOVE, REFER, TRUNCATE = 1, 2, 0x1FF0, 1 << 13, 1 << 14
+TCP, SOCKETS_AND_SIGNALS = 3, 3
+
+
+def landlock(folder):  # type: (str) -> None
+    """The kernel's own fence, as far as this kernel has one."""
+    import ctypes
+    import struct
+
+    libc = ctypes.CDLL(None)
+
+    def call(*arguments):  # type: (Any) -> Any
+        return libc.syscall(*[each if isinstance(each, bytes) else ctypes.c_long(each) for each in arguments])
+
+    version = call(CREATE_RULESET, 0, 0, 1)
+    if version < 1:
+        return
+    changing = WRITE_FILE | MAKE_OR_REMOVE | REFER * (version > 1) | TRUNCATE * (version > 2)
+    handled = struct.pack("QQQ", changing | EXECUTE, TCP * (version > 3), SOCKETS_AND_SIGNALS * (version > 5))
+    ruleset = call(CREATE_RULESET, handled, len(handled), 0)
+    for path, allowed in ((folder, changing), (os.devnull, WRITE_FILE)):
+        descriptor = os.open(path, os.O_RDONLY)
+        call(ADD_RULE, ruleset, 1, struct.pack("=Qi", allowed, descriptor), 0)
+        os.close(descriptor)
+    libc.prctl(*map(ctypes.c_long, (PR_SET_NO_NEW_PRIVS, 1, 0, 0, 0)))
+    call(RESTRICT_SELF, ruleset, 0)
+    os.close(ruleset)
+
+
+def imitate_audit_events(hook):  # type: (Callable[[str, Any], None]) -> None
+    def guarded(real, event):  # type: (Any, str) -> Any
+        def function(*arguments, **options):  # type: (Any, Any) -> Any
+            given = list(arguments) + [
+                options[key] for key in ("file", "path", "src", "dst", "flags", "mode") if key in options
+            ]
+            if event == "open" and given:
+                mode = given[1] if given[1:] else "r"
+                given = [
+                    given[0],
+                    None,
+                    mode if isinstance(mode, int) else WRITING * bool(set(mode) & set("wax+")),
+                ]
+            hook(event, given)
+            return real(*arguments, **options)
+
+        return function
+
+    for name in list(CHANGES) + list(FORBIDDEN) + list(SYNONYMS):
+        owner, attribute = name.split(".")
+        if owner == "io" or (owner == "_posixsubprocess" and sys.version[0] == "3"):
+            __import__(owner)
+        for module in [sys.modules.get(owner), sys.modules["posix"] if owner == "os" else None]:
+            if module and hasattr(module, attribute):
+                setattr(module, attribute, guarded(getattr(module, attribute), SYNONYMS.get(name, name)))
+
+
+def confine(folder):  # type: (str) -> None
+    """From here on, the process can write, delete, signal or start nothing outside the folder."""
+    sys.dont_write_bytecode = True
+    inside, leave = os.path.realpath(folder) + os.sep, os._exit
+
+    def is_outside(path):  # type: (Any) -> bool
+        if isinstance(path, int):
+            return False
+        path = os.fsdecode(path) if hasattr(os, "fsdecode") else path
+        return path not in HARMLESS_FILES and not (os.path.realpath(path) + os.sep).startswith(inside)
+
+    def hook(event, arguments):  # type: (str, Any) -> None
+        count = bool(arguments[2] & WRITING) if event == "open" else CHANGES.get(event, 0)
+        # No exception, which the program might catch and go on to pass.
+        if event in FORBIDDEN or (count and any(map(is_outside, arguments[:count]))):
+            leave(BREACH_STATUS)
+
+    if sys.platform.startswith("linux"):
+        try:  # noqa: SIM105 (2.7 has no contextlib.suppress)
+            landlock(folder)
+        except ImportError:
+            pass
+    getattr(sys, "addaudithook", imitate_audit_events)(hook)
+
+
+def apply(conditions):  # type: (dict[str, Any]) -> None
+    if conditions["confined"]:
+        confine(os.getcwd())
+
+
+if __name__ == "sitecustomize":
+    sys.path.remove(os.environ.pop("PYTHONPATH"))
+    apply(eval(os.environ.pop("GOLF_CONDITIONS")))
