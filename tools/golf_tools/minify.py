@@ -172,7 +172,9 @@ def _minify(
     if time.process_time() > descent.deadline - 0.05:
         notes.append(f"stopped after {seconds:g} s: minifying the result may save more")
     if facts.is_library:
-        notes.append("it neither reads nor prints, so it is taken for a library and its names are kept")
+        notes.append(
+            "it neither reads nor prints, so all its names are kept; to keep just one, use --keep NAME"
+        )
     elif facts.sees_everything:
         notes.append(
             "the program uses reflection or a module that golf does not know, so only its layout changes"

@@ -1,102 +1,102 @@
-"""Whether an output counts as the expected one."""
+"""Whether an output counts as the expected one: by cases.py, by a package's validators, or by a rule."""
 
-import io
-import os
-import re
-from collections.abc import Iterator
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from decimal import Decimal, DecimalException
+from functools import cache, cached_property, partial
 from itertools import zip_longest
 
+from ..errors import ProblemError
 from ..problem.cases import Cases, CheckerChokedError
 from ..problem.config import Config
 from ..problem.input import Input, as_text
-
-# Stricter than float(), which also reads "nan", "inf" and "1_0".
-_NUMBER = re.compile(rb"[-+]?(?:\d+(?:\.\d*)?|\.\d+)(?:[eE][-+]?\d+)?")
-
-
-def _is_close(expected: bytes, actual: bytes, tolerance: float) -> bool:
-    if not (_NUMBER.fullmatch(expected) and _NUMBER.fullmatch(actual)):
-        return False
-    try:
-        wanted, got = Decimal(expected.decode()), Decimal(actual.decode())
-        return abs(wanted - got) <= Decimal(str(tolerance)) * max(Decimal(1), abs(wanted))
-    except DecimalException:
-        return False
+from ..running.drivers import Driver
+from .returned import read_result, results_agree
+from .rules import Rule
+from .validators import Validator
 
 
 @dataclass(frozen=True)
 class Comparison:
-    config: Config
+    driver: Driver
     cases: Cases
+    validators: Sequence[Validator] = ()
+    flags: tuple[str, ...] = ()
+    """A package's, for inputs that are none of its tests."""
+
+    @property
+    def config(self) -> Config:
+        return self.driver.config
+
+    @property
+    def is_custom(self) -> bool:
+        return self.cases.has("check") or bool(self.validators)
+
+    def _flags(self, item: Input) -> tuple[str, ...]:
+        return item.sample.flags if item.sample and item.sample.flags is not None else self.flags
+
+    @cached_property
+    def _rules(self) -> Callable[[tuple[str, ...]], Rule]:
+        return cache(partial(Rule.of, self.config))
+
+    def rule(self, item: Input) -> Rule:
+        return self._rules(() if self.validators else self._flags(item))
 
     def accepts(self, item: Input, expected: bytes, actual: bytes) -> bool:
-        if self.cases.has("check"):
+        try:
+            return self._objection(item, expected, actual) is None
+        except CheckerChokedError:
+            # A checker that chokes on garbage has found a wrong answer, unless it chokes on a right one.
+            self.require_accepts(item, expected)
+            return False
+
+    def _objection(self, item: Input, expected: bytes, actual: bytes) -> str | None:
+        if self.driver.answers_each_case:
+            is_right = self.first_wrong_case(item, expected, actual) is None
+        elif self.cases.has("check"):
+            is_right = self.cases.check(self.driver.values(item.usual)[0], as_text(expected), as_text(actual))
+        elif self.validators:
+            objections = (
+                each.objection(item.usual, expected, actual, self._flags(item)) for each in self.validators
+            )
+            return next((objection for objection in objections if objection is not None), None)
+        else:
+            is_right = self.rule(item).accepts(expected, actual)
+        return None if is_right else ""
+
+    def first_wrong_case(self, item: Input, expected: bytes, actual: bytes) -> int | None:
+        """Where the driver answers each case."""
+        rule, are_numbers = self.rule(item), self.config.site.results_are_numbers
+        values = self.driver.values(item.usual) if self.cases.has("check") else []
+        for at, (wanted, got) in enumerate(
+            zip_longest(expected.splitlines(), actual.splitlines(), fillvalue=b"")
+        ):
             try:
-                return self._check(item, expected, actual)
-            except CheckerChokedError:
-                # A checker that chokes on garbage has found a wrong answer, unless it chokes on a right one.
-                self.require_accepts(item, expected)
-                return False
-        wanted, got = self.pieces(expected), self.pieces(actual)
-        tolerance = self.config.tolerance
-        if wanted == got or tolerance is None or len(wanted) != len(got):
-            return wanted == got
-        return all(map(self._agree, wanted, got))
-
-    def _agree(self, wanted: bytes, got: bytes) -> bool:
-        return wanted == got or (
-            self.config.tolerance is not None and _is_close(wanted, got, self.config.tolerance)
-        )
-
-    def differences(self, expected: bytes, actual: bytes) -> Iterator[tuple[int, int]]:
-        """Where the two fail to agree, as an offset into each. Past the end of one, that is its length."""
-        if self.config.compare == "tokens":
-            pairs = zip_longest(*(re.finditer(rb"\S+", output) for output in (expected, actual)))
-            for one, other in pairs:
-                if not (one and other and self._agree(one[0], other[0])):
-                    yield one.start() if one else len(expected), other.start() if other else len(actual)
-            return
-        starts = [0, 0]
-        for wanted, got in zip_longest(io.BytesIO(expected), io.BytesIO(actual), fillvalue=b""):
-            pieces = self.pieces(wanted), self.pieces(got)
-            if len(pieces[0]) != len(pieces[1]) or not all(map(self._agree, *pieces)):
-                alike = next(
-                    (
-                        at
-                        for at, (a, b) in enumerate(zip_longest(*pieces, fillvalue=b""))
-                        if not self._agree(a, b)
-                    ),
-                    0,
-                )
-                shared = len(os.path.commonprefix([b"".join(each[alike:]) for each in pieces]))  # noqa: RUF071
-                one_at, other_at = (
-                    start + len(b"".join(each[:alike])) + shared
-                    for start, each in zip(starts, pieces, strict=True)
-                )
-                yield one_at, other_at
-            starts = [starts[0] + len(wanted), starts[1] + len(got)]
-
-    def pieces(self, output: bytes) -> list[bytes]:
-        if self.config.compare == "tokens":
-            return output.split()
-        if self.config.compare == "lines":
-            output = b"\n".join(line.rstrip() for line in output.rstrip().split(b"\n"))
-        return [output] if self.config.tolerance is None else re.split(rb"(\s+)", output)
-
-    def _check(self, item: Input, expected: bytes, actual: bytes) -> bool:
-        return self.cases.check(as_text(item.usual), as_text(expected), as_text(actual))
+                if not (
+                    self.cases.check(values[at], read_result(wanted), read_result(got))
+                    if values
+                    else results_agree(wanted, got, rule, are_numbers)
+                ):
+                    return at
+            except (ValueError, IndexError):
+                return at
+        return None
 
     def complaint(self, item: Input, expected: bytes, actual: bytes) -> str | None:
         try:
-            if self.cases.has("check"):
-                self._check(item, expected, actual)
+            objection = self._objection(item, expected, actual) if self.is_custom else None
         except CheckerChokedError as error:
             return f"The output counts as wrong because of {error!s:.300}"
-        return None
+        return f"The validator says: {objection}" if objection else None
 
     def require_accepts(self, item: Input, expected: bytes) -> None:
-        if self.cases.has("check") and not self._check(item, expected, expected):
-            text = as_text(item.usual)
-            raise self.cases.error(f"check() rejects the expected answer itself, on input {text!r:.200}")
+        """A package's answer file is only for its validator to read, so it need not be a right output."""
+        is_asked = self.cases.has("check") or self.driver.answers_each_case
+        if is_asked and self._objection(item, expected, expected) is not None:
+            where = f"on input {as_text(item.usual)!r:.200}"
+            if self.cases.has("check"):
+                raise self.cases.error(f"check() rejects the expected answer itself, {where}")
+            wrong = expected.splitlines()[self.first_wrong_case(item, expected, expected) or 0]
+            raise ProblemError(
+                f"{item.origin}: no program can give the expected result "
+                f"{as_text(wrong.lstrip(b'!')):.100}, {where}"
+            )

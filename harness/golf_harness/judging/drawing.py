@@ -89,7 +89,7 @@ def _explore(cases: Cases, plan: Draw, visit: Callable[[str], None]) -> None:
     def explore(case: object) -> None:
         watch.alive = math.inf
         try:
-            visit(cases.text(case, "strategy"))
+            visit(cases.case(case, "strategy"))
         finally:
             watch.tick()
 

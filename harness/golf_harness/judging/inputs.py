@@ -3,15 +3,17 @@
 import random
 import time
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import replace
 from functools import cached_property
 from pathlib import Path
 
 from ..errors import ProblemError
 from ..problem.cases import Cases
-from ..problem.files import read_source, shown
+from ..problem.files import read_saved_text, read_source, shown
 from ..problem.folder import Problem, with_neighbours
 from ..problem.input import Input, as_text
-from ..problem.samples import find_samples
+from ..problem.samples import Sample, find_samples
+from ..running.drivers import Driver
 from . import drawing
 
 ROUND_SIZES = (60, 440, 1000)
@@ -26,22 +28,47 @@ DRAWN_STAGE_SECONDS = 20
 LAYOUT_SAMPLES = 4
 
 
+def _samples_of(problem: Problem, driver: Driver, cases: Cases) -> tuple[list[Sample], list[Path], bool]:
+    """With the files that are not used, and whether this is a problem with no input."""
+    files = find_samples(problem.root, takes_tables=driver.joins)
+    samples, unfit = driver.samples(files)
+    if package := problem.package:
+        samples = [replace(sample, flags=package.flags(sample.path)) for sample in samples]
+    if files.lone_answers and driver.no_input is not None and not (samples or files.pairs or cases.has_cases):
+        return (
+            [Sample(path, driver.no_input, read_saved_text(path)) for path in files.lone_answers],
+            unfit + files.unused,
+            True,
+        )
+    return samples, unfit + files.lone_answers + files.unused, False
+
+
 class Inputs:
-    def __init__(self, problem: Problem, cases: Cases, seed: int, cache: Callable[[], Path]) -> None:
+    def __init__(
+        self, problem: Problem, driver: Driver, cases: Cases, seed: int, cache: Callable[[], Path]
+    ) -> None:
         self.cases = cases
         self.seed = seed
-        files = find_samples(problem.root)
-        found = files.read()
-        self.unused = files.unused
+        self._problem = problem
+        found, self.unused, self.has_no_input = _samples_of(problem, driver, cases)
         answered = [sample for sample in found if sample.answer is not None]
         self.stated = found if problem.reference or not answered else answered
         self.unanswered = len(found) - len(self.stated)
-        self.samples = [Input(sample.text, origin=shown(sample.path)) for sample in self.stated]
+        self.samples = [
+            # It can be taken apart only where the parts have answers.
+            Input(
+                each.text,
+                each.cases * bool(problem.reference or driver.answers_each_case),
+                origin=shown(each.path),
+                sample=each,
+            )
+            for each in self.stated
+        ]
         if not (found or cases.has_cases or cases.stress):
             raise ProblemError(
                 f"{problem.root}: no inputs at all; "
-                "add samples/NAME.in, or a strategy or every_case() in cases.py"
-                + "".join(f". {note}" for note in self.notes)
+                f"add samples/NAME.{'json' if driver.joins else 'in'}, "
+                "or a strategy or every_case() in cases.py" + "".join(f". {note}" for note in self.notes)
             )
         self._constants: dict[object, None] = {}
         for path in with_neighbours(problem.reference) if problem.reference and self.is_sampled else []:
@@ -60,9 +87,26 @@ class Inputs:
         names = ", ".join(map(shown, self.unused[:5])) + f" and {len(self.unused) - 5:,} more" * (
             len(self.unused) > 5
         )
-        return [f"Not run: {names}. A sample is NAME.in, with its answer in NAME.out or NAME.ans."] * bool(
-            self.unused
-        )
+        rule = "A sample is NAME.in, with its answer in NAME.out or NAME.ans"
+        if (way := self._problem.config.input) != "stdin":
+            rule = f'With input = "{way}", samples are in NAME.json'
+        return [f"Not run: {names}. {rule}."] * bool(self.unused)
+
+    @property
+    def has_hidden_tests(self) -> bool:
+        hidden = self._problem.config.hidden
+        return not self.has_no_input if hidden is None else hidden
+
+    @property
+    def seconds_each(self) -> float:
+        config = self._problem.config
+        is_shared = config.site.shares_time and "time" not in config.written
+        return config.time / max(1, len(self.samples)) if is_shared else config.time
+
+    @cached_property
+    def sample_cases(self) -> list[str]:
+        """Smallest first."""
+        return sorted(dict.fromkeys(case for sample in self.samples for case in sample.cases), key=len)
 
     @property
     def is_sampled(self) -> bool:
@@ -83,7 +127,10 @@ class Inputs:
             return []
         spellings = map(self.encode, self.cases.layouts(as_text(plain.text)))
         origin = f"{plain.origin}, in another layout"
-        return [Input(text, plain.cases, index, plain.text, origin) for index, text in enumerate(spellings)]
+        return [
+            Input(text, plain.cases, index, plain.text, origin, plain.sample)
+            for index, text in enumerate(spellings)
+        ]
 
     def in_layout(self, plain: Input, layout: int | None) -> Input:
         others = [] if layout is None else self.respelled(plain)

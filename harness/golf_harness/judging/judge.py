@@ -4,6 +4,8 @@ import contextlib
 import hashlib
 import secrets
 from collections.abc import Sequence
+from functools import cached_property
+from pathlib import Path
 from typing import Self
 
 from ..problem.cache import Cache
@@ -12,10 +14,9 @@ from ..problem.files import read_bytes
 from ..problem.folder import Problem
 from ..problem.input import Progress, no_progress
 from ..problem.store import BestCopies
-from ..running.drivers import Driver
+from ..running.drivers import driver_for
 from ..running.interpreters import Interpreter, dotted, pythons_for
 from ..running.runner import Runner
-from ..running.runs import Conditions
 from ..running.syntax import syntax_error
 from .compare import Comparison
 from .inputs import Inputs
@@ -25,6 +26,7 @@ from .results import Result, Verdict
 from .saved import SavedInputs
 from .stages import Check
 from .trial import Trial
+from .validators import Validator
 
 
 class Judge:
@@ -37,31 +39,63 @@ class Judge:
         seed: int | None = None,
         progress: Progress = no_progress,
     ) -> None:
-        self.problem = problem
-        self.progress = progress
+        self.problem, self.progress = problem, progress
+        if problem.package:
+            problem.package.require_supported()
         self.pythons = pythons_for(problem, pythons)
-        self.driver = Driver()
+        self.driver = driver_for(problem.config)
         self.store = problem.store
         self.cache = Cache(self.store)
-        self.cases = Cases(problem.cases, progress)
-        self.comparison = Comparison(problem.config, self.cases)
+        self.cases = Cases(problem.cases, self.driver, progress)
         seed = secrets.randbelow(1_000_000) if seed is None else seed
-        self.inputs = Inputs(
-            problem, self.cases, seed, lambda: self.store.folder("hypothesis") or self.runner.scratch
-        )
-        samples = self.inputs.stated
-        reference = problem.reference and read_bytes(problem.reference)
-        parts = (problem.config, self.cases.fingerprint, reference, [(s.text, s.answer) for s in samples])
-        self.best = BestCopies(
-            self.store, problem.metric, hashlib.sha256(repr(parts).encode()).hexdigest()[:6]
-        )
+        self.inputs = Inputs(problem, self.driver, self.cases, seed, lambda: self._folder("hypothesis"))
+        self._reference = problem.reference and read_bytes(problem.reference)
+        _ = self.cases.fingerprint  # of the files as they are now
         self.runner = Runner()
         with contextlib.ExitStack() as on_failure:
-            on_failure.callback(self.runner.close)
+            on_failure.callback(self.close)
+            self.comparison = self._comparison()
             self.oracle = Oracle(
-                problem, samples, self.comparison, self.runner, self.driver, self.pythons, self.cache
+                problem,
+                self.inputs.stated,
+                self.comparison,
+                self.runner,
+                self.driver,
+                self.pythons,
+                self.cache,
             )
             on_failure.pop_all()
+
+    def _folder(self, name: str) -> Path:
+        return self.store.folder(name) or self.runner.scratch
+
+    def _comparison(self) -> Comparison:
+        if not (package := self.problem.package):
+            return Comparison(self.driver, self.cases)
+        validators = [
+            Validator.built(path, package, self._folder("cache"), self.runner.scratch)
+            for path in package.validators
+        ]
+        return Comparison(self.driver, self.cases, validators, package.flags())
+
+    @cached_property
+    def best(self) -> BestCopies:
+        config, samples = self.problem.config, self.inputs.stated
+        parts: tuple[object, ...] = (
+            config,
+            self.cases.fingerprint,
+            self._reference,
+            [(s.text, s.answer) for s in samples],
+        )
+        if config.later_keys:
+            parts += (
+                config.later_keys,
+                [s.flags for s in samples],
+                [v.command for v in self.comparison.validators],
+            )
+        return BestCopies(
+            self.store, self.problem.metric, hashlib.sha256(repr(parts).encode()).hexdigest()[:6]
+        )
 
     def __enter__(self) -> Self:
         return self
@@ -77,7 +111,9 @@ class Judge:
         self, source: bytes, python: Interpreter, *, fresh: bool = False, confined: bool = False
     ) -> Trial:
         parts = self.problem, self.inputs, self.oracle, self.comparison, self.runner, self.driver
-        return Trial(*parts, python, source, fresh, self.progress, Conditions(confined))
+        return Trial(
+            *parts, python, source, fresh, self.progress, self.driver.conditions._replace(confined=confined)
+        )
 
     def check(
         self,
@@ -103,6 +139,10 @@ class Judge:
             return trial.result(Verdict.SLE, f"{size - limit} over the limit of {limit} {metric.unit}")
         if python.language < python.version[:2] and (error := syntax_error(source, python.language)):
             return trial.result(Verdict.CE, f"not Python {dotted(python.language)}: {error}")
+        if self.problem.config.site.takes_only_text and (
+            b"\0" in source or source.decode(errors="ignore").encode() != source
+        ):
+            return trial.result(Verdict.CE, "the site takes only UTF-8 text without NUL")
         saved = SavedInputs(self.store, self.inputs)
         check = Check(trial, [entry.item for entry in saved.current], thorough)
         if failure := check.first_failure():

@@ -1,8 +1,10 @@
 """Making a failing input as small as it can be while it still earns the same verdict."""
 
+import contextlib
 import time
 from collections.abc import Iterator, Sequence
 
+from ..problem.cases import CheckerChokedError
 from .results import Verdict
 from .trial import Attempt, Trial
 
@@ -17,6 +19,15 @@ def _parts(cases: tuple[str, ...]) -> Iterator[tuple[str, ...]]:
         for start in reversed(range(0, len(cases), gap)):
             yield cases[:start] + cases[start + gap :]
         gap //= 2
+
+
+def blamed_case(trial: Trial, failure: Attempt) -> int:
+    """Where the driver answers each case: the first with a wrong result, or with none."""
+    at = failure.run.stdout.count(b"\n")
+    if failure.verdict is Verdict.WA:
+        with contextlib.suppress(CheckerChokedError):
+            at = trial.comparison.first_wrong_case(failure.item, failure.expected, failure.run.stdout) or 0
+    return min(at, failure.item.text.count(b"\n") - 1)
 
 
 class Minimiser:
@@ -46,6 +57,12 @@ class Minimiser:
     def _blame_one(self) -> None:
         """Halving finds the culprit of most wrong answers, but a look at the outputs finds it at once."""
         best = self._best
+        if self._trial.driver.answers_each_case:
+            at = blamed_case(self._trial, best)
+            _ = self._adopt(best.item.cases[at : at + 1], None) or self._adopt(
+                best.item.cases[: at + 1], None
+            )
+            return
         expected, actual = best.expected.split(), best.run.stdout.split()
         same = next(
             (at for at, pair in enumerate(zip(expected, actual, strict=False)) if len({*pair}) > 1), None
@@ -74,7 +91,10 @@ class Minimiser:
 
             start = self._best
             case = start.item.cases[place]
-            if simplest := self._inputs.cases.every_case[:SIMPLEST_TRIED]:
+            if simplest := (
+                self._inputs.cases.every_case
+                or self._inputs.sample_cases * (case in self._inputs.sample_cases)
+            )[:SIMPLEST_TRIED]:
                 any(map(fails, simplest[: simplest.index(case)] if case in simplest else simplest))
             else:
                 self._inputs.simplify(case, fails, min(self._until, time.monotonic() + 4))
@@ -83,7 +103,8 @@ class Minimiser:
 
     def run(self) -> Attempt:
         cases = self._best.item.cases
-        if not cases:
+        # Which call was too slow shows without running it again.
+        if not cases or (self._best.verdict is Verdict.TLE and self._trial.driver.answers_each_case):
             return self._best
         self._adopt(cases, None)
         if len(cases) > 1:
@@ -91,7 +112,11 @@ class Minimiser:
                 self._try_hardest_alone()
             else:
                 self._blame_one()
-        if len(cases := self._best.item.cases) > 2 and not self._adopt(cases[:1], self._best.item.layout):
+        if (
+            len(cases := self._best.item.cases) > 2
+            and self._inputs.cases.has_cases
+            and not self._adopt(cases[:1], self._best.item.layout)
+        ):
             # Where only the count matters, repeats of one simple case are quick to run and easy to read.
             simple = (self._inputs.cases.every_case or [min(cases, key=len)])[0]
             self._adopt([simple] * len(cases), self._best.item.layout)

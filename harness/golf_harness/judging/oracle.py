@@ -62,7 +62,7 @@ class Oracle:
         self._is_held = False
         self._cache = cache
         self._key = self._reference and digest(
-            self._reference, read_source(self._reference), self._python, driver
+            self._reference, read_source(self._reference), self._python, driver.deliver(b"[]")
         )
         self._recalled_files: set[Path] = set()
         self.quickest = 0.0
@@ -78,6 +78,9 @@ class Oracle:
         for sample in samples:
             if sample.answer is not None:
                 self._stated.setdefault(sample.text, []).append(sample)
+        self._stated_cases: dict[str, bytes] = {}
+        for sample in reversed(samples) if driver.answers_each_case else ():
+            self._stated_cases |= zip(sample.cases, (sample.answer or b"").splitlines(True), strict=False)
         self._answers: dict[bytes, bytes] = {}
         self._locks: dict[bytes, threading.Lock] = {}
 
@@ -95,8 +98,10 @@ class Oracle:
         text = item.usual
         with self._locks.setdefault(text, threading.Lock()):
             if text not in self._answers:
-                self._answers[text] = self._work_out(text, item.origin)
-        return self._answers[text]
+                self._answers[text] = self._work_out(item)
+        answer, own = self._answers[text], item.sample
+        # Samples with one input may each have an answer of their own.
+        return answer if own is None or own.answer is None or answer == own.saved_answer else own.answer
 
     def can_answer(self, item: Input) -> bool:
         try:
@@ -116,13 +121,16 @@ class Oracle:
         files, is_complete = self._runner.opened_files()
         return files | self._recalled_files, is_complete
 
-    def _work_out(self, text: bytes, origin: str) -> bytes:
+    def _work_out(self, item: Input) -> bytes:
+        text, origin = item.usual, item.origin
         samples = self._stated.get(text, [])
+        if not samples and item.cases and all(case in self._stated_cases for case in item.cases):
+            return b"".join(self._stated_cases[case] for case in item.cases)
         try:
             answer = self._agreed(text, origin, samples)
         except ReferenceFailedError as error:
             raise ReferenceFailedError(f"{error}{self._spelling_hint(text, origin, samples)}") from None
-        self._comparison.require_accepts(Input(text), answer)
+        self._comparison.require_accepts(item, answer)
         return answer
 
     def _agreed(self, text: bytes, origin: str, samples: list[Sample]) -> bytes:
@@ -134,16 +142,25 @@ class Oracle:
             raise ReferenceFailedError(f"{origin}: no answer beside it, and no reference.py to give one")
         stated = [answer if answer == each.saved_answer else each.answer or b"" for each in samples]
         for sample, expected in zip(samples, stated, strict=True):
-            if not self._comparison.accepts(Input(text), expected, answer):
+            item = Input(text, sample=sample)
+            is_output = self._reference or (sample is not samples[0] and not self._comparison.validators)
+            if is_output and not self._comparison.accepts(item, expected, answer):
+                where = ""
+                if self._driver.answers_each_case:
+                    at = self._comparison.first_wrong_case(item, expected, answer) or 0
+                    expected, answer = (
+                        b"".join(lines.splitlines()[at : at + 1]) for lines in (expected, answer)
+                    )
+                    where = f", number {at + 1}"
                 raise ReferenceFailedError(
-                    f"{author} disagrees with the answer to {shown(sample.path)}: "
+                    f"{author} disagrees with the answer to {shown(sample.path)}{where}: "
                     f"it gives {_excerpt(answer)} where the sample has {_excerpt(expected)}"
                 )
         return stated[0] if stated else answer
 
     def _spelling_hint(self, text: bytes, origin: str, samples: list[Sample]) -> str:
         for spelling, expected, cause in respellings(text, samples[0].answer if samples else None):
-            if self._reference and text in self._sample_texts:
+            if self._reference and text in self._sample_texts and not self._driver.joins:
                 with contextlib.suppress(ReferenceFailedError):
                     answer = self._ask_reference(spelling, origin)
                     if expected is None or self._comparison.accepts(Input(spelling), expected, answer):

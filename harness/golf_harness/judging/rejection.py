@@ -1,12 +1,14 @@
 """From a failed run to a verdict, with the smallest input to blame."""
 
 import contextlib
+import json
 import time
+from dataclasses import replace
 
 from ..problem.input import Input
 from ..problem.samples import respellings
 from .luck import may_use_luck
-from .minimise import Minimiser
+from .minimise import Minimiser, blamed_case
 from .oracle import ReferenceFailedError
 from .results import Counterexample, Result, Verdict
 from .saved import SavedInputs
@@ -42,11 +44,17 @@ def rejection(trial: Trial, failure: Attempt, saved: SavedInputs, name: str, exh
     if complaint := trial.comparison.complaint(item, failure.expected, run.stdout):
         notes.append(complaint)
     explained = dict.fromkeys(item.cases) if len(item.cases) <= 3 and cases.has("explain") else {}
+    notes += _argument_hint(trial, failure)
     path = saved.save(item, name)
     explanation = "\n".join(map(cases.explain, explained))
     example = Counterexample(
         item.text, failure.expected, run.stdout, run.stderr, item.origin, explanation, path, item
     )
+    if trial.driver.answers_each_case:
+        at = blamed_case(trial, failure)
+        example = _one_call(example, at)
+        if at and failure.verdict is not Verdict.TLE and _passes_alone(trial, failure, at):
+            detail += f"; it depends on earlier calls: right alone, but not after {at:,} before it"
     return trial.result(
         failure.verdict, detail, exhaustive=exhaustive, counterexample=example, notes=tuple(notes)
     )
@@ -84,9 +92,48 @@ def _luck(trial: Trial, failure: Attempt) -> str:
 
 def _spelling_hint(trial: Trial, failure: Attempt) -> list[str]:
     sample = next((each for each in trial.inputs.stated if each.text == failure.item.text), None)
-    if sample and failure.verdict in (Verdict.WA, Verdict.RE):
+    if sample and not trial.driver.joins and failure.verdict in (Verdict.WA, Verdict.RE):
         for text, expected, cause in respellings(sample.text, sample.answer):
             with contextlib.suppress(ReferenceFailedError):
-                if trial.attempt(Input(text), failure.seed_index, expected).verdict is Verdict.AC:
+                if (
+                    trial.attempt(Input(text, sample=sample), failure.seed_index, expected).verdict
+                    is Verdict.AC
+                ):
                     return [cause]
+    return []
+
+
+def _passes_alone(trial: Trial, failure: Attempt, at: int) -> bool:
+    case, expected = (lines.splitlines(True)[at] for lines in (failure.item.text, failure.expected))
+    return trial.attempt(Input(case), failure.seed_index, expected).verdict is Verdict.AC
+
+
+def _as_shown(line: bytes) -> bytes:
+    """JSON text where the value is not text."""
+    return (
+        json.loads(line).encode("utf-8", "replace")
+        if line[:1] == b'"' and line[-1:] == b'"'
+        else line.removeprefix(b"!")
+    )
+
+
+def _one_call(example: Counterexample, at: int) -> Counterexample:
+    def argument(line: bytes) -> bytes:
+        return _as_shown(line[1:-1]) if line[:1] == b"[" and len(json.loads(line)) == 1 else line
+
+    *earlier, last = map(argument, example.input.splitlines()[: at + 1])
+    expected, actual = (
+        _as_shown(b"".join(lines.splitlines()[at : at + 1])) for lines in (example.expected, example.actual)
+    )
+    return replace(example, input=last, expected=expected, actual=actual, earlier=tuple(earlier))
+
+
+def _argument_hint(trial: Trial, failure: Attempt) -> list[str]:
+    """With no reference a sample cannot be taken apart, but its lines may go with its arguments."""
+    item, expected = failure.item, failure.expected
+    arguments = item.sample.cases if item.sample and not item.cases else ()
+    if len(arguments) > 1 and len(arguments) == len(expected.splitlines()):
+        for offset, _ in trial.comparison.rule(item).differences(expected, failure.run.stdout):
+            at = min(expected.count(b"\n", 0, offset), len(arguments) - 1)
+            return [f"Line {at + 1} is the first to differ, and argument {at + 1} is {arguments[at]!r:.200}."]
     return []

@@ -29,6 +29,8 @@ class Counterexample:
     saved_as: Path | None
     item: Input = field(default=Input(b""), repr=False, compare=False)
     """Internal."""
+    earlier: tuple[bytes, ...] = ()
+    """The arguments of the calls that came before this one."""
 
 
 @dataclass(frozen=True)

@@ -36,7 +36,8 @@ class SavedInputs:
 
     def save(self, item: Input, candidate: str) -> Path | None:
         # A sample that is later deleted or mended must not live on as a counterexample.
-        is_sample = not item.cases and item.usual not in {each.text for each in self._inputs.stress}
+        is_stress = item.usual in {each.text for each in self._inputs.stress}
+        is_sample = not is_stress and set(item.cases) <= set(self._inputs.sample_cases)
         fingerprint = "" if is_sample else self._inputs.cases.fingerprint
         return self._store.save_counterexample(item, fingerprint, candidate)
 

@@ -15,6 +15,7 @@ CHEAP_RUN_SECONDS = 0.04
 
 THOROUGH_ROUNDS = 10
 
+FEW_CASES = 4
 ALONE_SECONDS = 1.5
 """Where it should take no longer, each case also runs alone."""
 REPEATING_SECONDS = 15
@@ -119,10 +120,21 @@ class Check:
         elif plain:
             self._remarks.append("other layouts sampled")
 
+    def _gets_text(self) -> bool:
+        """Whether any input can hold more than numbers and lists."""
+        items = self.inputs.samples + self.inputs.exhaustive + self.inputs.stress + self._drawn
+        return not self.trial.driver.answers_each_case or any(
+            item.text.translate(None, b"0123456789.-,[]\n") for item in items
+        )
+
     def hash_seeds(self) -> Iterator[Batch]:
         trial, inputs = self.trial, self.inputs
-        if not may_use_luck(trial.source):
-            few = inputs.samples or self._drawn[:4] or inputs.stress[:1]
+        if not may_use_luck(trial.source, has_text=self._gets_text()):
+            few = [
+                item
+                for item in inputs.samples or self._drawn[:4] or inputs.stress[:1]
+                if len(item.cases) < FEW_CASES
+            ]
             yield Batch(few[:: max(1, len(few) // 4)], HASH_SEEDS)
             return
         patience = 30 if self.thorough else 3 if trial.fresh else 1
@@ -146,12 +158,18 @@ class Check:
             parts.append(f"all {_count(count, 'case')}" + " (each alone too)" * self._ran_alone)
         if self._drawn:
             cases = len({case for item in self._drawn for case in item.cases})
-            held = f" of {_count(cases, 'case')}" if inputs.cases.has("join") and not count else ""
+            held = f" of {_count(cases, 'case')}" if inputs.cases.max_cases > 1 and not count else ""
             parts.append(_count(len(self._drawn), "drawn input") + held)
         if inputs.stress:
             parts.append(_count(len(inputs.stress), "stress input"))
         if inputs.samples:
-            parts.append(_count(len(inputs.samples), "sample") + " only" * (not parts))
+            count = sum(
+                len(each.cases) if self.trial.driver.answers_each_case else 1 for each in inputs.samples
+            )
+            if inputs.has_no_input:
+                parts.append("the one output")
+            else:
+                parts.append(_count(count, "sample") + " only" * (not parts and inputs.has_hidden_tests))
         if inputs.unanswered:
             parts.append(f"{inputs.unanswered:,} more not run for want of an answer")
         if inputs.unused:

@@ -11,12 +11,12 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 from ..problem.folder import Problem
-from ..problem.input import Input, Progress
-from ..running.drivers import Delivery, Driver
+from ..problem.input import Input, Progress, as_text
+from ..running.drivers import Driver
 from ..running.inside.conditions import BREACH_STATUS
 from ..running.interpreters import Interpreter
 from ..running.runner import Runner
-from ..running.runs import Conditions, Limits, Run
+from ..running.runs import MIB, Conditions, Delivery, Limits, Run
 from .compare import Comparison
 from .inputs import Inputs
 from .oracle import Oracle
@@ -61,10 +61,10 @@ class Trial:
     """The least time on the clock that a run has taken."""
 
     def attempt(self, item: Input, seed_index: int, expected: bytes | None = None) -> Attempt:
-        config = self.problem.config
         expected = self.oracle.answer(item) if expected is None else expected
-        limits = Limits(config.time, config.memory)
-        limits = replace(limits, output=max(limits.output // 4, 4 * len(expected)))
+        config = self.problem.config
+        output = round(config.output * MIB) if config.output else max(16 * MIB, 4 * len(expected))
+        limits = Limits(self.inputs.seconds_each, config.memory, output, config.site.counts_sleep)
         hash_seed = None if self.fresh else (self.inputs.seed * 7919 + seed_index) % (2**32 - 1) + 1
         started = time.monotonic()
         run = self.runner.run(
@@ -136,11 +136,20 @@ class Trial:
             case Verdict.TLE if run.exceeded == "wall":
                 return "stopped for sleeping or waiting too long"
             case Verdict.TLE:
-                return f"over the time limit of {config.time:g} s"
+                return (
+                    f"over the time limit of {self.inputs.seconds_each:.3g} s"
+                    + " for one call" * self.driver.answers_each_case
+                )
             case Verdict.MLE:
                 return f"over the memory limit of {config.memory:g} MiB"
             case Verdict.OLE:
-                return "far too much output"
+                return (
+                    f"over {round(config.output * MIB):,} bytes of output"
+                    if config.output
+                    else "far too much output"
+                )
+            case Verdict.RE if self.driver.answers_each_case and run.status == 1:
+                return f"runtime error: {''.join(as_text(run.stderr).strip().splitlines()[-1:]):.200}"
             case Verdict.RE if run.status < 0:
                 return f"runtime error: {signal.strsignal(-run.status)} (signal {-run.status})"
             case Verdict.RE:

@@ -1,17 +1,17 @@
 """A problem's cases.py, behind a guard that turns its faults into one message."""
 
 import contextlib
-import difflib
 import hashlib
 import importlib
 import numbers
 import re
 import traceback
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
 from types import ModuleType
-from typing import Any
+from typing import Any, ClassVar
 
 from ..errors import ProblemError
 from . import watchdog
@@ -32,11 +32,37 @@ class CheckerChokedError(ProblemError):
     """check() raised, as it may when it reads a garbled output."""
 
 
+@dataclass(frozen=True)
+class CaseForm:
+    """How the values of cases.py stand as text. Here they are text already; other drivers differ."""
+
+    joins: ClassVar[bool] = False
+    """Whether it puts many cases into one input by itself."""
+
+    def spell(self, value: object) -> str:
+        """Raises ValueError, naming what a case must be."""
+        if not isinstance(value, str):
+            raise ValueError("str")
+        return value
+
+    def spell_input(self, value: object) -> str:
+        return self.spell(value)
+
+    def value(self, case: str) -> object:
+        return case
+
+    def join(self, cases: Sequence[str]) -> str:
+        return cases[0]
+
+
+_TEXT = CaseForm()
+
+
 class Cases:
     """With no file, a problem simply has none of these."""
 
-    def __init__(self, path: Path | None, progress: Progress = no_progress) -> None:
-        self.path, self._progress = path, progress
+    def __init__(self, path: Path | None, form: CaseForm = _TEXT, progress: Progress = no_progress) -> None:
+        self.path, self._form, self._progress = path, form, progress
         self._names: dict[str, Any] = {}
         self._opened: set[Path] = set()
         self._imports = OwnImports([str(path.parent)] if path else [])
@@ -51,6 +77,8 @@ class Cases:
         with self.running("loading it"):
             exec(compile(source, path, "exec"), vars(module))
         self._names = vars(module)
+        import difflib
+
         for name in self._names.keys() - _KNOWN:
             for meant in difflib.get_close_matches(name, _KNOWN - self._names.keys(), 1, 0.85):
                 # A helper that the file itself uses is no slip of the pen.
@@ -60,6 +88,11 @@ class Cases:
         for name in _FUNCTIONS:
             if self.has(name) and not callable(self._names[name]):
                 raise self.error(f"{name} must be a function")
+        for name in ("join", "layouts"):
+            if self.has(name) and self._form.joins:
+                raise self.error(
+                    f"{name}() is for problems that read stdin, and judge.input says that this is none"
+                )
         if type(self.max_cases) is not int or self.max_cases < 1:
             raise self.error(f"MAX_CASES must be a whole number above 0, not {self.max_cases!r}")
         if self.has("strategy"):
@@ -105,7 +138,8 @@ class Cases:
     def fingerprint(self) -> str:
         _ = self.every_case, self.stress  # these may read further files
         contents = (read_bytes(path) for path in self.files() if path.is_file())
-        return hashlib.sha256(b"\0".join(contents)).hexdigest()[:16]
+        form = [type(self._form).__name__.encode()] * self._form.joins
+        return hashlib.sha256(b"\0".join([*contents, *form])).hexdigest()[:16]
 
     def has(self, name: str) -> bool:
         return self._names.get(name) is not None
@@ -120,13 +154,21 @@ class Cases:
 
     @property
     def max_cases(self) -> int:
-        count: int = self._names.get("MAX_CASES", DEFAULT_MAX_CASES) if self.has("join") else 1
+        count: int = (
+            self._names.get("MAX_CASES", DEFAULT_MAX_CASES) if self.has("join") or self._form.joins else 1
+        )
         return count
 
-    def text(self, value: object, origin: str) -> str:
-        if not isinstance(value, str):
-            raise self.error(f"{origin} must give str, not {type(value).__name__} ({value!r:.60})")
-        return value
+    def text(self, value: object, origin: str, spell: Callable[[object], str] = _TEXT.spell) -> str:
+        try:
+            return spell(value)
+        except ValueError as error:
+            raise self.error(
+                f"{origin} must give {error}, not {type(value).__name__} ({value!r:.60})"
+            ) from None
+
+    def case(self, value: object, origin: str) -> str:
+        return self.text(value, origin, self._form.spell)
 
     def _texts(self, name: str, *arguments: object) -> list[str]:
         if not self.has(name):
@@ -138,7 +180,8 @@ class Cases:
             if isinstance(values, str):
                 raise self.error(f"{name}() must yield its texts one by one, not return a str")
             for value in values:
-                texts.append(text := self.text(value, f"{name}()"))
+                spell = self._form.spell if name == "every_case" else self._form.spell_input
+                texts.append(text := self.text(value, f"{name}()", spell))
                 room -= len(text) if text.isascii() else len(text.encode(errors="replace"))
                 watch.tick()
                 if room < 0 or watch.count > MOST_TEXTS[name]:
@@ -163,11 +206,11 @@ class Cases:
 
     def join(self, cases: Sequence[str]) -> str:
         if not self.has("join"):
-            return cases[0]
+            return self._form.join(cases)
         with self.running("join()"):
             return self.text(self._names["join"](list(cases)), "join()")
 
-    def check(self, text: str, expected: str, actual: str) -> bool:
+    def check(self, text: object, expected: object, actual: object) -> bool:
         with self.running("check()"):
             verdict = self._names["check"](text, expected, actual)
         # A message, or a generator that lacks its all(), is true and must not pass for an acceptance.
@@ -179,4 +222,4 @@ class Cases:
 
     def explain(self, case: str) -> str:
         with self.running("explain()"):
-            return self.text(self._names["explain"](case), "explain()")
+            return self.text(self._names["explain"](self._form.value(case)), "explain()")

@@ -1,15 +1,15 @@
 """Reading golf.toml."""
 
-import difflib
 import math
 import tomllib
-from collections.abc import Callable
-from dataclasses import dataclass
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field, fields
 from pathlib import Path
 from typing import Any
 
 from ..errors import ProblemError
 from .files import read_saved_text, shown
+from .venues import NO_VENUE, VENUES, Venue
 
 
 @dataclass(frozen=True)
@@ -25,6 +25,25 @@ class Config:
     tolerance: float | None = None
     allow_crash: bool = False
     score: str = "bytes"
+    # The repr is part of stored fingerprints, so later keys stay out of it.
+    output: float | None = field(default=None, repr=False)
+    venue: str | None = field(default=None, repr=False)
+    input: str = field(default="stdin", repr=False)
+    function: str = field(default="p", repr=False)
+    hidden: bool | None = field(default=None, repr=False)
+    ignore_case: bool = field(default=False, repr=False)
+    written: frozenset[str] = field(default=frozenset(), repr=False)
+    """The keys that the user wrote, which win over a site's and a package's."""
+
+    @property
+    def site(self) -> Venue:
+        return VENUES[self.venue] if self.venue else NO_VENUE
+
+    @property
+    def later_keys(self) -> dict[str, object]:
+        """Those outside the repr that are not at their default."""
+        names = (each.name for each in fields(self) if not each.repr and each.name != "written")
+        return {name: getattr(self, name) for name in names if getattr(self, name) != getattr(Config, name)}
 
 
 def _is_text(value: object) -> bool:
@@ -43,7 +62,16 @@ def _is_pythons(value: object) -> bool:
     return _is_text(value) or (isinstance(value, list) and value != [] and all(map(_is_text, value)))
 
 
-_KEYS: dict[str, tuple[Callable[[Any], bool], str]] = {
+_Kind = tuple[Callable[[Any], bool], str]
+
+
+def _one_of(*choices: str) -> _Kind:
+    quoted = [f'"{choice}"' for choice in choices]
+    return choices.__contains__, f"{', '.join(quoted[:-1])} or {quoted[-1]}"
+
+
+_FLAG: _Kind = (lambda value: isinstance(value, bool), "true or false")
+_KEYS: dict[str, _Kind] = {
     "name": (lambda value: isinstance(value, str), "text in quotes"),
     "reference": (_is_text, "a path in quotes"),
     "cases": (_is_text, "a path in quotes"),
@@ -51,15 +79,23 @@ _KEYS: dict[str, tuple[Callable[[Any], bool], str]] = {
     "limits.time": (_is_limit, "a number of seconds above 0"),
     "limits.memory": (_is_limit, "a number of MiB above 0"),
     "judge.python": (_is_pythons, 'a version, command or path in quotes, like "3.10", or a list of them'),
-    "judge.compare": (lambda value: value in ("tokens", "lines", "exact"), '"tokens", "lines" or "exact"'),
+    "limits.output": (_is_limit, "a number of MiB above 0"),
+    "judge.venue": _one_of(*VENUES),
+    "judge.input": _one_of("stdin", "argv", "call"),
+    "judge.function": (lambda value: isinstance(value, str) and value.isidentifier(), "a name in quotes"),
+    "judge.hidden": _FLAG,
+    "judge.ignore_case": _FLAG,
+    "judge.compare": _one_of("tokens", "words", "lines", "end", "crlf", "exact"),
     "judge.tolerance": (_is_number, "a number from 0 up, like 1e-6"),
-    "judge.allow_crash": (lambda value: isinstance(value, bool), "true or false"),
-    "judge.score": (lambda value: value in ("bytes", "chars"), '"bytes" or "chars"'),
+    "judge.allow_crash": _FLAG,
+    "judge.score": _one_of("bytes", "chars"),
 }
 _TABLES = ("limits", "judge")
 
 
 def _nearest_key(key: str) -> str:
+    import difflib
+
     last = key.lower().rpartition(".")[2]
     return max(
         [*_KEYS, *_TABLES],
@@ -85,14 +121,28 @@ def _settings(document: dict[str, Any]) -> dict[str, Any]:
     return {key.rpartition(".")[2]: value for key, value in flat.items()}
 
 
-def read_config(path: Path) -> Config:
+def read_settings(path: Path) -> dict[str, Any]:
+    """What the user wrote, by each key's last name."""
     if not path.exists() and not path.is_symlink():
-        return Config()
+        return {}
     try:
-        settings = _settings(tomllib.loads(read_saved_text(path).decode()))
+        return _settings(tomllib.loads(read_saved_text(path).decode()))
     except UnicodeDecodeError:
         raise ProblemError(f"{shown(path)}: the file is not UTF-8; save it as UTF-8") from None
     except ValueError as error:
         raise ProblemError(f"{shown(path)}: {error}") from None
+
+
+def configure(written: Mapping[str, Any], package: Mapping[str, Any]) -> Config:
+    """The user's keys, over the package's, over the venue's."""
+    chosen = {**package, **written}
+    site = VENUES.get(chosen.get("venue", ""), NO_VENUE)
+    settings = {**site.settings, **chosen}
+    if "tolerance" in chosen and "compare" not in chosen and site.compare_with_tolerance:
+        settings["compare"] = site.compare_with_tolerance
     pythons = settings.pop("python", ())
-    return Config(python=(pythons,) if isinstance(pythons, str) else tuple(pythons), **settings)
+    return Config(
+        python=(pythons,) if isinstance(pythons, str) else tuple(pythons),
+        written=frozenset(written),
+        **settings,
+    )

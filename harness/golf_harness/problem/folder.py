@@ -3,11 +3,13 @@
 import os
 import re
 from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path
 
 from ..errors import ProblemError
-from .config import Config, read_config
+from .config import Config, configure, read_settings
 from .files import read_bytes, shown
+from .kattis import Package
 from .metric import METRICS, Metric
 from .samples import has_samples
 from .store import Store
@@ -30,6 +32,10 @@ class Problem:
     def store(self) -> Store:
         return Store(self.root / ".golf")
 
+    @cached_property
+    def package(self) -> Package | None:
+        return Package(self.root) if (self.root / "problem.yaml").exists() else None
+
     def solutions(self) -> list[Path]:
         paths = (self.root / "solutions").glob("*.py")
         return sorted(path for path in paths if not path.name.startswith(".") and not path.is_dir())
@@ -51,9 +57,14 @@ class Problem:
         return None
 
 
+def read_problem(root: Path) -> Problem:
+    package = Package(root).settings if (root / "problem.yaml").exists() else {}
+    return Problem(root, configure(read_settings(root / "golf.toml"), package))
+
+
 def _is_problem(folder: Path) -> bool:
     # reference.py is also a fine name for a file in a problem's reference/ or solutions/.
-    if (folder / "golf.toml").exists():
+    if (folder / "golf.toml").exists() or (folder / "problem.yaml").exists():
         return True
     if folder.name in ("solutions", "reference") and _is_problem(folder.parent):
         return False
@@ -68,7 +79,7 @@ def find_problem(start: Path) -> Problem | None:
     root = next(filter(_is_problem, [start, *start.parents]), None)
     if root is None and ((start / "solutions").is_dir() or (start / "cases.py").is_file()):
         root = start
-    return Problem(root, read_config(root / "golf.toml")) if root else None
+    return read_problem(root) if root else None
 
 
 def load_problem(start: Path) -> Problem:

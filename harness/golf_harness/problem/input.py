@@ -3,6 +3,8 @@
 from collections.abc import Callable
 from dataclasses import dataclass, field
 
+from .samples import Sample
+
 
 @dataclass(frozen=True)
 class Input:
@@ -14,6 +16,8 @@ class Input:
     plain: bytes | None = None
     """The usual spelling, which has the same answer."""
     origin: str = field(default="a drawn input", compare=False)
+    sample: Sample | None = field(default=None, compare=False, repr=False)
+    """The sample that it is, or is another spelling of."""
 
     @property
     def usual(self) -> bytes:

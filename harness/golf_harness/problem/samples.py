@@ -1,5 +1,6 @@
 """Finding a problem's samples. What is unambiguous is used, and the rest is named."""
 
+import itertools
 import os
 import re
 from collections import defaultdict
@@ -27,6 +28,9 @@ class Sample:
     path: Path
     text: bytes
     saved_answer: bytes | None
+    cases: tuple[str, ...] = ()
+    flags: tuple[str, ...] | None = None
+    """For a Kattis package's validator."""
 
     @cached_property
     def answer(self) -> bytes | None:
@@ -41,7 +45,20 @@ class Sample:
 class SampleFiles:
     pairs: list[tuple[Path, Path | None]] = field(default_factory=list)
     """Each input with its answer."""
+    lone_answers: list[Path] = field(default_factory=list)
+    tables: list[Path] = field(default_factory=list)
+    """JSON files, each with many samples."""
     unused: list[Path] = field(default_factory=list)
+
+    @property
+    def paths(self) -> list[Path]:
+        return [*filter(None, itertools.chain(*self.pairs)), *self.lone_answers, *self.tables]
+
+    def add(self, paths: list[Path], is_kattis: bool = False) -> list[Path]:
+        """Files of one folder. Returns those whose names say nothing."""
+        _pair(paths, is_kattis, self)
+        self.tables += (path for path in paths if path.suffix.lower() == ".json")
+        return [path for path in paths if not _NAME.fullmatch(path.name) and path.suffix.lower() != ".json"]
 
     def read(self) -> list[Sample]:
         """Smallest first."""
@@ -110,10 +127,10 @@ def _pair(paths: list[Path], is_kattis: bool, found: SampleFiles) -> None:
         if text := _only(inputs):
             found.pairs.append((text, _only(answers)))
         else:
-            found.unused += answers
+            found.lone_answers += answers
 
 
-def find_samples(root: Path) -> SampleFiles:
+def find_samples(root: Path, takes_tables: bool = False) -> SampleFiles:
     found = SampleFiles()
     is_package = (root / "problem.yaml").exists()
     for home, is_kattis in _homes(root):
@@ -127,12 +144,11 @@ def find_samples(root: Path) -> SampleFiles:
             ):
                 found.unused += (path for path in paths if _NAME.fullmatch(path.name))
                 continue
-            _pair(paths, is_kattis, found)
-            for path in (path for path in paths if not _NAME.fullmatch(path.name)):
-                # Folders of the other names often hold what has nothing to do with golf.
-                if home.name.lower().startswith("sample") or _LOOKS_LIKE_A_TEST.search(
-                    str(path.relative_to(home))
-                ):
+            # Folders of the other names often hold what has nothing to do with golf.
+            is_dedicated = home.name.lower().startswith("sample")
+            paths = [path for path in paths if path.suffix.lower() != ".json" or is_dedicated or takes_tables]
+            for path in found.add(paths, is_kattis):
+                if is_dedicated or _LOOKS_LIKE_A_TEST.search(str(path.relative_to(home))):
                     found.unused.append(path)
     return found
 
@@ -144,7 +160,8 @@ def has_samples(folder: Path) -> bool:
         "data/secret/*/*.in",
     ]
     names = (_NAME.fullmatch(path.name) for pattern in patterns for path in folder.glob(pattern))
-    return any(name and name["input"] for name in names)
+    has_others = any(path.suffix in (".out", ".ans", ".json") for path in folder.glob("samples/*"))
+    return has_others or any(name and name["input"] for name in names)
 
 
 def _cleaned(text: bytes) -> tuple[bytes, str]:

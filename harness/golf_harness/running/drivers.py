@@ -1,21 +1,198 @@
-"""How an input reaches a program. The judge, the screen and the probes all go through a driver."""
+"""How an input reaches a program, and what counts as its output.
 
+Every input and every output is bytes. The judge, the screen and the probes all go through a driver.
+"""
+
+import contextlib
+import json
+import os
+import re
 import shlex
-from dataclasses import dataclass
-from typing import NamedTuple
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+from typing import ClassVar
 
+from ..errors import ProblemError
+from ..problem.cases import CaseForm
+from ..problem.config import Config
+from ..problem.input import as_text
+from ..problem.samples import Sample, SampleFiles
+from ..problem.tables import read_table
+from .inside import caller
+from .runs import Calls, Conditions, Delivery
 
-class Delivery(NamedTuple):
-    stdin: bytes
+MOST_ARGUMENT_BYTES = 100_000
 
 
 @dataclass(frozen=True)
-class Driver:
+class Driver(CaseForm):
     """An input is the text on stdin, and the output is what the program prints."""
+
+    config: Config = field(default_factory=Config)
+    no_input: ClassVar[bytes | None] = b""
+    answers_each_case: ClassVar[bool] = False
+    """Whether an output has one line, a JSON value, for each case."""
+
+    @property
+    def kept(self) -> tuple[str, ...]:
+        """The names that a program must keep."""
+        return ()
+
+    @property
+    def conditions(self) -> Conditions:
+        site = self.config.site
+        return Conditions(False, False, site.has_only_stdlib, site.missing_modules, site.locale)
+
+    def samples(self, files: SampleFiles) -> tuple[list[Sample], list[Path]]:
+        """And the files that are of no use to this driver."""
+        samples = files.read()
+        if self.config.site.has_lf_input:
+            samples = [replace(sample, text=sample.text.replace(b"\r\n", b"\n")) for sample in samples]
+        return samples, files.tables
 
     def deliver(self, text: bytes) -> Delivery:
         return Delivery(text)
 
-    def command(self, python: str, program: str, saved: str) -> str:
-        """A shell command that runs the program on a saved input."""
+    def values(self, text: bytes) -> list[object]:
+        """The input as `check()` gets it, once for each answer."""
+        return [as_text(text)]
+
+    def command(self, python: str, program: str, text: bytes, saved: str) -> str:
+        """A shell command that runs the program on an input, which is also in the file `saved`."""
         return f"{shlex.join([python, program])} < {shlex.quote(saved)}"
+
+
+def _quoted(argument: str) -> str:
+    """For a shell, on one line and with nothing invisible."""
+    if argument.isprintable():
+        return shlex.quote(argument)
+    escaped = (
+        chr(byte) if 31 < byte < 127 and byte not in b"'\\" else f"\\x{byte:02x}"
+        for byte in os.fsencode(argument)
+    )
+    return f"$'{''.join(escaped)}'"
+
+
+@dataclass(frozen=True)
+class ArgumentDriver(Driver):
+    """An input is a JSON list of arguments, and a case is one of them."""
+
+    joins = True
+    no_input = b"[]"
+
+    @property
+    def conditions(self) -> Conditions:
+        return super().conditions._replace(is_piped=self.config.site.is_piped)
+
+    def spell(self, value: object) -> str:
+        if (
+            not isinstance(value, str)
+            or re.search("[\0\ud800-\udfff]", value)
+            or len(value.encode()) > MOST_ARGUMENT_BYTES
+        ):
+            raise ValueError(
+                f"a str that can be an argument: no NUL, no surrogate, at most {MOST_ARGUMENT_BYTES:,} bytes"
+            )
+        return value
+
+    def spell_input(self, value: object) -> str:
+        return self.join([*map(self.spell, value if isinstance(value, list | tuple) else [value])])
+
+    def join(self, cases: Sequence[str]) -> str:
+        return json.dumps(list(cases), ensure_ascii=False)
+
+    def samples(self, files: SampleFiles) -> tuple[list[Sample], list[Path]]:
+        samples = []
+        for path in files.tables:
+            for row in read_table(path):
+                if not isinstance(row.input, list) or not isinstance(row.output, str | None):
+                    raise ProblemError(
+                        f'{row.place}: "input" must be a list of strings, and "output" a string'
+                    )
+                try:
+                    text, answer = self.spell_input(row.input).encode(), row.output and row.output.encode()
+                except ValueError as error:
+                    raise ProblemError(f"{row.place}: each argument must be {error}") from None
+                samples.append(Sample(path, text, b"" if answer == "" else answer, tuple(row.input)))
+        return sorted(samples, key=lambda sample: len(sample.text)), [path for path, _ in files.pairs]
+
+    def deliver(self, text: bytes) -> Delivery:
+        return Delivery(b"", tuple(json.loads(text)))
+
+    def values(self, text: bytes) -> list[object]:
+        return [json.loads(text)]
+
+    def command(self, python: str, program: str, text: bytes, saved: str) -> str:
+        arguments = "".join(f" {_quoted(argument)}" for argument in json.loads(text))
+        if self.conditions.is_piped:
+            return f"{shlex.quote(python)} -u -{arguments} < {shlex.quote(program)}"
+        return shlex.join([python, program]) + arguments
+
+
+@dataclass(frozen=True)
+class CallDriver(Driver):
+    """An input has a line for each call, and the output one for each result: see `inside/caller.py`."""
+
+    joins = answers_each_case = True
+    no_input = None
+
+    @property
+    def kept(self) -> tuple[str, ...]:
+        return (self.config.function,)
+
+    def spell(self, value: object) -> str:
+        arguments = value if isinstance(value, tuple) else (value,)
+        with contextlib.suppress(TypeError, ValueError):
+            if repr(json.loads(text := caller.compact(arguments))) == repr(list(arguments)):
+                return text
+        with contextlib.suppress(SyntaxError, TypeError, ValueError, RecursionError):
+            if caller.read_arguments(text := ascii(arguments)) == list(arguments):
+                return text
+        raise ValueError("values that can be written as Python literals")
+
+    def spell_input(self, value: object) -> str:
+        return self.join([self.spell(value)])
+
+    def value(self, case: str) -> object:
+        arguments = caller.read_arguments(case)
+        return arguments[0] if len(arguments) == 1 else tuple(arguments)
+
+    def join(self, cases: Sequence[str]) -> str:
+        return "\n".join(cases) + "\n"
+
+    def samples(self, files: SampleFiles) -> tuple[list[Sample], list[Path]]:
+        """All in one input, in their order, since what a call leaves behind is there for the next."""
+        rows = [row for path in files.tables for row in read_table(path)]
+        samples = []
+        for has_output in (True, False):
+            if some := [row for row in rows if row.has_output == has_output]:
+                cases = tuple(caller.compact(row.input if row.has_several else [row.input]) for row in some)
+                answer = (
+                    self.join([caller.compact(row.output) for row in some]).encode() if has_output else None
+                )
+                origin = files.tables[0].parent if files.tables[1:] else files.tables[0]
+                samples.append(Sample(origin, self.join(cases).encode(), answer, cases))
+        return samples, [path for path, _ in files.pairs]
+
+    def deliver(self, text: bytes) -> Delivery:
+        return Delivery(text, calls=Calls(self.config.function, self.config.site.results_are_numbers))
+
+    def values(self, text: bytes) -> list[object]:
+        return [*map(self.value, text.decode().splitlines())]
+
+    def command(self, python: str, program: str, text: bytes, saved: str) -> str:
+        read = (
+            "eval(l,dict(true=True,false=False,null=None))"
+            if re.search(rb"(?m)^\(", text)
+            else "json.loads(l)"
+        )
+        code = f'import json,runpy,sys;f=runpy.run_path(sys.argv[1])["{self.config.function}"];'
+        return (
+            shlex.join([python, "-c", f"{code}[print(f(*{read}))for l in sys.stdin]", program])
+            + f" < {shlex.quote(saved)}"
+        )
+
+
+def driver_for(config: Config) -> Driver:
+    return {"stdin": Driver, "argv": ArgumentDriver, "call": CallDriver}[config.input](config)

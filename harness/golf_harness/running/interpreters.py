@@ -1,5 +1,6 @@
 """Finding the Python that a problem asks for."""
 
+import itertools
 import os
 import platform
 import re
@@ -30,6 +31,7 @@ class Interpreter:
     is_pypy: bool = False
     stands_in_for: tuple[int, ...] | None = None
     """The wanted version, where that is not installed."""
+    stands_in_for_pypy: bool = False
 
     @property
     def label(self) -> str:
@@ -47,6 +49,8 @@ class Interpreter:
 
     @property
     def caveat(self) -> str | None:
+        if self.stands_in_for_pypy:
+            return f"The site runs PyPy, which is not installed: programs run on CPython {self.label}."
         if self.stands_in_for is None:
             return None
         wanted = dotted(self.stands_in_for)
@@ -109,6 +113,24 @@ def _commands(kind: str, version: tuple[int, ...]) -> Iterator[str]:
     yield from sorted((command for command in commands if command not in exact), key=lambda c: "/shims/" in c)
 
 
+def _installed(kind: str, version: tuple[int, ...]) -> Iterator[Interpreter]:
+    for python in itertools.chain([running_python()], map(_describe, _commands(kind, version))):
+        if python and python.version[: len(version)] == version and python.is_pypy == (kind == "pypy"):
+            yield python
+
+
+def _nearest(minor: int) -> Interpreter:
+    """A newer Python can run what an older one would, so that comes first."""
+    running = running_python()
+    newer, older = (
+        range(minor + 1, max(minor, running.version[1]) + 3),
+        range(minor - 1, running.version[1], -1),
+    )
+    return next(
+        (python for other in (*newer, *older) for python in _installed("python", (3, other))), running
+    )
+
+
 def find_python(wanted: str, base: Path, *, may_stand_in: bool = False) -> Interpreter:
     """`wanted` is a version, a command, or a path from `base`."""
     match = _VERSION.fullmatch(wanted)
@@ -119,20 +141,15 @@ def find_python(wanted: str, base: Path, *, may_stand_in: bool = False) -> Inter
         if command and (found := _describe(os.path.abspath(command))):
             return found
     if match and wanted:
-
-        def fits(python: Interpreter) -> bool:
-            return python.version[: len(version)] == version and python.is_pypy == (kind == "pypy")
-
-        if fits(running_python()):
-            return running_python()
-        for command in _commands(kind, version):
-            if (found := _describe(command)) and fits(found):
-                return found
+        for found in _installed(kind, version):
+            return found
         # Only CPython 3 can speak for CPython 3.
         if may_stand_in and kind == "python" and len(version) > 1 and version[0] == 3:
             # The same language with other patches is the closest stand-in.
             near = (
-                find_python(dotted(version[:2]), base, may_stand_in=True) if version[2:] else running_python()
+                find_python(dotted(version[:2]), base, may_stand_in=True)
+                if version[2:]
+                else _nearest(version[1])
             )
             return replace(near, stands_in_for=version)
     raise ProblemError(f"Python '{wanted}' was not found on PATH or among pyenv's and uv's, or does not run")
@@ -142,6 +159,12 @@ def pythons_for(problem: Problem, requested: Sequence[str]) -> list[Interpreter]
     found = [find_python(wanted, Path.cwd()) for wanted in requested]
     try:
         configured = () if requested else problem.config.python
+        if (
+            "python" not in problem.config.written
+            and configured == ("pypy3",)
+            and not any(_installed("pypy", (3,)))
+        ):
+            return [replace(running_python(), stands_in_for_pypy=True)]
         found += [find_python(wanted, problem.root, may_stand_in=True) for wanted in configured]
     except ProblemError as error:
         raise ProblemError(f"{shown(problem.root / 'golf.toml')}: judge.python: {error}") from None

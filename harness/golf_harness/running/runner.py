@@ -12,15 +12,14 @@ from pathlib import Path
 from typing import TypeVar
 
 from ..problem.opened import LIBRARY_FOLDERS
-from .drivers import Delivery
 from .interpreters import Interpreter
-from .runs import PLAIN, Conditions, Limits, Run
+from .runs import PLAIN, Conditions, Delivery, Limits, Run
 from .scratch import Scratch
 from .server import Server, ServerLostError
 
 Item = TypeVar("Item")
 Answer = TypeVar("Answer")
-_Key = tuple[Interpreter, int | None, Path | None, Conditions]
+_Key = tuple[Interpreter, int | None, Path | None, Conditions, bool]
 
 
 def core_count() -> int:
@@ -51,7 +50,9 @@ class Runner:
     ) -> Run:
         """Run a source in a folder of its own, or a file where it lies. No hash seed: a fresh process."""
         source, script = (None, program) if isinstance(program, Path) else (program, None)
-        key = (python, hash_seed if python.can_fork else None, script, conditions)
+        # Before 3.8, Python sets its arguments only after the point at which runs are forked.
+        can_fork = python.can_fork and (python.version >= (3, 8) or not delivery.arguments)
+        key = (python, hash_seed if can_fork else None, script, conditions, bool(delivery.calls))
         with self._lock:
             if self._stopping:
                 raise CancelledError

@@ -12,6 +12,7 @@ class Limits:
     memory: float
     """In MiB."""
     output: int = 64 * MIB
+    counts_sleep: bool = False
 
     @property
     def wall_seconds(self) -> float:
@@ -36,6 +37,28 @@ class Conditions(NamedTuple):
 
     confined: bool = False
     """For code that we generate: it can change nothing outside its own folder."""
+    is_piped: bool = False
+    has_only_stdlib: bool = False
+    missing_modules: tuple[str, ...] = ()
+    locale: str = ""
 
 
 PLAIN = Conditions()
+
+
+class Calls(NamedTuple):
+    """The program is loaded as a module, and its function called for each line of stdin."""
+
+    function: str
+    are_numbers: bool
+
+
+class Delivery(NamedTuple):
+    stdin: bytes
+    arguments: tuple[str, ...] = ()
+    calls: Calls | None = None
+
+    @property
+    def turns(self) -> int:
+        """How many times the time limit applies."""
+        return self.stdin.count(b"\n") + 1 if self.calls else 1

@@ -1,6 +1,7 @@
 """One fork server, seen from the harness: hand it a run, watch the limits, collect what came of it."""
 
 import contextlib
+import json
 import marshal
 import os
 import re
@@ -10,12 +11,12 @@ import signal
 import subprocess
 import sys
 import time
+from dataclasses import replace
 from pathlib import Path
 
 from ..problem.folder import imported_names, with_neighbours
-from .drivers import Delivery
 from .interpreters import Interpreter, clean_environment, running_python
-from .runs import MIB, Conditions, Limits, Run
+from .runs import MIB, Conditions, Delivery, Limits, Run
 from .scratch import remove_tree
 
 INSIDE = Path(__file__).with_name("inside")
@@ -71,12 +72,18 @@ class Server:
         hash_seed: int | None,
         script: Path | None,
         conditions: Conditions,
+        is_called: bool,
     ) -> None:
         """Without a hash seed, each run is a fresh process."""
         self._home = home
         self._stage = f"{home}/run"
         self._script = str(script or f"{self._stage}/program.py")
-        self._fresh_command = [python.path, "-B", self._script] if script else [python.path, self._script]
+        self._is_piped = conditions.is_piped
+        target = ["-u", "-"] if self._is_piped else [str(INSIDE / "caller.py") if is_called else self._script]
+        self._fresh_command = [python.path, *["-B"] * bool(script), *target]
+        preloaded = (_libraries_of(script) if script else set()) | (
+            {"json", "signal"} if is_called else set()
+        )
         self._is_fresh = hash_seed is None
         self.opened_log = home / "opened"
         home.mkdir()
@@ -90,16 +97,18 @@ class Server:
         environment = clean_environment() | {
             "PYTHONPATH": str(home),
             "PYTHONHASHSEED": str(hash_seed or "random"),
-            "GOLF_PRELOAD": " ".join(_libraries_of(script)) if script else "",
+            "GOLF_PRELOAD": " ".join(preloaded),
             "GOLF_CONDITIONS": ascii(conditions._asdict()) if any(conditions) else "",
             "GOLF_CHANNELS": f"{their_requests} {their_replies}",
         }
+        if conditions.locale:
+            environment["LC_ALL"] = conditions.locale
         command = [running_python().path, self._script] if self._is_fresh else self._fresh_command
-        # Python settles at start-up whether stdin can seek, so the server's own must be a file too.
+        # Python settles at start-up whether stdin can seek, so the server's own must be of the same kind.
         with (home / "sitecustomize.py").open("rb") as stdin:
             self._process = subprocess.Popen(
                 command,
-                stdin=stdin,
+                stdin=subprocess.PIPE if self._is_piped else stdin,
                 stdout=subprocess.PIPE,
                 stderr=subprocess.PIPE,
                 env=environment,
@@ -123,21 +132,30 @@ class Server:
             self._is_ready = True
             if not os.read(self._replies, 64):
                 raise ServerLostError
-        self._set_stage({"input": delivery.stdin} | ({} if source is None else {"program.py": source}))
+        files = {"input": delivery.stdin} | ({} if source is None else {"program.py": source})
+        if delivery.calls:
+            header = json.dumps([self._script, *delivery.calls, limits.seconds])
+            files["input"] = f"{header}\n".encode() + delivery.stdin
+        if delivery.arguments:
+            files["arguments"] = marshal.dumps([argument.encode() for argument in delivery.arguments], 2)
+        self._set_stage(files)
+        each, limits = limits, replace(limits, seconds=limits.seconds * delivery.turns)
         request = (
             self._fresh_command if self._is_fresh else [],
-            f"{self._stage}/input",
+            self._script if self._is_piped else f"{self._stage}/input",
             os.path.dirname(self._script) if source is None else f"{self._stage}/empty",
             limits.seconds * 1.05 + 0.02,
             20.0 * limits.wall_seconds,
             str(self.opened_log) if source is None else "",
             source is None or not (b"__file__" in source or b"PK\x05\x06" in source),
+            self._is_piped,
+            f"{self._stage}/arguments" if delivery.arguments else "",
         )
         try:
             os.write(self._requests, marshal.dumps(request, 2))
         except BrokenPipeError:
             raise ServerLostError from None
-        return self._collect(limits)
+        return self._collect(limits, each.wall_seconds)
 
     def _stage_state(self) -> list[tuple[int, int, int]] | None:
         try:
@@ -150,7 +168,11 @@ class Server:
 
     def _set_stage(self, files: dict[str, bytes]) -> None:
         """Making folders is a tenth of a short run, so those that a program left alone serve again."""
-        is_intact = self._pristine is not None and self._stage_state() == self._pristine
+        is_intact = (
+            self._pristine is not None
+            and self._staged == list(files)
+            and self._stage_state() == self._pristine
+        )
         if not is_intact:
             remove_tree(Path(self._stage))
             os.makedirs(f"{self._stage}/empty")
@@ -163,10 +185,10 @@ class Server:
             self._staged = list(files)
             self._pristine = self._stage_state()
 
-    def _collect(self, limits: Limits) -> Run:
+    def _collect(self, limits: Limits, longest_sleep: float) -> Run:
         stdout, stderr = bytearray(), b""
         reply, exceeded = b"", None
-        peak = idle = 0.0
+        peak = idle = asleep = 0.0
         looked = time.monotonic()
         while True:
             ready = self._poll.poll(0 if reply else WATCH_INTERVAL * 1000)
@@ -188,13 +210,16 @@ class Server:
                 looked += elapsed
                 seconds, memory, runnable = _usage(self._process.pid)
                 peak = max(peak, memory)
-                idle += elapsed / 10 if runnable else elapsed  # waiting for a core is not sleeping
-                if exceeded or peak > limits.memory or seconds > limits.seconds:
+                # Waiting for a core is not sleeping.
+                idle += elapsed / 10 * longest_sleep / limits.wall_seconds if runnable else elapsed
+                asleep += elapsed * (limits.counts_sleep and not runnable)
+                if exceeded or peak > limits.memory or seconds + asleep > limits.seconds:
                     self.interrupt()
-                elif idle > limits.wall_seconds:
+                elif idle > longest_sleep:
                     exceeded = "wall"
                     self.interrupt()
         status, seconds, resident = marshal.loads(reply)
+        seconds += asleep
         status = os.waitstatus_to_exitcode(status)
         peak = max(peak, resident / (MIB if sys.platform == "darwin" else 1024))
         if not exceeded and peak > limits.memory:
@@ -209,7 +234,7 @@ class Server:
 
     def close(self) -> None:
         os.close(self._requests)
-        with self._process:
+        with contextlib.suppress(BrokenPipeError), self._process:
             while self._process.poll() is None:
                 self.interrupt()
                 time.sleep(0.001)

@@ -44,8 +44,27 @@ def _is_dotted_name(node: ast.expr) -> bool:
     return isinstance(node, ast.Name) or (isinstance(node, ast.Attribute) and _is_dotted_name(node.value))
 
 
+def _features_since_3_2(node: ast.AST) -> Iterator[tuple[Version, str]]:
+    match node:
+        case ast.YieldFrom():
+            yield (3, 3), "yield from"
+        case ast.Constant(kind="u"):
+            yield (3, 3), "a u before a string"
+        case ast.List(items, ast.Load()) | ast.Tuple(items, ast.Load()) | ast.Set(items):
+            if any(isinstance(item, ast.Starred) for item in items):
+                yield (3, 5), "unpacking in a display"
+        case ast.Dict(keys) if None in keys:
+            yield (3, 5), "unpacking in a display"
+        case ast.Call(_, arguments, keywords):
+            if any(isinstance(each, ast.Starred) for each in arguments[:-1]) or not all(
+                each.arg for each in keywords[:-1]
+            ):
+                yield (3, 5), "an argument after an unpacked one"
+
+
 def _features(node: ast.AST, text: str) -> Iterator[tuple[Version, str]]:
     """What `feature_version` lets through."""
+    yield from _features_since_3_2(node)
     match node:
         case ast.Return(value) | ast.Yield(value) if _is_bare_star(value, text):
             yield (3, 8), "unpacking without brackets after return or yield"

@@ -89,5 +89,5 @@ def test_what_is_waited_for_is_shown(make_problem, monkeypatch):
     monkeypatch.setattr("golf_harness.problem.watchdog._QUIET_SECONDS", 0)
     root = make_problem({"cases.py": "import time\ndef every_case():\n yield '1'\n time.sleep(.6)"})
     heard = []
-    assert Cases(root / "cases.py", lambda *news: heard.append(news)).every_case == ["1"]
+    assert Cases(root / "cases.py", progress=lambda *news: heard.append(news)).every_case == ["1"]
     assert ("waiting for cases.py, every_case()", 1, 0) in heard

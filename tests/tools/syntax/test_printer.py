@@ -2,6 +2,7 @@
 
 import ast
 import dataclasses
+import sys
 import textwrap
 from pathlib import Path
 
@@ -9,10 +10,13 @@ import pytest
 from hypothesis import given, seed, settings
 from hypothesis import strategies as st
 
+from golf_harness.running.interpreters import running_python
 from golf_harness.running.syntax import parse_quietly
+from golf_tools.minify import minify
 from golf_tools.syntax.literals import UnprintableError
 from golf_tools.syntax.parsing import reads_back
 from golf_tools.syntax.printer import to_source
+from random_programs import behaviour
 
 SHORTEST = [
     "1if a else 2", "0 or 1or a", "3in a", "[0xfffffffffffffff for a in b]", "1 .real", "1..real",
@@ -69,3 +73,17 @@ def test_literals_read_back(value, text):
 def test_library_modules_read_back(module):
     tree = ast.parse(Path(module.__file__).read_bytes())
     assert reads_back(to_source(tree, (3, 99)).encode(), tree)
+
+
+@pytest.mark.skipif(sys.version_info < (3, 14), reason="golf runs on a Python before 3.14")
+@pytest.mark.parametrize(
+    "source", ['t"{a + b!r:>{c}}{d=}"', "try:a\nexcept b,c:d", "try:a\nexcept(b,c)as d:e", 'f"{a["b"]}"']
+)
+def test_the_syntax_of_3_14(source):
+    assert to_source(parse_quietly(source), (3, 14)) == source
+
+
+@pytest.mark.skipif(sys.version_info < (3, 14), reason="golf runs on a Python before 3.14")
+def test_the_fields_of_a_t_string_stay_as_they_are():
+    source = "name = 2\nfor part in t'{name * 1}{len(\"ab\")}':\n    print(part.expression, part.value)"
+    assert behaviour(minify(source.encode(), running_python()).source) == behaviour(source)

@@ -10,7 +10,6 @@ from hypothesis import strategies as st
 
 from golf_harness.judging.compare import Comparison
 from golf_harness.problem.cases import Cases
-from golf_harness.problem.config import Config
 from golf_harness.problem.input import Input
 from golf_harness.running.drivers import Driver
 from golf_harness.running.interpreters import running_python
@@ -193,7 +192,7 @@ def test_proposals_shorten_tables_chains_and_indices(source, most, tmp_path):
     tree, memory = ast.parse(start + source), Memory()
     inputs = [b"%d\n" % n for n in range(15)]
     with Screen(running_python(), Driver(), tmp_path) as screen:
-        pool = TestPool(screen, Comparison(Config(), Cases(None)), 5)
+        pool = TestPool(screen, Comparison(Driver(), Cases(None)), 5)
         pool.tests += [
             Test(Input(each), screen.run((start + source).encode(), each, 5).stdout) for each in inputs
         ]

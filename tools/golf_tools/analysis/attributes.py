@@ -24,6 +24,7 @@ _KNOWN_MODULES = frozenset({
 _BY_NAME = (
     "getattr", "setattr", "hasattr", "delattr", "attrgetter", "methodcaller", "__dict__", "__getattr__",
     "__setattr__", "__getattribute__", "__delattr__", "__annotations__", "format_map", "make_dataclass",
+    "__match_args__", "__slots__",
 )  # fmt: skip
 # Instance attributes, and methods that the library calls on objects handed to it.
 _UNLISTED = frozenset({

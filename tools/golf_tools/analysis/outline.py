@@ -9,7 +9,7 @@ from typing import Any, Self
 
 from golf_harness.running.interpreters import Interpreter, Version, running_python
 
-from ..syntax.trees import parents_of, walk
+from ..syntax.trees import TEMPLATES, parents_of, walk
 from . import modules
 from .scopes import Scope, Scopes, Variable
 
@@ -151,10 +151,16 @@ class Outline:
                 return isinstance(owner, (ast.Module, *DEFINITIONS)) and owner.body[0] is statement
         return False
 
+    @cached_property
+    def in_templates(self) -> set[ast.AST]:
+        return set(walk(*(part for node in self.of_type(TEMPLATES) for part in node.values)))
+
     def is_fixed_syntax(self, node: ast.AST) -> bool:
         """Looks like an expression, but no other expression could stand in its place."""
         parent = self.parents.get(node)
         if isinstance(node, ast.Starred | ast.Slice) or isinstance(parent, ast.JoinedStr):
+            return True
+        if node in self.in_templates:
             return True
         if isinstance(parent, ast.FormattedValue) and parent.format_spec is node:
             return True

@@ -147,9 +147,13 @@ class Reflection(Flow):
     def is_frozen(self, node: ast.AST) -> bool:
         """No rewrite is safe here. Where `eval` looks into a function, even a mention of a name shows."""
         if self.bold or not self.is_dynamic:
-            return False
+            return node in self.in_templates
         scopes = self.scopes.around.get(node, self.scopes.module).outwards()
-        return self.sees_everything or any(scope.parent and scope in self._exposed for scope in scopes)
+        return (
+            self.sees_everything
+            or node in self.in_templates
+            or any(scope.parent and scope in self._exposed for scope in scopes)
+        )
 
     @cached_property
     def assigned_attributes(self) -> set[str]:
@@ -164,6 +168,8 @@ class Reflection(Flow):
     def is_pinned(self, variable: Variable) -> bool:
         """It may be read or written other than through its mentions."""
         if variable.name.startswith("__") or variable.is_shared_with_class or self.is_exposed(variable.scope):
+            return True
+        if self.in_templates and not self.in_templates.isdisjoint(variable.reads):
             return True
         if "__" in variable.name and variable.name[0] == "_" and self.of_type(ast.ClassDef):
             return True  # perhaps a mangled private name

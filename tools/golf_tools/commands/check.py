@@ -8,6 +8,7 @@ import click
 from golf_harness import Result
 from golf_harness.problem.files import read_source, shown
 from golf_harness.problem.folder import Problem, load_problem
+from golf_harness.problem.metric import count_characters
 
 from . import common
 from .display import table
@@ -24,7 +25,13 @@ def _as_json(file: str, source: bytes, result: Result, seed: int) -> dict[str, o
         "verdict": result.verdict,
         "exhaustive": result.exhaustive,
         "counterexample": example
-        and {part: getattr(example, part).decode(errors="replace") for part in parts},
+        and {part: getattr(example, part).decode(errors="replace") for part in parts}
+        | (
+            {"earlier": [call.decode(errors="replace") for call in example.earlier]}
+            if example.earlier
+            else {}
+        ),
+        "chars": count_characters(source),
         "score": result.size,
         "seconds": round(result.seconds, 3),
         "memory": round(result.memory, 1),

@@ -15,6 +15,7 @@ import click
 from golf_harness import ProblemError, Result
 from golf_harness.problem.files import shown
 from golf_harness.problem.folder import Problem, find_problem, load_problem
+from golf_harness.running.drivers import driver_for
 from golf_harness.running.interpreters import Interpreter, find_python, pythons_for, running_python
 
 from .display import details, harmless, headline
@@ -65,6 +66,10 @@ time_option = click.option(
 )
 json_option = click.option("--json", "as_json", is_flag=True, help="Print one JSON object.")
 
+keep_option = click.option(
+    "--keep", multiple=True, metavar="NAME", help="A global that is called from outside. Repeatable."
+)
+
 
 def locate(file: Path) -> Path:
     """A file to read. After -C it is looked for in that folder, and then where the user stands."""
@@ -95,9 +100,9 @@ def _clear_status() -> None:
         click.echo("\r\x1b[K", err=True, nl=False)
 
 
-def say(text: str) -> None:
+def say(text: str, err: bool = False) -> None:
     _clear_status()
-    click.echo(text)
+    click.echo(text, err=err)
 
 
 @contextlib.contextmanager
@@ -144,6 +149,13 @@ def nearby_problem(file: Path) -> Problem | None:
     return own if is_candidate else here or own
 
 
+def kept_names(problem: Problem | None, named: Sequence[str], source: bytes) -> tuple[str, ...]:
+    for name in named:
+        if not name.isidentifier() or not (name.encode() in source or b"exec" in source):
+            raise ProblemError(f"--keep {name}: the program has no such name")
+    return (*named, *(driver_for(problem.config).kept if problem else ()))
+
+
 def problem_for(file: Path) -> Problem:
     return nearby_problem(file) or load_problem(Path())
 
@@ -178,7 +190,12 @@ def target_python(python: str | None, file: Path) -> tuple[Interpreter, Problem 
 def report_failure(file: Path, result: Result, judge: "Judge") -> None:
     _clear_status()
     click.echo(
-        "\n".join([headline(shown(file), result, judge.problem.metric.unit), *details(file, result, judge)]),
+        "\n".join(
+            [
+                headline(shown(file), result, f"{result.size:>4} {judge.problem.metric.unit}"),
+                *details(file, result, judge),
+            ]
+        ),
         err=True,
     )
 
@@ -188,3 +205,17 @@ def note_failures() -> None:
 
     for failure in FAILURES:
         note(f"A rewrite failed and was passed over. Please report it: {failure}")
+
+
+def fitting_note(judge: "Judge") -> list[str]:
+    """For the result of a search."""
+    if judge.cases.has_cases:
+        return []
+    if judge.inputs.has_hidden_tests:
+        return ["Only the samples stand behind it: a hidden test may well fail it."] * bool(
+            judge.inputs.samples
+        )
+    return [
+        "It was fitted to the samples, which are the whole judge here."
+        + " It may be wrong on any other input." * (not judge.inputs.has_no_input)
+    ]

@@ -11,6 +11,11 @@ import click
 from golf_harness import Counterexample, Result
 from golf_harness.judging.compare import Comparison
 from golf_harness.problem.files import shown
+from golf_harness.problem.folder import Problem
+from golf_harness.problem.input import Input
+from golf_harness.problem.metric import METRICS
+
+from . import grids
 
 if TYPE_CHECKING:
     from golf_harness.judging.judge import Judge
@@ -67,10 +72,10 @@ def _view(data: bytes, offset: int, marks: set[int]) -> list[tuple[str, bool]]:
     ]
 
 
-def _comparison(expected: bytes, actual: bytes, comparison: Comparison) -> list[str]:
-    places = list(itertools.islice(comparison.differences(expected, actual), MOST_MARKS))
+def _comparison(item: Input, expected: bytes, actual: bytes, comparison: Comparison) -> list[str]:
+    places = list(itertools.islice(comparison.rule(item).differences(expected, actual), MOST_MARKS))
     first = places[0] if places else (0, 0)
-    if comparison.cases.has("check"):
+    if comparison.is_custom:
         places = []  # what differs need not be what is wrong
     sides = []
     for side, data in enumerate((expected, actual)):
@@ -81,7 +86,12 @@ def _comparison(expected: bytes, actual: bytes, comparison: Comparison) -> list[
         data.split(b"\n", (at := _line_of(data, offset)) + 1)[at]
         for data, offset in zip((expected, actual), first, strict=True)
     ]
-    if places and lines[0].split() == lines[1].split() and comparison.config.compare != "tokens":
+    if (
+        places
+        and lines[0].split() == lines[1].split()
+        and comparison.rule(item).mode != "tokens"
+        and not comparison.driver.answers_each_case
+    ):
         # Whitespace shows only when it is spelled out.
         pairs = zip((expected, actual), first, strict=True)
         sides = [[(repr(data[max(0, offset - 40) : offset + 80])[1:], True)] for data, offset in pairs]
@@ -97,9 +107,17 @@ def _comparison(expected: bytes, actual: bytes, comparison: Comparison) -> list[
 
 
 def _counterexample(example: Counterexample, comparison: Comparison) -> list[str]:
-    ending = "" if example.input.endswith(b"\n") or not example.input else "; no final newline"
-    lines = _block(f"input ({harmless(example.origin)}{ending})", _excerpt(example.input))
-    lines += _comparison(example.expected, example.actual, comparison)
+    is_text = not comparison.driver.joins
+    ending = "; no final newline" * (is_text and bool(example.input) and not example.input.endswith(b"\n"))
+    title = f"input ({harmless(example.origin)}{ending})"
+    lines = (
+        _block("earlier calls", _excerpt(b"\n".join(example.earlier))) if 0 < len(example.earlier) < 4 else []
+    )
+    if pictures := comparison.driver.answers_each_case and grids.side_by_side(example):
+        lines += _block(title, pictures)
+    else:
+        lines += _block(title, _excerpt(example.input))
+        lines += _comparison(example.item, example.expected, example.actual, comparison)
     if example.stderr:
         lines += _block("stderr", _excerpt(example.stderr, max(0, len(_lines(example.stderr)) - MOST_LINES)))
     if example.explanation:
@@ -111,12 +129,15 @@ def verdict_label(result: Result) -> str:
     return click.style(f"{result.verdict:3}", fg="green" if result.accepted else "red", bold=True)
 
 
-def headline(file: str, result: Result, unit: str, width: int = 0) -> str:
+def sizes(problem: Problem, source: bytes) -> str:
+    """On each board of the site."""
+    units = dict.fromkeys([problem.metric.unit, *problem.config.site.boards])
+    return "  ".join(f"{METRICS[unit].size(source):>4} {unit}" for unit in units)
+
+
+def headline(file: str, result: Result, size: str, width: int = 0) -> str:
     usage = f"  {result.seconds:.2f} s  {result.memory:.0f} MiB" if result.accepted else ""
-    return (
-        f"{verdict_label(result)} {harmless(file):{width}}  {result.size:>4} {unit}{usage}"
-        f"  {harmless(result.detail)}"
-    )
+    return f"{verdict_label(result)} {harmless(file):{width}}  {size}{usage}  {harmless(result.detail)}"
 
 
 def details(file: Path, result: Result, judge: "Judge", python: str = "python3") -> list[str]:
@@ -125,7 +146,7 @@ def details(file: Path, result: Result, judge: "Judge", python: str = "python3")
     if example := result.counterexample:
         lines += _counterexample(example, judge.comparison)
         if example.saved_as:
-            command = judge.driver.command(python, shown(file), shown(example.saved_as))
+            command = judge.driver.command(python, shown(file), example.item.text, shown(example.saved_as))
             lines += _block("reproduce", [harmless(command)])
     return [
         f"    {line}"

@@ -61,6 +61,7 @@ def _report(filling: Filling, seconds: float) -> Iterator[str]:
         yield from (f"{place}: {text}" for place, text in zip(places, best.texts, strict=True))
         size, config = judge.problem.metric.size(best.source), judge.problem.config
         yield f"{size} {config.score}, accepted on {best.confirmation.basis}."
+        yield from common.fitting_note(judge)
         if config.source is not None and size > config.source:
             yield f"That is {size - config.source} over the limit, so golf check will say SLE."
     else:

@@ -17,8 +17,11 @@ from .destination import Destination
 @click.option("--python", metavar="X", help="The target: a version, command or path. Default: the problem's.")
 @click.option("--chars", is_flag=True, help="Count characters, not bytes. Default: as the problem scores.")
 @click.option("-v", "--verbose", is_flag=True, help="List each rewrite with what it saved.")
+@common.keep_option
 @common.directory_option
-def command(file: Path, output: Path | None, python: str | None, chars: bool, verbose: bool) -> None:
+def command(
+    file: Path, output: Path | None, python: str | None, chars: bool, verbose: bool, keep: tuple[str, ...]
+) -> None:
     """Shorten FILE without changing its meaning. Needs no problem folder."""
     from ..minify import minify
 
@@ -28,7 +31,12 @@ def command(file: Path, output: Path | None, python: str | None, chars: bool, ve
     metric = CHARS if chars else problem.metric if problem else BYTES
     with common.status_line() as show:
         result = minify(
-            source, target, metric=metric, name=shown(file), show=lambda text: show(f"{shown(file)}: {text}")
+            source,
+            target,
+            metric=metric,
+            kept=common.kept_names(problem, keep, source),
+            name=shown(file),
+            show=lambda text: show(f"{shown(file)}: {text}"),
         )
     destination.write(result.source)
     for step in result.steps if verbose else ():

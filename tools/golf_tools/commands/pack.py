@@ -1,20 +1,35 @@
 """`golf pack`: wrap a program in the shortest self-extracting form."""
 
+import contextlib
+import sys
+from functools import partial
 from pathlib import Path
 
 import click
 
 from golf_harness import ProblemError
 from golf_harness.problem.files import read_source, shown
+from golf_harness.problem.folder import Problem
 from golf_harness.problem.metric import BYTES, CHARS
+from golf_harness.problem.venues import NO_VENUE
 from golf_harness.running.syntax import syntax_error
 
-from ..packing.hazards import obstacle
+from ..packing.hazards import may_see_import, obstacle
 from ..packing.pack import pack
-from ..syntax.parsing import parse
+from ..syntax.parsing import compiles_on, parse
 from . import common
 from .destination import Destination
 from .waste import pasting_warning
+
+
+def _passes(packed: bytes, problem: Problem, python: str | None) -> bool:
+    with (
+        contextlib.suppress(ProblemError),
+        common.status_line() as show,
+        common.open_judge(problem, show, [python] if python else ()) as judge,
+    ):
+        return all(judge.check(packed, each, any_size=True, brief=True) for each in judge.pythons)
+    return False
 
 
 @click.command("pack")
@@ -23,25 +38,49 @@ from .waste import pasting_warning
 @click.option("--chars/--bytes", default=None, help="What to save. Default: the problem's score, else bytes.")
 @click.option("--rename", is_flag=True, help="Also search for the variable names that compress best.")
 @click.option("--python", metavar="X", help="The target: a version, a command or a path.")
+@common.keep_option
 @common.directory_option
-def command(file: Path, output: Path | None, chars: bool | None, rename: bool, python: str | None) -> None:
+def command(
+    file: Path,
+    output: Path | None,
+    chars: bool | None,
+    rename: bool,
+    python: str | None,
+    keep: tuple[str, ...],
+) -> None:
     """Wrap FILE in the shortest self-extracting form."""
     source = read_source(file)
     target, problem = common.target_python(python, file)
     destination = Destination(output, problem)
-    if target.language >= (3, 0):
+    is_readable = target.language <= sys.version_info[:2] or not compiles_on(source, target)
+    if target.language >= (3, 0) and is_readable:
         parse(source, shown(file), target)
         if error := syntax_error(source, target.language):
             raise ProblemError(f"{shown(file)}: {error}")
     metric = problem.metric if problem and chars is None else CHARS if chars else BYTES
 
-    packed = pack(source, target, metric=metric, rename=rename)
+    site = problem.config.site if problem else NO_VENUE
+    packer = partial(
+        pack,
+        source,
+        target,
+        metric=metric,
+        site=site,
+        kept=common.kept_names(problem, keep, source),
+        rename=rename,
+    )
+    is_in_doubt = problem is not None and may_see_import(source)
+    packed = packer(bold=is_in_doubt)
+    if problem and is_in_doubt and packed != source and not _passes(packed, problem, python):
+        packed = packer()
     destination.write(packed)
     before, unit = metric.size(source), "characters" if metric == CHARS else "bytes"
     if packed == source:
-        common.note(
-            f"{shown(file)}: unchanged at {before:,} {unit}: {obstacle(source) or 'packing does not pay'}"
+        is_barred = "deflate" not in site.packers and metric != CHARS
+        reason = obstacle(source) or (
+            "no packing that saves bytes works on this site" if is_barred else "packing does not pay"
         )
+        common.note(f"{shown(file)}: unchanged at {before:,} {unit}: {reason}")
         return
     common.note(f"{shown(file)}: {before:,} -> {metric.size(packed):,} {unit}")
     for warning in pasting_warning(packed):

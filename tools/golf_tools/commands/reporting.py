@@ -8,7 +8,7 @@ from golf_harness.judging.results import Result
 from golf_harness.problem.files import shown
 
 from . import common
-from .display import details, headline
+from .display import details, headline, sizes
 
 
 def introduce(judge: Judge) -> None:
@@ -26,7 +26,7 @@ def judge_file(
         result = judge.check(source, python, name=path.name, **options)
         results.append(result)
         suffix = f"  [{python.label}]" * (len(judge.pythons) > 1)
-        say(headline(shown(path), result, judge.problem.config.score, width) + suffix)
+        say(headline(shown(path), result, sizes(judge.problem, source), width) + suffix)
         for line in details(path, result, judge, python.path):
             say(line)
     if all(results) and (copy := judge.best.keep_if_shortest(source)):

@@ -8,9 +8,12 @@ from pathlib import Path
 
 import click
 
+from golf_harness import ProblemError
 from golf_harness.problem.files import read_source, shown
 from golf_harness.problem.input import no_progress
+from golf_harness.problem.metric import BYTES
 
+from ..packing.pack import PACKED
 from ..shrink.session import Session
 from ..shrink.start import WrongStartError
 from . import common
@@ -27,18 +30,25 @@ MOST_STEPS_SHOWN = 25
 @common.time_option
 @common.seed_option
 @click.option("--no-expressions", is_flag=True, help="Do not search for shorter expressions by enumeration.")
-def command(file: Path, output: Path | None, seconds: float, seed: int | None, no_expressions: bool) -> int:
+@click.option("--packed", is_flag=True, help="Count the size after packing.")
+def command(
+    file: Path, output: Path | None, seconds: float, seed: int | None, no_expressions: bool, packed: bool
+) -> int:
     """Search for a shorter program that the oracle accepts.
 
     Ctrl-C writes the best program confirmed so far.
     """
     source, problem = read_source(file), common.problem_for(file)
     destination = Destination(output, problem)
+    if packed and ("deflate" not in problem.config.site.packers or problem.metric != BYTES):
+        raise ProblemError("--packed: it counts deflated bytes, and this problem does not score those")
     began = time.monotonic()
     with common.status_line() as show, common.open_judge(problem, show, (), seed) as judge:
         common.note_caveats(judge)
         judge.progress = no_progress
-        session = Session(judge, source, seconds, use_expressions=not no_expressions)
+        session = Session(
+            judge, source, seconds, use_expressions=not no_expressions, metric=PACKED if packed else None
+        )
         try:
             with _ticking(lambda: show(_status(session, time.monotonic() - began))):
                 session.run(common.note)
@@ -54,7 +64,7 @@ def command(file: Path, output: Path | None, seconds: float, seed: int | None, n
 
 
 def _status(session: Session, elapsed: float) -> str:
-    ledger, unit = session.ledger, session.judge.problem.metric.unit
+    ledger, unit = session.ledger, session.metric.unit
     best = f"best {ledger.best_size} {unit} ({ledger.confirmed.size} confirmed)"
     left = f"{session.seconds_left:.0f} s left" if session.seconds_left > 0 else "confirming"
     return f"{best}, {left}, {session.workers.proposals / elapsed:,.0f} proposals a second"
@@ -70,11 +80,12 @@ def _report(file: Path, session: Session, elapsed: float) -> Iterator[str]:
         yield f"{-saved:+6}  {name}"
     yield from session.notes
     effort = f"{session.workers.proposals:,} proposals in {elapsed:.0f} s, seed {session.judge.inputs.seed}"
-    yield f"{shown(file)}: {session.ledger.original.size} -> {result.size} {config.score} ({effort})"
+    yield f"{shown(file)}: {session.ledger.original.size} -> {result.size} {session.metric.unit} ({effort})"
     if session.ledger.basis:
         yield f"It passes {session.ledger.basis}."
     else:
         yield "Nothing was confirmed yet, so only safe rewrites were applied. Run `golf check` on it."
+    yield from common.fitting_note(session.judge) if session.workers.proposals else ()
     yield from pasting_warning(result.source)
     if config.source is not None and result.size > config.source:
         yield f"It is still {result.size - config.source} over the limit of {config.source}."

@@ -7,10 +7,6 @@ from golf_harness.problem.folder import Problem
 from golf_harness.problem.input import as_text
 
 
-def without_free_bytes(source: bytes) -> bytes:
-    return source.removeprefix(codecs.BOM_UTF8).replace(b"\r\n", b"\n").rstrip()
-
-
 def _needs_bom(problem: Problem, text: bytes) -> bool:
     """It declares an encoding, which Python 2 wants for all but ASCII, and Python 3.10 for a long line."""
     wanted = " ".join(problem.config.python)

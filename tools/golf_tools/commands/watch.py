@@ -1,7 +1,6 @@
 """golf check --watch: judge each candidate as it is saved, and all of them when the problem changes."""
 
 import contextlib
-import itertools
 import os
 import time
 from collections.abc import Callable, Iterator, Sequence
@@ -11,9 +10,8 @@ import watchfiles
 
 from golf_harness import ProblemError
 from golf_harness.judging.judge import Judge
-from golf_harness.problem.config import read_config
 from golf_harness.problem.files import read_source, shown
-from golf_harness.problem.folder import Problem
+from golf_harness.problem.folder import read_problem
 from golf_harness.problem.input import Progress, no_progress
 from golf_harness.problem.samples import find_samples
 
@@ -21,7 +19,7 @@ from . import common
 from .reporting import introduce, judge_file
 
 _Stamp = tuple[int, int, int] | None
-_PROBLEM_SUFFIXES = (".py", ".toml", ".in", ".out", ".ans")
+_PROBLEM_SUFFIXES = (".py", ".toml", ".in", ".out", ".ans", ".json", ".yaml", ".cc", ".cpp", ".h")
 
 
 class _SavedAgainError(Exception):
@@ -63,10 +61,14 @@ class Watcher:
             skipped = ("solutions", "__pycache__", "venv", "node_modules")
             folders[:] = [name for name in folders if name[0] != "." and name not in skipped]
             for name in names:
-                if name.lower().endswith(_PROBLEM_SUFFIXES) and name[0] != "." and name != "submission.py":
+                if (
+                    name.lower().endswith(_PROBLEM_SUFFIXES)
+                    and name[0] != "."
+                    and not name.startswith("submission")
+                ):
                     yield Path(folder, name)
         with contextlib.suppress(ProblemError):  # samples behind links
-            yield from filter(None, itertools.chain(*find_samples(self._root).pairs))
+            yield from find_samples(self._root).paths
 
     def _note_dependencies(self, judge: Judge, since: int) -> None:
         for path in judge.oracle.dependencies()[0] | set(judge.cases.files()):
@@ -91,12 +93,7 @@ class Watcher:
         paths = {*self._problem_stamps, *self._problem_files()} - set(self._files)
         self._problem_stamps = {path: _stamp(path) for path in paths}
         self._loaded_at = time.time_ns()
-        self._judge = Judge(
-            Problem(self._root, read_config(self._root / "golf.toml")),
-            self._pythons,
-            self._seed,
-            self._progress,
-        )
+        self._judge = Judge(read_problem(self._root), self._pythons, self._seed, self._progress)
         introduce(self._judge)
 
     def _judge_saved(self, judge: Judge, path: Path, show: Callable[[str], None]) -> None:

@@ -49,9 +49,11 @@ class Learner:
 
     def _require_syntax(self) -> None:
         source = self.template.with_texts([hole_call(0, ())] * len(self.holes))
-        if self.evidence.screen.run(f"compile({source!r},'','exec')".encode(), b"", 5).crashed:
+        if not self.evidence.screen.compiles(source):
             judge = self.evidence.judge
-            trial = judge.trial(self.template.with_texts(["(0)"] * len(self.holes)), judge.pythons[0])
+            trial = judge.trial(
+                self.template.with_texts(["(0)"] * len(self.holes)), judge.pythons[0], confined=True
+            )
             attempt = trial.attempt(self.evidence.tests[0].item, 0)
             cause = f": {trial.describe(attempt)}" if attempt.verdict is Verdict.CE else ""
             raise ProblemError(

@@ -22,9 +22,9 @@ _FIRST_OUTPUT_BUFFER = 16384
 _SMALLEST_LINE_BUFFER = 1024
 
 
-def _deflated_text(source: bytes, thorough: bool) -> str:
+def _deflated_text(source: bytes, thorough: bool, bold: bool) -> str:
     """Each character of its literal stands for one byte of the stream."""
-    sealed = may_see_import(source)
+    sealed = not bold and may_see_import(source)
     splits = [(b"", source)] if sealed else import_splits(source)
     imports, payload = min(splits, key=lambda split: len(split[0]) + len(by_libdeflate(split[1], 12)))
     # zlib needs its window only to reach back into an earlier output buffer.
@@ -69,10 +69,12 @@ def _as_utf8(text: str, version: tuple[int, int]) -> bytes:
     return BOM_UTF8 + data if is_long and version < (3, 11) else data
 
 
-def deflated(source: bytes, version: tuple[int, int], chars: bool, thorough: bool) -> bytes:
+def deflated(
+    source: bytes, version: tuple[int, int], chars: bool, thorough: bool, bold: bool = False
+) -> bytes:
     if version < (3, 0):
         return _deflated_for_python2(source, thorough)
-    text = _deflated_text(source, thorough)
+    text = _deflated_text(source, thorough, bold)
     # Sites that count characters take UTF-8, which also needs no coding line.
     return _as_utf8(text, version) if chars else b"#coding:L1\n" + text.encode("latin-1")
 

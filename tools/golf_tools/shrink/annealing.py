@@ -91,7 +91,7 @@ class Annealer:
     ) -> None:
         self.job, self.auditor, self.pool, self.inbox, self.send = job, auditor, auditor.pool, inbox, send
         self.random = random.Random(job.seed)
-        self.proposer = Proposer(job.version, self.pool, self.random)
+        self.proposer = Proposer(job.version, job.driver.kept, self.pool, self.random)
         self.best = self.current = self._state(job.start, None)
         """The best has passed an audit."""
         auditor.choose_quick_tests()
@@ -218,13 +218,13 @@ class Annealer:
             tree = apply(self.current.tree, edit)
             source = to_source(tree, self.job.version).encode()
             drafts = _DRAFT_NAME.findall(source)
-            hoped_size = self.job.problem.metric.size(source) - sum(len(name) - 1 for name in drafts)
+            hoped_size = self.job.metric.size(source) - sum(len(name) - 1 for name in drafts)
             if drafts and hoped_size - before.size <= allowance:
                 tree = _with_letters(tree, {name.decode() for name in drafts}, self.job.version)
                 source = to_source(tree, self.job.version).encode()
         except Exception:  # a bold edit may make a tree that no source spells
             return False
-        size = self.job.problem.metric.size(source)
+        size = self.job.metric.size(source)
         if not at_least <= size - before.size <= allowance:
             return False
         if source in (before.source, self.forbidden) or self.pool.has_failed(source):

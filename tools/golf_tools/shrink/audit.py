@@ -26,13 +26,15 @@ class Auditor:
 
     def __init__(self, job: Job) -> None:
         self._start, config = job.start.source, job.problem.config
-        self._cases = Cases(job.problem.cases)
+        self._cases = Cases(job.problem.cases, job.driver)
         # The further screens catch a program that is right on one hash seed or one interpreter only.
         self._screens = [
             Screen(python, job.driver, job.scratch, config.memory, (job.seed * 31 + index) % 2**31 + 1)
             for index, python in enumerate([job.pythons[0], *job.pythons])
         ]
-        self.pool = TestPool(self._screens[0], Comparison(config, self._cases), job.seconds)
+        self.pool = TestPool(
+            self._screens[0], Comparison(job.driver, self._cases, job.validators, job.flags), job.seconds
+        )
         self._timing_seconds = min(TIMING_SECONDS, max(0.2, (job.search_ends - time.time()) / 10))
         self._killers: list[Test] = []
         self.others = list(job.tests)

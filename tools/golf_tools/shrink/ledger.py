@@ -4,6 +4,7 @@ import math
 import time
 
 from golf_harness import ProblemError
+from golf_harness.problem.metric import Metric
 
 from ..minify import minify
 from ..testing.evidence import Evidence
@@ -16,11 +17,10 @@ from .workers import WorkerPool
 class Ledger:
     """`confirmed` can be read at any moment, such as after Ctrl-C."""
 
-    def __init__(self, evidence: Evidence, start: Start, workers: WorkerPool) -> None:
+    def __init__(self, evidence: Evidence, start: Start, workers: WorkerPool, metric: Metric) -> None:
+        self._metric = metric
         self._evidence, self._start, self._workers = evidence, start, workers
-        self.original = self.confirmed = Program(
-            start.source, evidence.judge.problem.metric.size(start.source), {}
-        )
+        self.original = self.confirmed = Program(start.source, self._metric.size(start.source), {})
         self.basis = ""
         """What `confirmed` has passed. Empty while it is merely the start, or that minified."""
         self.unrefuted: list[Program] = []
@@ -53,11 +53,12 @@ class Ledger:
                 program.source,
                 self._start.python,
                 seconds=max(1, self._evidence.budget.seconds / 8),
-                metric=self._evidence.judge.problem.metric,
+                kept=self._evidence.judge.driver.kept,
+                metric=self._metric,
             )
         except ProblemError:
             return program
-        size = self._evidence.judge.problem.metric.size(minified.source)
+        size = self._metric.size(minified.source)
         steps = dict(program.steps)
         for name, saved in minified.steps:
             steps[name] = steps.get(name, 0) + saved
@@ -65,7 +66,9 @@ class Ledger:
 
     def confirm_start(self) -> None:
         """For when the search found nothing, or did not run."""
-        self._evidence.pool.seconds = self._evidence.judge.problem.config.time
+        self._evidence.pool.seconds = max(
+            self._evidence.pool.seconds, self._evidence.judge.inputs.seconds_each
+        )
         for program in [self.confirmed] * (self.confirmed is not self.original) + [self.original]:
             if confirmation := self._evidence.confirm(program.source):
                 self.confirmed, self.basis = program, confirmation.basis

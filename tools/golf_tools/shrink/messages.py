@@ -3,7 +3,9 @@
 from dataclasses import dataclass
 from pathlib import Path
 
+from golf_harness.judging.validators import Validator
 from golf_harness.problem.folder import Problem
+from golf_harness.problem.metric import Metric
 from golf_harness.running.drivers import Driver
 from golf_harness.running.interpreters import Interpreter, Version
 
@@ -26,6 +28,9 @@ class Program:
 class Job:
     problem: Problem
     driver: Driver
+    validators: list[Validator]
+    flags: tuple[str, ...]
+    metric: Metric
     pythons: list[Interpreter]
     version: Version
     scratch: Path

@@ -5,7 +5,7 @@ import functools
 import itertools
 import random
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Collection, Iterator
 from dataclasses import dataclass
 from typing import Any
 
@@ -45,13 +45,13 @@ class _Record:
 
 
 class Proposer:
-    def __init__(self, version: Version, pool: TestPool, rng: random.Random) -> None:
+    def __init__(self, version: Version, kept: Collection[str], pool: TestPool, rng: random.Random) -> None:
         self._version, self._pool, self._random = version, pool, rng
         self._records = [_Record(rewrite) for rewrite in CATALOGUE if rewrite.since <= version]
         self._mutations = [record.rewrite for record in self._records if record.rewrite.blind]
         self._weights: list[float] = []
         self._mutation_weights = list(itertools.accumulate(mutation.blind for mutation in self._mutations))
-        self._facts = Facts(ast.Module([], []), version)
+        self._facts = Facts(ast.Module([], []), version, bold=True, kept=kept)
         self._focus: list[ast.AST] = []
         self._offers: dict[tuple[_Record, ast.AST | None], list[Edit]] = {}
         self._draws = 0
@@ -63,7 +63,7 @@ class Proposer:
     def facts(self, tree: ast.Module) -> Facts:
         if tree is not self._facts.tree:
             known = self._facts.parents
-            self._facts = Facts(tree, self._version, bold=True)
+            self._facts = self._facts.of(tree)
             self._facts.random = self._random
             self._focus = [node for node in self._facts.nodes[1:] if node not in known]
             self._offers.clear()

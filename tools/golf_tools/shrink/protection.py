@@ -11,6 +11,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import TypeGuard
 
+from golf_harness.problem.input import Input
 from golf_harness.running.interpreters import Version
 
 from ..analysis.scopes import Scopes, Variable
@@ -132,7 +133,7 @@ class ForcedGuards:
         edit = {node: probe("_golf_force", node) for node in walk(tree) if _is_read_of(node, guard.node)}
         source = with_prelude(apply(tree, edit), _FORCER, self._version)
         runs = ((test, self._pool.screen.run(source, test.text, 0.1, guard.outcome)) for test in tests)
-        pieces = self._pool.comparison.pieces
+        pieces = self._pool.comparison.rule(Input(b"")).pieces
         return {test: (pieces(run.stdout), run.crashed) for test, run in runs if run.seconds < math.inf}
 
     def hold_in(self, tree: ast.Module) -> bool:

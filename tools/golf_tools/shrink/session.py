@@ -5,6 +5,7 @@ import time
 from collections.abc import Callable
 
 from golf_harness.judging.judge import Judge
+from golf_harness.problem.metric import Metric
 from golf_harness.running.runner import core_count
 from golf_harness.running.syntax import parse_quietly
 
@@ -33,8 +34,17 @@ class _BudgetSpentError(Exception):
 
 
 class Session:
-    def __init__(self, judge: Judge, source: bytes, seconds: float, *, use_expressions: bool = True) -> None:
+    def __init__(
+        self,
+        judge: Judge,
+        source: bytes,
+        seconds: float,
+        *,
+        use_expressions: bool = True,
+        metric: Metric | None = None,
+    ) -> None:
         self.judge = judge
+        self.metric = metric or judge.problem.metric
         self.notes: list[str] = []
         self.workers = WorkerPool()
         self._use_expressions = use_expressions
@@ -42,7 +52,7 @@ class Session:
         self._evidence = Evidence(judge, seconds)
         self._budget = self._evidence.budget
         self._start = Start(self._evidence, source)
-        self.ledger = Ledger(self._evidence, self._start, self.workers)
+        self.ledger = Ledger(self._evidence, self._start, self.workers, self.metric)
 
     @property
     def seconds_left(self) -> float:
@@ -144,11 +154,13 @@ class Session:
         version = self._start.python.language
         # Minifying turns some branches into arithmetic, and may hide a shape that a trick looks for.
         source = to_source(
-            rename(Facts(parse_quietly(original.source), version, bold=True)), version
+            rename(Facts(parse_quietly(original.source), version, True, kept=judge.driver.kept)), version
         ).encode()
-        plain = original.after("Layout and names", source, judge.problem.metric.size(source))
+        plain = original.after("Layout and names", source, self.metric.size(source))
         if evidence.is_exhaustive:
             telling, protection = lone_cases(evidence), Protection()
+        elif not judge.cases.has_cases:
+            telling, protection = [], Protection()
         else:
             telling, protection = cover(evidence, parse_quietly(source), version, self.notes)
         tests = list(dict.fromkeys(telling + evidence.tests))
@@ -163,6 +175,9 @@ class Session:
         return Job(
             dataclasses.replace(judge.problem, root=judge.problem.root.resolve()),
             judge.driver,
+            list(judge.comparison.validators),
+            judge.comparison.flags,
+            self.metric,
             sorted(judge.pythons, key=lambda python: python.language),
             version,
             judge.runner.scratch,

@@ -6,7 +6,9 @@ from golf_harness.judging.saved import SavedInputs
 from golf_harness.judging.trial import HASH_SEEDS, Attempt, Trial
 from golf_harness.running.syntax import parse_quietly
 
+from ..syntax.parsing import newer_python_advice
 from ..syntax.printer import to_source
+from ..testing.budget import in_time
 from ..testing.evidence import Evidence
 from ..testing.pool import Test
 from .effects import outside_effect
@@ -27,24 +29,33 @@ class Start:
         self._evidence, self.judge, self.source = evidence, evidence.judge, source
         evidence.trusted.add(source)
         self.python = min(self.judge.pythons, key=lambda python: python.language)
-        self.allowed_seconds = evidence.config.time / 2
+        self.allowed_seconds = self.judge.inputs.seconds_each / 2
         """What a result may take on one input."""
 
     def obstacle(self) -> str | None:
-        if not self.judge.cases.has_cases:
+        if not self.judge.cases.has_cases and self.judge.inputs.has_hidden_tests:
             return (
                 "this problem has only samples, and a search would find a program that passes them and "
-                "nothing else. Give cases.py a strategy or every_case()"
+                "nothing else. Give cases.py a strategy or every_case(), or set judge.hidden = false"
             )
         try:
             tree = parse_quietly(self.source)
             to_source(tree, self.python.language)
         except (SyntaxError, ValueError, RecursionError):
-            return "golf cannot read this program's syntax"
+            return f"golf cannot read this program's syntax{newer_python_advice(self.python)}"
         if self.python.language < (3, 0):
             return "the search writes Python 3"
         if effect := outside_effect(tree):
             return f"the program uses {effect}, so a variant of it might damage files"
+        evidence = self._evidence
+        parts = (test for test in evidence.tests if not evidence.is_judged_alone(test))
+        failed = {
+            test
+            for test in in_time(parts, evidence.budget.until(0.1))
+            if not evidence.pool.passes(self.source, test)
+        }
+        if failed:  # it leans on earlier calls, so no part will do
+            evidence.tests[:] = filter(evidence.is_judged_alone, evidence.tests)
         if not all(
             self._evidence.pool.passes(self.source, test)
             for test in self._evidence.tests[: 1 if self._evidence.is_slow else 8]
@@ -70,7 +81,10 @@ class Start:
 
     def vet(self) -> None:
         """A quick look by the faithful judge, which also times the start."""
-        items = [test.item for test in self._evidence.tests[: 2 if self._evidence.is_slow else 24]]
+        evidence = self._evidence
+        items = [test.item for test in evidence.tests if evidence.is_judged_alone(test)][
+            : 2 if evidence.is_slow else 24
+        ]
         for python in self.judge.pythons:
             trial = self.judge.trial(self.source, python)
             failure = trial.first_failure("the start", items + self.judge.inputs.stress)
@@ -80,7 +94,7 @@ class Start:
                 raise self._wrong_start(trial, failure)
             self.allowed_seconds = max(self.allowed_seconds, trial.seconds)
             aim = max(TIME_MARGIN * self.allowed_seconds, trial.seconds)
-            self._evidence.pool.seconds = min(aim, self._evidence.config.time)
+            self._evidence.pool.seconds = max(trial.seconds, min(aim, self.judge.inputs.seconds_each))
 
     def _wrong_start(self, trial: Trial, failure: Attempt) -> WrongStartError:
         """The judge's own counterexample if it finds one, since it makes them small."""
@@ -90,7 +104,7 @@ class Start:
         return WrongStartError(result)
 
     def require_passes(self, test: Test) -> None:
-        for python in self.judge.pythons:
+        for python in self.judge.pythons if self._evidence.is_judged_alone(test) else ():
             trial = self.judge.trial(self.source, python)
             attempt = trial.attempt(test.item, 0)
             if attempt.verdict is not Verdict.AC:

@@ -4,12 +4,14 @@ import ast
 import math
 import re
 from collections.abc import Iterable
+from typing import Any
 
 from golf_harness.running.interpreters import Version
 
 from . import literals
 from .literals import UnprintableError
 from .precedence import BINARY, B, operand_floors
+from .trees import INTERPOLATED, TEMPLATES
 
 _UNARY: dict[type, str] = {ast.USub: "-", ast.UAdd: "+", ast.Invert: "~"}
 _COMPARISONS: dict[type, str] = {
@@ -192,7 +194,7 @@ class ExpressionPrinter:
                 return keyword("", "lambda", self.parameters(parameters)) + ":" + text(body), B.ANY
             case ast.NamedExpr(target, value):
                 return f"{target.id}:={text(value)}", B.BRACKETED
-            case ast.JoinedStr():
+            case _ if isinstance(node, INTERPOLATED):
                 return self._formatted(node), B.ATOM
             case ast.Yield(result_node):
                 return keyword("", "yield", self.listed(result_node, (3, 8)) if result_node else ""), B.YIELD
@@ -202,7 +204,7 @@ class ExpressionPrinter:
                 return keyword("", "await", text(value, B.ATOM)), B.AWAIT
         raise UnprintableError(f"cannot print {type(node).__name__}")
 
-    def _formatted(self, node: ast.JoinedStr) -> str:
+    def _formatted(self, node: Any) -> str:
         spellings = []
         for quote in literals.QUOTES:
             # Before 3.12 the fields are read as part of the string.
@@ -213,17 +215,18 @@ class ExpressionPrinter:
                 inside = ExpressionPrinter(self.version, self.banned + banned)._fields(node, quote)
             except UnprintableError:
                 continue
-            spellings.append(f"f{quote}{inside}{quote}")
+            spellings.append(f"{'t' if isinstance(node, TEMPLATES) else 'f'}{quote}{inside}{quote}")
         return literals.shortest(spellings, self.banned)
 
-    def _fields(self, node: ast.JoinedStr, quote: str, *, is_spec: bool = False) -> str:
+    def _fields(self, node: Any, quote: str, *, is_spec: bool = False) -> str:
         result = literal = ""
         for part in node.values:
             if isinstance(part, ast.Constant):
                 literal += str(part.value)
                 continue
-            assert isinstance(part, ast.FormattedValue)
-            field = self.text(part.value, B.ATOM if _ends_in_lambda(part.value) else B.TUPLE)
+            field = getattr(part, "str", None) or self.text(
+                part.value, B.ATOM if _ends_in_lambda(part.value) else B.TUPLE
+            )
             field = " " * field.startswith("{") + field
             conversion = "!" + chr(part.conversion) if part.conversion > 0 else ""
             if self.version >= (3, 8) and not is_spec and literal.endswith(field + "="):

@@ -9,7 +9,7 @@ from golf_harness import ProblemError
 from golf_harness.running.interpreters import Interpreter, ask, dotted
 from golf_harness.running.syntax import parse_quietly, syntax_error
 
-from .trees import changed, same
+from .trees import INTERPOLATED, changed, same
 
 _COMPILE = "import sys; compile(sys.stdin.buffer.read(), 'program', 'exec')"
 
@@ -20,16 +20,23 @@ def _compile(source: str | bytes) -> None:
         compile(source, "program", "exec", dont_inherit=True)
 
 
+def newer_python_advice(target: Interpreter) -> str:
+    running, wanted = dotted(sys.version_info[:2]), dotted(target.language)
+    return (
+        f" (golf runs on Python {running}, and reads no newer syntax. For that of {wanted}, install it "
+        f"there: in its clone, `python{wanted} -m venv ~/golf-env && ~/golf-env/bin/pip install .`)"
+    ) * (target.language > sys.version_info[:2])
+
+
 def parse(source: bytes, name: str = "program", target: Interpreter | None = None) -> ast.Module:
     try:
         _compile(source)
         return parse_quietly(source)
     except SyntaxError as error:
         place = f"{name}: line {error.lineno or 1}"
-        running = sys.version_info[:2]
         cause = error.msg
-        if target and target.language > running and not target.stands_in_for and compiles_on(source, target):
-            cause += f" (syntax newer than Python {dotted(running)}, which runs golf)"
+        if target and (target.stands_in_for or compiles_on(source, target)):
+            cause += newer_python_advice(target)
         raise ProblemError(f"{place}: {cause}") from None
     except (RecursionError, MemoryError):
         raise ProblemError(f"{name}: nested too deeply to parse") from None
@@ -65,8 +72,8 @@ def _canonical(value: Any) -> Any:
                 v.values if isinstance(v, ast.BoolOp) and type(v.op) is type(op) else [v] for v in values
             )
             node.values = [operand for group in groups for operand in group]
-        case ast.JoinedStr(parts):
-            node.values = []
+        case _ if isinstance(node, INTERPOLATED):
+            parts, node.values = node.values, []
             for part in parts:
                 match node.values[-1:], part:
                     case _, ast.Constant(""):

@@ -142,7 +142,8 @@ class _Printer(ExpressionPrinter):
         return f"({manager})" if isinstance(item.context_expr, ast.Tuple) else manager
 
     def _handler(self, word: str, handler: ast.ExceptHandler) -> str:
-        caught = self.text(handler.type) if handler.type else ""
+        is_bare = self.version >= (3, 14) and not handler.name and len(getattr(handler.type, "elts", ())) > 1
+        caught = self.text(handler.type, B.TUPLE if is_bare else B.ANY) if handler.type else ""
         header = word + caught if word.endswith("*") else keyword("", word, caught)
         return keyword(header, "as", handler.name) if handler.name else header
 

@@ -165,3 +165,8 @@ def integer(node: object) -> int | None:
         value = integer(node.operand)
         return None if value is None else -value
     return node.value if isinstance(node, ast.Constant) and type(node.value) is int else None
+
+
+TEMPLATES: tuple[type, ...] = (ast.TemplateStr,) if hasattr(ast, "TemplateStr") else ()
+"""A t-string, from Python 3.14. It keeps the text of its fields, so they must stay as they are."""
+INTERPOLATED: Any = (ast.JoinedStr, *TEMPLATES)

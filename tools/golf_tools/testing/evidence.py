@@ -41,7 +41,7 @@ SLOW_REFERENCE_SECONDS = 0.02
 class Confirmation:
     accepted: bool
     basis: str = ""
-    """What an acceptance rests on: "all N cases" or "N drawn cases"."""
+    """What an acceptance rests on: "all N cases", "N drawn cases" or the samples."""
     failure: Test | None = None
     results: tuple[Result, ...] = ()
     """The judge's, one for each interpreter that it got to."""
@@ -63,7 +63,7 @@ class Evidence:
         """The user's own program, and what means the same. Any other runs confined."""
         self.config = judge.problem.config
         self.screen = Screen(judge.pythons[0], judge.driver, judge.runner.scratch, self.config.memory)
-        self.pool = TestPool(self.screen, judge.comparison, self.config.time)
+        self.pool = TestPool(self.screen, judge.comparison, judge.inputs.seconds_each)
         self.is_slow = False
         """Whether even the smallest input takes long, so that each test must count. A search may set it."""
         self.is_exhaustive = judge.cases.has("every_case")
@@ -91,6 +91,8 @@ class Evidence:
     def answered(self, items: Iterable[Input], until: float = math.inf) -> list[Test]:
         """As many as the time allows."""
         answer = self.judge.oracle.answer
+        if not self.judge.problem.reference:
+            return [Test(item, answer(item)) for item in dict.fromkeys(items)]
         with contextlib.closing(
             self.judge.runner.map(lambda item: Test(item, answer(item)), dict.fromkeys(items))
         ) as tests:
@@ -142,11 +144,30 @@ class Evidence:
             return None
         return f"A full check of this problem takes about {seconds:.0f} s, and comes on top of the budget."
 
+    @property
+    def _lone_samples(self) -> list[Input]:
+        """One call kills most variants, and costs a small part of what all of them do."""
+        inputs = self.judge.inputs
+        return (
+            [inputs.build([case]) for case in inputs.sample_cases]
+            if self.judge.driver.answers_each_case
+            else []
+        )
+
+    def is_judged_alone(self, test: Test) -> bool:
+        """False for some of the calls of a sample, since a right program may lean on the calls before."""
+        inputs = self.judge.inputs
+        return (
+            self.judge.cases.has_cases
+            or not self.judge.driver.answers_each_case
+            or test.item in inputs.samples + inputs.stress
+        )
+
     @cached_property
     def tests(self) -> list[Test]:
         """A few inputs to search with: those that have killed a program first, then the smallest."""
         inputs = self.judge.inputs
-        items = inputs.samples + inputs.sample_layouts + self.first_round
+        items = inputs.samples + inputs.sample_layouts + self.first_round + self._lone_samples
         with self.budget.on_the_check():
             self.pool.tests += self.answered(sorted(items or inputs.stress, key=lambda item: len(item.text)))
         return self.pool.tests
@@ -203,7 +224,7 @@ class Evidence:
     def basis(self, source: bytes) -> str:
         """For a program that the judge has accepted: the drawn cases that it has passed."""
         cases = {case for test in self.judged for case in test.item.cases} | self._passed.get(source, set())
-        return f"{len(cases):,} drawn cases" if cases and not self.is_exhaustive else ""
+        return f"{len(cases):,} drawn cases" if cases and self.judge.inputs.is_sampled else ""
 
     def first_failure(self, source: bytes, tests: Iterable[Test]) -> Test | None:
         """The judge has the last word on each failure, since some right programs cannot run on a screen."""

@@ -19,7 +19,6 @@ from typing import Any, NamedTuple, Self
 
 from golf_harness.running.drivers import Driver
 from golf_harness.running.interpreters import Interpreter, clean_environment
-from golf_harness.running.runs import Conditions
 from golf_harness.running.scratch import remove_tree
 from golf_harness.running.server import INSIDE
 
@@ -52,7 +51,7 @@ class Screen:
             python.path,
             "-B",
             str(_CHILD),
-            ascii(Conditions(confined=True)._asdict()),
+            ascii(driver.conditions._replace(confined=True)._asdict()),
             str(INSIDE),
             str(int(memory) + _INTERPRETER_MIB),
         ]
@@ -85,12 +84,18 @@ class Screen:
 
     def run(self, source: bytes, text: bytes, seconds: float, inject: Any = None) -> Outcome:
         """Run `source` on the input `text`, with `inject` as the builtin `_golf_in`."""
+        stdin, arguments, calls = self._driver.deliver(text)
+        return self._exchange(
+            source, (stdin, [each.encode() for each in arguments], calls and tuple(calls)), seconds, inject
+        )
+
+    def compiles(self, source: bytes) -> bool:
+        return not self._exchange(f"compile({source!r},'','exec')".encode(), (b"", [], None), 5, None).crashed
+
+    def _exchange(self, source: bytes, delivery: Any, seconds: float, inject: Any) -> Outcome:
         process = self._process or self._start()
         assert process.stdin and process.stdout
-        delivery = self._driver.deliver(text)
-        request = marshal.dumps(
-            (None if source == self._source else source, delivery.stdin, seconds, inject), 2
-        )
+        request = marshal.dumps((None if source == self._source else source, delivery, seconds, inject), 2)
         self._source = source
         try:
             process.stdin.write(struct.pack("I", len(request)) + request)

@@ -1,6 +1,6 @@
 """Runs in the target interpreter, which may be as old as 2.7: executes one source after another.
 
-A request is a marshalled (source or None for the last one, input, seconds, injected value).
+A request is a marshalled (source or None for the last one, delivery, seconds, injected value).
 """
 
 import fcntl
@@ -15,6 +15,10 @@ import sys
 import tempfile
 import time
 import warnings
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Any  # noqa: F401
 
 MIB = 1 << 20
 LARGEST_OUTPUT = 64 * MIB
@@ -55,7 +59,8 @@ def is_importing(frame):  # type: (object) -> bool
 
 
 class Stage:
-    def __init__(self):  # type: () -> None
+    def __init__(self, caller, is_piped):  # type: (Any, bool) -> None
+        self.caller, self.is_piped = caller, is_piped
         self.stdin, self.stdout = scratch_file(), scratch_file()
         self.stderr = sys.stderr
         self.recursion_limit = sys.getrecursionlimit()
@@ -93,12 +98,20 @@ class Stage:
             sys.stdin, sys.stdout = os.fdopen(os.dup(0)), os.fdopen(os.dup(1), "w")
         else:
             reader = io.BufferedReader(io.FileIO(0, "r", False))
-            writer = io.BufferedWriter(io.FileIO(1, "w", False))
+            writer = io.BufferedWriter(io.FileIO(1, "w", False), 1 if self.is_piped else 8192)
             sys.stdin = io.TextIOWrapper(reader, "utf-8", "surrogateescape", "\n")
-            sys.stdout = io.TextIOWrapper(writer, "utf-8", "surrogateescape", "\n")
+            sys.stdout = io.TextIOWrapper(
+                writer, "utf-8", "surrogateescape", "\n", write_through=self.is_piped
+            )
         sys.stderr = self.stderr
 
-    def execute(self, names, seconds):  # type: (dict[str, object], float) -> bool
+    def call(self, names, text, calls):  # type: (dict[str, object], bytes, Any) -> None
+        caller = self.caller
+        function = caller.function_of(names, calls[0])
+        for line in text.decode().splitlines():
+            self.results.append(caller.result_line(function(*caller.read_arguments(line)), calls[1]))
+
+    def execute(self, names, seconds, text, calls):  # type: (dict[str, object], float, bytes, Any) -> bool
         """Whether the program crashed."""
         try:
             if not self.is_compiled:
@@ -109,6 +122,8 @@ class Stage:
             self.is_running = True
             signal.setitimer(signal.ITIMER_REAL, seconds)
             exec(self.code, names)
+            if calls:
+                self.call(names, text, calls)
             threading = sys.modules.get("threading")
             for thread in threading.enumerate() if threading else []:
                 if threading and thread is not threading.current_thread() and not thread.daemon:
@@ -116,18 +131,24 @@ class Stage:
             self.is_running = False
         except BaseException as error:
             self.is_running = False
-            return not isinstance(error, SystemExit) or error.code not in (None, 0)
+            return bool(calls) or not isinstance(error, SystemExit) or error.code not in (None, 0)
         return False
 
-    def run(self, text, seconds):  # type: (bytes, float) -> tuple[bytes, bool, float]
-        self.connect(text)
+    def run(self, delivery, seconds):  # type: (Any, float) -> tuple[bytes, bool, float]
+        text, arguments, calls = delivery
+        self.connect(b"" if calls else text)
+        self.results = []  # type: list[bytes]
+        sys.argv = ["-" if self.is_piped else "program.py"] + [
+            argument if sys.version[0] == "2" else os.fsdecode(argument) for argument in arguments
+        ]
         stdout = sys.stdout
-        names = {"__name__": "__main__", "__builtins__": builtins, "__doc__": None}  # type: dict[str, object]
+        names = {"__builtins__": builtins, "__doc__": None}  # type: dict[str, object]
+        names["__name__"] = self.caller.MODULE if calls else "__main__"
         self.is_late = False
         self.started = cpu_time()
         # This timer ends the process, for code that hears no exception.
         signal.setitimer(signal.ITIMER_VIRTUAL, 1.5 * seconds + 0.03)
-        crashed = self.execute(names, seconds)
+        crashed = self.execute(names, seconds, text, calls)
         sys.setrecursionlimit(self.recursion_limit)
         for stream in (sys.stdout, stdout):
             try:
@@ -143,6 +164,8 @@ class Stage:
         del stdout, stream  # whatever is still buffered must not reach the next run's output
         if self.is_late:
             return b"", True, float("inf")
+        if calls:
+            return b"".join(self.results), crashed, spent
         size = os.lseek(self.stdout, 0, 2)
         os.lseek(self.stdout, 0, 0)
         return os.read(self.stdout, size), crashed, spent
@@ -161,21 +184,22 @@ def serve():  # type: () -> None
         except (ValueError, OSError):
             pass
     sys.path[0] = sys.argv.pop()
-    conditions = __import__("conditions")
+    conditions, caller = __import__("conditions"), __import__("caller")
     del sys.path[0], sys.modules["conditions"]
+    wanted = eval(sys.argv.pop())
     warnings.simplefilter("ignore")
-    stage = Stage()
-    conditions.apply(eval(sys.argv.pop()))
+    stage = Stage(caller, wanted["is_piped"])
+    conditions.apply(wanted)
     runs = 0
     while True:
         header = requests.read(4)
         if not header:
             return
-        source, text, seconds, injected = marshal.loads(requests.read(struct.unpack("I", header)[0]))
+        source, delivery, seconds, injected = marshal.loads(requests.read(struct.unpack("I", header)[0]))
         if source is not None:
             stage.source, stage.is_compiled = source, False
         vars(builtins).update(_golf_in=injected, _golf_out=None)
-        outcome = stage.run(text, seconds)
+        outcome = stage.run(delivery, seconds)
         try:
             observed = marshal.dumps(builtins._golf_out, 2)
         except ValueError:

@@ -114,9 +114,33 @@ def confine(folder):  # type: (str) -> None
     getattr(sys, "addaudithook", imitate_audit_events)(hook)
 
 
+class Missing:
+    """A finder that refuses what the site does not have."""
+
+    def __init__(self, names):  # type: (Any) -> None
+        self.names = names
+
+    def find_spec(self, name, *rest):  # type: (str, Any) -> None
+        if name in self.names:
+            raise (
+                ImportError("No module named " + name)
+                if sys.version[0] == "2"
+                else ModuleNotFoundError("No module named " + repr(name), name=name)
+            )
+
+    find_module = find_spec
+
+
 def apply(conditions):  # type: (dict[str, Any]) -> None
     if conditions["confined"]:
         confine(os.getcwd())
+    if conditions["has_only_stdlib"]:
+        library = os.path.dirname(os.path.dirname(os.__file__))
+        sys.path[:] = [entry for entry in sys.path if entry.startswith(library) and "-packages" not in entry]
+    if conditions["missing_modules"]:
+        for name in conditions["missing_modules"]:
+            sys.modules.pop(name, None)
+        sys.meta_path.insert(0, Missing(conditions["missing_modules"]))
 
 
 if __name__ == "sitecustomize":

@@ -18,6 +18,10 @@ import gc  # noqa: E402
 import marshal  # noqa: E402
 import resource  # noqa: E402
 
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    Request = tuple[list[str], str, str, float, float, str, bool, bool, str]
+
 HEAP_WORTH_SCANNING = 20000
 LARGEST_FILE = 1 << 30
 PR_SET_CHILD_SUBREAPER = 36
@@ -159,7 +163,15 @@ def log_dependencies(path: str) -> None:
         os.write(log, b"?\0")
 
 
-def serve(requests: int, replies: int) -> "tuple[list[str], str, str, float, float, str, bool]":
+def feed(path: str, pipe: int) -> None:
+    try:
+        with open(path, "rb") as source, open(pipe, "wb") as file:
+            file.write(source.read())
+    except BrokenPipeError:
+        pass
+
+
+def serve(requests: int, replies: int) -> "Request":
     """Return, in a forked child, the request that it is to run."""
     pid = 0
 
@@ -174,12 +186,20 @@ def serve(requests: int, replies: int) -> "tuple[list[str], str, str, float, flo
         message = os.read(requests, 65536)
         if not message:
             os._exit(0)
-        request: tuple[list[str], str, str, float, float, str, bool] = marshal.loads(message)
+        request: Request = marshal.loads(message)
+        is_piped = request[7]
+        stdin, pipe = os.pipe() if is_piped else (os.open(request[1], os.O_RDONLY), 0)
         pid = os.fork()
         if not pid:
             _signal.signal(_signal.SIGALRM, _signal.SIG_DFL)
+            os.dup2(stdin, 0)
+            for descriptor in filter(None, (stdin, pipe)):
+                os.close(descriptor)
             return request
+        os.close(stdin)
         _signal.setitimer(_signal.ITIMER_REAL, request[4])
+        if is_piped:
+            feed(request[1], pipe)
         _, status, usage = os.wait4(pid, 0)
         kill(pid)
         pid = 0
@@ -220,20 +240,24 @@ def become_program() -> None:
         gc.freeze()  # collections in the child would copy every page that they look at
         renew_main_module()
 
-    command, stdin, directory, cpu_seconds, _, opened_log, is_plain = serve(requests, replies)
+    command, _, directory, cpu_seconds, _, opened_log, is_plain, _, arguments_file = serve(requests, replies)
     os.setsid()
     os.close(requests)
     os.close(replies)
-    descriptor = os.open(stdin, os.O_RDONLY)
-    os.dup2(descriptor, 0)
-    os.close(descriptor)
+    arguments = []
+    if arguments_file:
+        with open(arguments_file, "rb") as file:
+            arguments = list(map(os.fsdecode, marshal.load(file)))
     os.chdir(directory)
     _signal.setitimer(_signal.ITIMER_PROF, cpu_seconds)
     if command:
         _signal.signal(_signal.SIGPIPE, _signal.SIG_DFL)
         if conditions:
             os.environ.update(PYTHONPATH=home + "/fresh", GOLF_CONDITIONS=wanted)
-        os.execv(command[0], command)
+        os.execv(command[0], command + arguments)
+    if arguments:
+        sys.argv += arguments
+        getattr(sys, "orig_argv", []).extend(arguments)
     if conditions:
         conditions.apply(eval(wanted))
     for name in hidden:

@@ -1,0 +1,112 @@
+"""A Kattis package's own output validators: building them, and asking them."""
+
+import contextlib
+import subprocess
+import sys
+import tempfile
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any, Self
+
+from ..errors import ProblemError
+from ..problem.cache import digest
+from ..problem.files import read_bytes, shown
+from ..problem.input import as_text
+from ..problem.kattis import Package
+from ..running.interpreters import clean_environment
+
+ACCEPTED, WRONG = 42, 43
+SECONDS = 60
+BUILD_SECONDS = 300
+_COMPILERS = {".c": "cc", ".cc": "c++", ".cpp": "c++", ".cxx": "c++", ".c++": "c++", ".C": "c++"}
+
+
+def _run(
+    command: Sequence[str | Path], origin: Path, seconds: float, **options: Any
+) -> subprocess.CompletedProcess[bytes]:
+    try:
+        return subprocess.run(
+            command, capture_output=True, timeout=seconds, env=clean_environment(), **options
+        )
+    except subprocess.TimeoutExpired:
+        raise ProblemError(f"{shown(origin)}: `{Path(command[0]).name}` took over {seconds} s") from None
+    except OSError as error:
+        raise ProblemError(f"{shown(origin)}: cannot run `{command[0]}`: {error.strerror}") from None
+
+
+def _build(origin: Path, folder: Path) -> None:
+    """Leaves an executable `run`, unless the validator is written in Python."""
+    sources = sorted(path.name for path in folder.iterdir() if path.suffix in _COMPILERS)
+    if (folder / "build").is_file():
+        command = ["./build"]
+    elif sources and not (folder / "run").exists():
+        command = [
+            min(_COMPILERS[Path(name).suffix] for name in sources),
+            "-O2",
+            "-o",
+            "run",
+            *(f"./{name}" for name in sources),
+            "-lm",
+        ]
+    else:
+        return
+    if (done := _run(command, origin, BUILD_SECONDS, cwd=folder)).returncode:
+        raise ProblemError(f"{shown(origin)}: it does not build: {as_text(done.stderr).strip():.600}")
+
+
+@dataclass(frozen=True)
+class Validator:
+    origin: Path
+    command: tuple[str, ...]
+    scratch: Path
+
+    @classmethod
+    def built(cls, origin: Path, package: Package, cache: Path, scratch: Path) -> Self:
+        """Each content is built once."""
+        paths = sorted(path for path in origin.rglob("*") if path.is_file()) if origin.is_dir() else [origin]
+        files = {
+            path.relative_to(origin if origin.is_dir() else origin.parent): package.with_constants(
+                read_bytes(path).decode("latin-1")
+            )
+            for path in paths
+        }
+        folder = cache / f"validator-{digest(files)[:16]}"
+        if not folder.exists():
+            with tempfile.TemporaryDirectory(dir=cache) as draft:
+                for name, text in files.items():
+                    (copy := Path(draft, "validator", name)).parent.mkdir(parents=True, exist_ok=True)
+                    copy.write_bytes(text.encode("latin-1", "replace"))
+                    copy.chmod(0o755)
+                Path(draft, "validator").mkdir(exist_ok=True)
+                _build(origin, Path(draft, "validator"))
+                with contextlib.suppress(OSError):  # another run was quicker
+                    Path(draft, "validator").rename(folder)
+        scripts = sorted(
+            folder.glob("*.py"),
+            key=lambda path: (path.stem not in ("__main__", "main"), "valid" not in path.stem),
+        )
+        if (folder / "run").is_file():
+            return cls(origin, (str(folder / "run"),), scratch)
+        if scripts:
+            return cls(origin, (sys.executable, "-B", str(scripts[0])), scratch)
+        raise ProblemError(f"{shown(origin)}: a validator must be Python, C or C++, or have a `run` script")
+
+    def objection(self, text: bytes, answer: bytes, output: bytes, flags: Sequence[str]) -> str | None:
+        """None for a right output. Otherwise what the validator has to say, which may be nothing."""
+        with tempfile.TemporaryDirectory(dir=self.scratch) as name:
+            (feedback := Path(name, "feedback")).mkdir()
+            Path(name, "input").write_bytes(text)
+            Path(name, "answer").write_bytes(answer)
+            command = [*self.command, f"{name}/input", f"{name}/answer", f"{feedback}/", *flags]
+            done = _run(command, self.origin, SECONDS, input=output, cwd=name)
+            if done.returncode not in (ACCEPTED, WRONG):
+                last = "".join(f": {line:.300}" for line in as_text(done.stderr).strip().splitlines()[-1:])
+                raise ProblemError(
+                    f"{shown(self.origin)}: the validator ended with status {done.returncode}, "
+                    f"not {ACCEPTED} or {WRONG}{last}"
+                )
+            messages = (
+                as_text(read_bytes(path, 500)).strip() for path in sorted(feedback.glob("*message.txt"))
+            )
+            return None if done.returncode == ACCEPTED else " ".join(messages)

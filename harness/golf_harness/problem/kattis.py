@@ -1,0 +1,156 @@
+"""A Kattis problem package, in the legacy format or a later one: its limits, flags and validators."""
+
+import contextlib
+import re
+from functools import cache, cached_property
+from pathlib import Path
+from typing import Any, NamedTuple, NoReturn
+
+from ..errors import ProblemError
+from .files import read_saved_text, shown
+
+_UNSUPPORTED = ("interactive", "multi-pass", "submit-answer")
+_GROUP_FILES = ("testdata.yaml", "test_group.yaml")
+_FLAG_KEYS = ("output_validator_args", "output_validator_flags")
+_TOLERANCES = {"float_tolerance": (0, 1), "float_absolute_tolerance": (0,), "float_relative_tolerance": (1,)}
+
+
+class DefaultFlags(NamedTuple):
+    """What the default validator makes of its arguments."""
+
+    is_case_sensitive: bool
+    is_space_sensitive: bool
+    absolute: float | None
+    relative: float | None
+
+
+@cache
+def default_flags(flags: tuple[str, ...]) -> DefaultFlags:
+    tolerances: list[float | None] = [None, None]
+    words = iter(flags)
+    for word in words:
+        if word in _TOLERANCES:
+            try:
+                value = float(next(words, ""))
+            except ValueError:
+                raise ValueError(f"the validator flag {word} needs a number after it") from None
+            for at in _TOLERANCES[word]:
+                tolerances[at] = value
+        elif word not in ("case_sensitive", "space_change_sensitive"):
+            raise ValueError(f"the default validator has no flag '{word}'")
+    return DefaultFlags("case_sensitive" in flags, "space_change_sensitive" in flags, *tolerances)
+
+
+def _read(path: Path) -> dict[str, Any]:
+    import yaml
+
+    try:
+        document = yaml.safe_load(read_saved_text(path)) if path.exists() else None
+    except (yaml.YAMLError, ValueError) as error:
+        raise ProblemError(f"{shown(path)}: {' '.join(str(error).split())}") from None
+    if not isinstance(document, dict | None):
+        raise ProblemError(f"{shown(path)}: it must hold keys with values")
+    return document or {}
+
+
+def _words(value: object) -> list[str]:
+    return [str(item) for item in value] if isinstance(value, list) else str(value or "").split()
+
+
+class Package:
+    def __init__(self, root: Path) -> None:
+        self.root, self._path = root, root / "problem.yaml"
+        self._about = _read(self._path)
+        self._groups: dict[Path, dict[str, Any]] = {}
+
+    def _refuse(self, path: Path, what: str) -> NoReturn:
+        raise ProblemError(f"{shown(path)}: golf cannot judge {what}")
+
+    def _table(self, key: str) -> dict[str, Any]:
+        if not isinstance(table := self._about.get(key) or {}, dict):
+            raise ProblemError(f"{shown(self._path)}: {key} must hold keys with values")
+        return table
+
+    def require_supported(self) -> None:
+        for kind in _words(self._about.get("type")) + _words(self._about.get("validation")):
+            if kind in _UNSUPPORTED:
+                self._refuse(self._path, f"{kind} problems")
+        for path in (*self.root.glob("include/python3"), *self.root.glob("include/default")):
+            self._refuse(path, "problems that add files to a submission")
+
+    @property
+    def settings(self) -> dict[str, Any]:
+        limits, name = self._table("limits"), self._about.get("name")
+        if "time_limit" not in limits and (path := self.root / ".timelimit").is_file():
+            limits["time_limit"] = read_saved_text(path).decode(errors="replace")
+        settings: dict[str, Any] = {"venue": "kattis"}
+        for key, ours in {
+            "time_limit": "time",
+            "memory": "memory",
+            "output": "output",
+            "code": "source",
+        }.items():
+            with contextlib.suppress(TypeError, ValueError):
+                if 0 < (value := float(limits.get(key))) < 1e8:  # type: ignore[arg-type]
+                    settings[ours] = int(1024 * value) if key == "code" else value
+            if limits.get(key) is not None and ours not in settings:
+                raise ProblemError(f"{shown(self._path)}: limits.{key} must be a number above 0")
+        if name:
+            settings["name"] = str(
+                name.get("en") or next(iter(name.values())) if isinstance(name, dict) else name
+            )
+        return settings
+
+    def with_constants(self, text: str) -> str:
+        constants = self._table("constants")
+
+        def value(match: re.Match[str]) -> str:
+            found = constants.get(match[1], match[0])
+            return str(found.get(match[2] or "value", match[0]) if isinstance(found, dict) else found)
+
+        return re.sub(r"\{\{(\w+)(?:\.(\w+))?\}\}", value, text)
+
+    @cached_property
+    def validators(self) -> list[Path]:
+        """Each a file or a folder. With none, the default validator decides."""
+        is_legacy = str(self._about.get("problem_format_version", "legacy")).startswith("legacy")
+        is_wanted = "custom" in _words(self._about.get("validation"))
+        found = sorted((self.root / "output_validators").glob("[!.]*")) if is_wanted or not is_legacy else []
+        if (single := self.root / "output_validator").is_dir() and (is_wanted or not is_legacy):
+            inside = sorted(single.glob("[!.]*"))
+            found = inside if len(inside) == 1 and inside[0].is_dir() else [single]
+        if is_wanted and not found:
+            raise ProblemError(
+                f"{shown(self._path)}: validation is custom, and output_validators/ holds nothing"
+            )
+        return found
+
+    def flags(self, test: Path | None = None) -> tuple[str, ...]:
+        """For a test's input file. An input from elsewhere counts as a secret one."""
+        data = self.root / "data"
+        is_ours = test is not None and test.is_relative_to(data)
+        folder = test.parent if test and is_ours else data / "secret"
+        places = [
+            each / name
+            for each in (folder, *folder.parents)
+            if each.is_relative_to(data)
+            for name in _GROUP_FILES
+        ]
+        if test and is_ours:
+            places.insert(0, test.with_suffix(".yaml"))
+            if (files := test.with_suffix(".files")).exists():
+                self._refuse(files, "tests that come with files")
+        own, origin = None, self._path
+        for place in places:
+            group = self._groups[place] = self._groups.get(place) or _read(place)
+            if group.get("args"):
+                self._refuse(place, "tests that have both an input and arguments")
+            if own is None and (key := next((key for key in _FLAG_KEYS if key in group), None)):
+                own, origin = _words(group[key]), place
+        flags = tuple(map(self.with_constants, _words(self._about.get("validator_flags")) + (own or [])))
+        try:
+            if not self.validators:
+                default_flags(flags)
+        except ValueError as error:
+            raise ProblemError(f"{shown(origin)}: {error}") from None
+        return flags

@@ -1,0 +1,94 @@
+"""Each site's rules, as a row of data. docs/venues.md says which of them are unconfirmed."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import Any
+
+_MIB = 1 << 20
+
+
+@dataclass(frozen=True)
+class Venue:
+    settings: Mapping[str, Any] = field(default_factory=dict)
+    """Defaults for the keys of golf.toml."""
+    boards: tuple[str, ...] = ()
+    """The units that are ranked apart from each other."""
+    full_points: int | None = None
+    """A solution earns so many, less its size."""
+
+    is_piped: bool = False
+    """The source arrives on stdin, as in `python -u -`."""
+    takes_only_text: bool = False
+    """A source must be UTF-8 without NUL."""
+    packers: tuple[str, ...] = ("deflate", "unicode")
+    has_only_stdlib: bool = False
+    missing_modules: tuple[str, ...] = ()
+    locale: str = ""
+
+    counts_sleep: bool = False
+    """Time is on the clock."""
+    shares_time: bool = False
+    """The time limit is divided among the samples."""
+    has_lf_input: bool = False
+    results_are_numbers: bool = False
+    """A result may hold only lists and numbers without sign or exponent. True and False count as 1 and 0."""
+    closeness: str = "decimal"
+    """How a tolerance is applied: one of `judging.rules.CLOSENESS`."""
+    compare_with_tolerance: str | None = None
+
+
+VENUES = {
+    "code.golf": Venue(
+        {
+            "input": "argv",
+            "python": "3.14",
+            "compare": "lines",
+            "allow_crash": True,
+            "time": 5,
+            "memory": 8192,
+            "source": 131_071,
+            "output": 131_072 / _MIB,
+        },
+        boards=("bytes", "chars"),
+        is_piped=True,
+        takes_only_text=True,
+        packers=("unicode",),
+        has_only_stdlib=True,
+        missing_modules=(
+            *("zlib", "binascii", "unittest", "tkinter", "turtle", "turtledemo", "idlelib", "ensurepip"),
+            *("pydoc_data", "_pyrepl", "_bz2", "_lzma", "_zstd", "_sqlite3", "_ssl"),
+        ),
+        counts_sleep=True,
+    ),
+    "google-code-golf": Venue(
+        {"input": "call", "function": "p", "python": "3.11", "hidden": False, "time": 30, "memory": 4096},
+        full_points=2500,
+        has_only_stdlib=True,
+        results_are_numbers=True,
+    ),
+    "anarchy": Venue(
+        {
+            "python": "3.2",
+            "compare": "end",
+            "allow_crash": True,
+            "hidden": False,
+            "time": 3,
+            "source": 20_000,
+            "output": 1_000_000 / _MIB,
+        },
+        has_only_stdlib=True,
+        locale="C",
+        counts_sleep=True,
+        shares_time=True,
+        has_lf_input=True,
+    ),
+    "spoj": Venue({"python": "3.7", "source": 50_000}, has_only_stdlib=True),
+    "kattis": Venue(
+        {"python": "pypy3", "ignore_case": True, "source": 128 << 10, "output": 8},
+        packers=("unicode",),
+        has_only_stdlib=True,
+        closeness="double",
+    ),
+    "oj": Venue({"compare": "crlf"}, closeness="isclose", compare_with_tolerance="words"),
+}
+NO_VENUE = Venue()

@@ -1,0 +1,74 @@
+"""Loads a program as a module, and calls its function once for each line of an input. As old as 2.7.
+
+A line holds the arguments as a JSON list or, where JSON would change them, as a Python tuple. A result is
+written as JSON or, where it has none, as `!` and its repr. What the program prints goes to stderr.
+"""
+
+import json
+import os
+import signal
+import sys
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Any, Callable  # noqa: F401, UP035
+
+MODULE = "program"
+compact = json.JSONEncoder(separators=(",", ":")).encode
+
+
+def read_arguments(line):  # type: (Any) -> Any
+    if line[:1] == "[":
+        return json.loads(line)
+    import ast
+
+    return list(ast.literal_eval(line))
+
+
+def result_line(result, are_numbers):  # type: (object, bool) -> bytes
+    try:
+        text = compact(result)
+    except (TypeError, ValueError):
+        text = "!" + repr(result).replace("\n", " ")
+    if are_numbers:
+        text = text.replace("true", "1").replace("false", "0")
+    return (text + "\n").encode("utf-8", "backslashreplace")
+
+
+def function_of(names, name):  # type: (dict[str, Any], str) -> Any
+    if name not in names:
+        raise NameError("the program must define " + name)
+    return names[name]
+
+
+def main():  # type: () -> None
+    lines = sys.stdin.read().splitlines()
+    path, name, are_numbers, seconds = json.loads(lines.pop(0))
+    results = os.fdopen(os.dup(1), "wb")
+    os.dup2(2, 1)
+    sys.argv[:], sys.path[0] = [path], os.path.dirname(path)
+    module = sys.modules[MODULE] = type(sys)(MODULE)
+    module.__file__ = path
+    code = None
+    try:
+        signal.setitimer(signal.ITIMER_PROF, seconds)
+        with open(path, "rb") as file:
+            code = compile(file.read(), path, "exec")
+        exec(code, vars(module))
+        function = function_of(vars(module), name)
+        for line in lines:
+            signal.setitimer(signal.ITIMER_PROF, seconds)
+            results.write(result_line(function(*read_arguments(line)), are_numbers))
+            results.flush()  # the count of results tells which call a limit ended
+    except BaseException:  # an exit is a failure too
+        import traceback
+
+        kind, error, frames = sys.exc_info()
+        traceback.print_exception(kind, error, frames.tb_next or frames if code and frames else None)
+        sys.stderr.flush()
+        os._exit(1)
+    os._exit(0)
+
+
+if __name__ == "__main__":
+    main()

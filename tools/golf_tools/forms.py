@@ -1,0 +1,118 @@
+"""The forms in which a problem's candidates could be submitted, shortest first."""
+
+import codecs
+import contextlib
+import zlib
+from collections.abc import Callable, Iterator, Mapping
+from dataclasses import dataclass
+from functools import partial
+from pathlib import Path
+
+from golf_harness import ProblemError
+from golf_harness.problem.cache import Cache, code_digest, digest
+from golf_harness.problem.files import shown
+from golf_harness.problem.folder import Problem
+from golf_harness.problem.metric import CHARS, Metric
+from golf_harness.running.drivers import driver_for
+from golf_harness.running.interpreters import Interpreter
+
+from .minify import minify
+from .packing.pack import pack
+
+_TOOLS = Path(__file__).parent
+
+
+@dataclass(frozen=True)
+class Form:
+    source: bytes
+    path: Path
+    treatment: str = ""
+    packed_from: bytes | None = None
+    """Set on a boldly packed form, which has a careful twin."""
+
+    @property
+    def origin(self) -> str:
+        return f"{shown(self.path)}, {self.treatment}" if self.treatment else shown(self.path)
+
+
+def _least_packed_size(source: bytes, python: Interpreter) -> float:
+    """Well below what any packer gets: a bare wrapper, and a stream much better than zlib's."""
+    return (55 if python.language >= (3, 0) else 20) + 0.8 * len(zlib.compress(source, 9, wbits=-15))
+
+
+@dataclass
+class Forms:
+    problem: Problem
+    python: Interpreter
+    metric: Metric
+    show: Callable[[str], None] = lambda text: None
+    cache: Cache | None = None
+
+    def _remembered(self, make: Callable[[], bytes], *parts: object) -> bytes:
+        key = digest(
+            code_digest(_TOOLS),
+            self.python,
+            self.metric.unit,
+            self.problem.config,
+            self.problem.config.later_keys,
+            *parts,
+        )
+        if self.cache and (kept := self.cache.get(key)):
+            return kept[0]
+        made = make()
+        if self.cache:
+            self.cache.put(key, made)
+        return made
+
+    def _minified(self, source: bytes) -> bytes:
+        try:
+            return minify(
+                source, self.python, metric=self.metric, kept=driver_for(self.problem.config).kept
+            ).source
+        except ProblemError:  # what cannot be parsed here may still run there
+            return source
+
+    def _plain(self, path: Path, source: bytes) -> list[Form]:
+        trimmed = source.removeprefix(codecs.BOM_UTF8).replace(b"\r\n", b"\n").rstrip()
+        minified = self._remembered(partial(self._minified, source), "minified", source)
+        return [Form(source, path), Form(trimmed, path, "trimmed"), Form(minified, path, "minified")]
+
+    def _packed(self, form: Form, source: bytes, bold: bool) -> list[Form]:
+        self.show(f"{form.origin}: packing")
+        config = self.problem.config
+        packer = partial(
+            pack, source, self.python, metric=self.metric, site=config.site, kept=driver_for(config).kept
+        )
+        with contextlib.suppress(ProblemError):
+            if (
+                packed := self._remembered(partial(packer, rename=bold, bold=bold), "packed", source, bold)
+            ) != source:
+                treatment = f"{form.treatment.removesuffix('packed')} packed".strip()
+                return [Form(packed, form.path, " ".join(treatment.split()), source if bold else None)]
+        return []
+
+    def shortest_first(self, candidates: Mapping[Path, bytes]) -> Iterator[Form]:
+        """Ask for the next when one has failed. Packing takes seconds, so it waits until it might matter."""
+        forms = [form for path, source in candidates.items() for form in self._plain(path, source)]
+        forms.sort(key=lambda form: bool(form.treatment), reverse=True)  # of equals, the golfer's own stays
+        waiting = list({form.source: form for form in forms}.values())
+        unpacked = waiting.copy()
+        while waiting:
+            waiting.sort(key=lambda form: (self.metric.size(form.source), form.treatment, form.path))
+            rivals = (
+                each
+                for each in unpacked
+                if self.metric == CHARS
+                or _least_packed_size(each.source, self.python) < len(waiting[0].source)
+            )
+            if rival := next(rivals, None):
+                unpacked.remove(rival)
+                waiting += self._packed(rival, rival.source, bold=True)
+                continue
+            yield (form := waiting.pop(0))
+            if form.packed_from:
+                waiting += (
+                    twin
+                    for twin in self._packed(form, form.packed_from, bold=False)
+                    if twin.source != form.source
+                )

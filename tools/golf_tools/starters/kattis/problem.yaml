@@ -1,0 +1,3 @@
+name: Stairs
+limits:
+  time_limit: 1

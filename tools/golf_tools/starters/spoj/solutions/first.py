@@ -1,0 +1,1 @@
+for w in range(int(input())):print("#"*-~w)
