@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 READY := .venv/.ready
-READY_TO_DRAW := .venv/.ready-to-draw
+READY_WITH_EXTRAS := .venv/.ready-with-extras
 INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check -c constraints.txt
 
 .PHONY: all check watch size test lint format study explain play bench bench-shrink bench-fill clean help
@@ -23,7 +23,7 @@ test: lint ## run ruff, mypy, import-linter and pytest
 	$(BIN)/python -m compileall -q harness tools
 	$(BIN)/pytest -q -n auto --dist worksteal
 
-lint: $(READY_TO_DRAW) ## run ruff, mypy and import-linter
+lint: $(READY_WITH_EXTRAS) ## run ruff, mypy and import-linter
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
@@ -33,7 +33,7 @@ format: $(READY) ## format the code
 	$(BIN)/ruff check --fix-only --quiet .
 	$(BIN)/ruff format .
 
-study: $(READY_TO_DRAW) ## study tic-tac-toe; graphs go to GRAPHS (default build/study)
+study: $(READY_WITH_EXTRAS) ## study tic-tac-toe; graphs go to GRAPHS (default build/study)
 	@$(BIN)/python reference/study.py $(or $(GRAPHS),build/study)
 
 explain: $(READY) ## show each move's outcome: make explain BOARD=OOX/OX_/__X
@@ -65,6 +65,6 @@ $(READY): pyproject.toml constraints.txt
 	$(INSTALL) -e '.[dev]'
 	@touch $@
 
-$(READY_TO_DRAW): $(READY)
-	$(INSTALL) -e '.[study]'
+$(READY_WITH_EXTRAS): $(READY)
+	$(INSTALL) -e '.[study,cluster]'
 	@touch $@

@@ -13,7 +13,7 @@ from pathlib import Path
 import psutil
 
 from golf_harness.judging.judge import Judge
-from golf_harness.problem.folder import load_problem
+from golf_harness.problem.finding import load_problem
 from golf_harness.running.interpreters import clean_environment
 
 GOLF = [sys.executable, "-m", "golf_tools"]

@@ -8,7 +8,7 @@ import time
 from pathlib import Path
 
 from golf_harness.judging.judge import Judge
-from golf_harness.problem.folder import load_problem
+from golf_harness.problem.finding import load_problem
 from golf_tools.minify import minify
 from golf_tools.packing.pack import pack
 

@@ -6,12 +6,15 @@ from pathlib import Path
 
 from .judging.results import Result
 from .problem.files import read_source
-from .problem.folder import load_problem
+from .problem.finding import load_place, load_problem
+from .problem.folder import Problem
 
 
 def solutions(problem: str | os.PathLike[str] = ".") -> list[Path]:
-    """The candidates of the problem folder at or above `problem`."""
-    return load_problem(Path(problem)).solutions()
+    """The candidates of the problem folder, or the whole workspace, at or above `problem`."""
+    place = load_place(Path(problem))
+    problems = [place] if isinstance(place, Problem) else map(place.problem, place.names())
+    return [path for each in problems for path in each.solutions()]
 
 
 def check(
@@ -33,7 +36,8 @@ def check(
         source, name, near = program, "", Path()
     else:
         source, name, near = read_source(Path(program)), Path(program).name, Path(program).parent
-    with Judge(load_problem(Path(problem or near)), [python] if python else [], seed) as judge:
+    file = None if isinstance(program, bytes) else Path(program)
+    with Judge(load_problem(Path(problem or near), file), [python] if python else [], seed) as judge:
         for interpreter in judge.pythons:
             result = judge.check(source, interpreter, name=name, fresh=fresh)
             if interpreter.caveat:

@@ -18,6 +18,7 @@ from golf_harness.running.interpreters import Interpreter
 
 from .minify import minify
 from .packing.pack import pack
+from .packing.unwrapping import unpack
 
 _TOOLS = Path(__file__).parent
 
@@ -29,6 +30,14 @@ class Form:
     treatment: str = ""
     packed_from: bytes | None = None
     """Set on a boldly packed form, which has a careful twin."""
+
+    @property
+    def is_packed(self) -> bool:
+        return self.treatment.endswith("packed")
+
+    @property
+    def unpacked(self) -> bytes:
+        return unpack(self.source) if self.is_packed else self.source
 
     @property
     def origin(self) -> str:
@@ -59,6 +68,8 @@ class Forms:
         )
         if self.cache and (kept := self.cache.get(key)):
             return kept[0]
+        if self.cache:
+            self.cache.before_work()
         made = make()
         if self.cache:
             self.cache.put(key, made)

@@ -12,7 +12,7 @@ from ..problem.cases import Cases
 from ..problem.files import read_saved_text, read_source, shown
 from ..problem.folder import Problem, with_neighbours
 from ..problem.input import Input, as_text
-from ..problem.samples import Sample, find_samples
+from ..problem.samples import Sample
 from ..running.drivers import Driver
 from . import drawing
 
@@ -30,7 +30,7 @@ LAYOUT_SAMPLES = 4
 
 def _samples_of(problem: Problem, driver: Driver, cases: Cases) -> tuple[list[Sample], list[Path], bool]:
     """With the files that are not used, and whether this is a problem with no input."""
-    files = find_samples(problem.root, takes_tables=driver.joins)
+    files = problem.sample_files()
     samples, unfit = driver.samples(files)
     if package := problem.package:
         samples = [replace(sample, flags=package.flags(sample.path)) for sample in samples]
@@ -66,7 +66,7 @@ class Inputs:
         ]
         if not (found or cases.has_cases or cases.stress):
             raise ProblemError(
-                f"{problem.root}: no inputs at all; "
+                f"{problem.root if problem.has_folder else problem.name}: no inputs at all; "
                 f"add samples/NAME.{'json' if driver.joins else 'in'}, "
                 "or a strategy or every_case() in cases.py" + "".join(f". {note}" for note in self.notes)
             )

@@ -38,7 +38,10 @@ class Judge:
         pythons: Sequence[str] = (),
         seed: int | None = None,
         progress: Progress = no_progress,
+        runner: Runner | None = None,
     ) -> None:
+        """A `runner` that is given stays open, and its servers serve the next problem too."""
+        self._owns_runner = runner is None
         self.problem, self.progress = problem, progress
         if problem.package:
             problem.package.require_supported()
@@ -51,7 +54,7 @@ class Judge:
         self.inputs = Inputs(problem, self.driver, self.cases, seed, lambda: self._folder("hypothesis"))
         self._reference = problem.reference and read_bytes(problem.reference)
         _ = self.cases.fingerprint  # of the files as they are now
-        self.runner = Runner()
+        self.runner = runner or Runner()
         with contextlib.ExitStack() as on_failure:
             on_failure.callback(self.close)
             self.comparison = self._comparison()
@@ -104,7 +107,7 @@ class Judge:
         self.close()
 
     def close(self) -> None:
-        self.runner.close()
+        self.runner.close() if self._owns_runner else self.runner.forget_scripts()
         self.cache.close()
 
     def trial(
@@ -131,7 +134,7 @@ class Judge:
 
         `brief` reports a failure as it comes, without looking for a smaller one or saving it.
         """
-        self.oracle.recalls &= not fresh
+        self.cache.recalls &= not fresh
         self.oracle.hold_to(self.inputs.samples, self.progress)
         trial = self.trial(source, python, fresh=fresh, confined=confined)
         limit, metric = self.problem.config.source, self.problem.metric

@@ -67,8 +67,6 @@ class Oracle:
         self._recalled_files: set[Path] = set()
         self.quickest = 0.0
         """The least time on the clock that the reference has taken."""
-        self.recalls = True
-        """Whether to use the answers that earlier runs kept."""
         # A reference is written to be read, so it need not meet the limits that candidates must.
         self._limits = Limits(
             max(LEAST_SECONDS, 5 * self._config.time), max(2048, self._config.memory), 256 * MIB
@@ -170,7 +168,7 @@ class Oracle:
     def _ask_reference(self, text: bytes, origin: str) -> bytes:
         assert self._reference and self._python
         key, started = digest(self._key, text), time.monotonic()
-        if self.recalls and (kept := self._cache.get(key)):
+        if kept := self._cache.get(key):
             self._recalled_files.update(kept[1])
             return kept[0]
         run = self._runner.run(

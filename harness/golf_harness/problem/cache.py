@@ -11,7 +11,7 @@ import os
 import sqlite3
 import threading
 import time
-from collections.abc import Collection
+from collections.abc import Collection, Iterable
 from functools import cache
 from pathlib import Path
 from typing import Any
@@ -48,9 +48,13 @@ def code_digest(package: Path = _HARNESS) -> str:
     return digest(*(path.read_bytes() for path in sorted(package.rglob("*.py"))))
 
 
+class NotCachedError(Exception):
+    """From a cache that is only looked into."""
+
+
 class Cache:
-    def __init__(self, store: Store) -> None:
-        self._store = store
+    def __init__(self, store: Store, *, recalls: bool = True, only_looks: bool = False) -> None:
+        self._store, self.recalls, self._only_looks = store, recalls, only_looks
         self._began = time.time_ns()
         self._file_digest = cache(file_digest)
         self._lock = threading.Lock()
@@ -81,22 +85,28 @@ class Cache:
 
     def get(self, key: str) -> tuple[bytes, list[Path]] | None:
         """The value, and the files that it depends on."""
-        row = self._execute("select files, value, seal from entries where key = ?", key)
+        row = self.recalls and self._execute("select files, value, seal from entries where key = ?", key)
         if not row or row[2] != digest(code_digest(), key, *row[:2]):
             return None
         files = {Path(name): content for name, content in json.loads(row[0]).items()}
         is_current = all(self._file_digest(path) == content for path, content in files.items())
         return (row[1], list(files)) if is_current else None
 
+    def has_changed(self, paths: Iterable[Path]) -> bool:
+        """A file edited since this cache was opened may have been read before the edit."""
+        return any(os.path.exists(path) and os.path.getctime(path) * 1e9 > self._began for path in paths)
+
+    def before_work(self) -> None:
+        if self._only_looks:
+            raise NotCachedError
+
     def put(self, key: str, value: bytes, depends_on: Collection[Path] = ()) -> None:
         files = json.dumps({str(path): self._file_digest(path) for path in depends_on})
-        with contextlib.suppress(OSError):
-            # One edited since we began may have been read before the edit.
-            if not any(path.exists() and path.stat().st_ctime_ns > self._began for path in depends_on):
-                seal = digest(code_digest(), key, files, value)
-                self._execute(
-                    "replace into entries values (?, ?, ?, ?)", key, files, value, seal, may_create=True
-                )
+        if not self.has_changed(depends_on):
+            seal = digest(code_digest(), key, files, value)
+            self._execute(
+                "replace into entries values (?, ?, ?, ?)", key, files, value, seal, may_create=True
+            )
 
     def close(self) -> None:
         with self._lock:

@@ -58,8 +58,12 @@ def _is_limit(value: Any) -> bool:
     return _is_number(value) and 0 < value < 1e8
 
 
-def _is_pythons(value: object) -> bool:
+def _is_texts(value: object) -> bool:
     return _is_text(value) or (isinstance(value, list) and value != [] and all(map(_is_text, value)))
+
+
+def _is_pattern(value: Any) -> bool:
+    return _is_text(value) and "{name}" in value and not value.startswith("/")
 
 
 _Kind = tuple[Callable[[Any], bool], str]
@@ -78,8 +82,15 @@ _KEYS: dict[str, _Kind] = {
     "limits.source": (lambda value: type(value) is int and value > 0, "a whole number above 0"),
     "limits.time": (_is_limit, "a number of seconds above 0"),
     "limits.memory": (_is_limit, "a number of MiB above 0"),
-    "judge.python": (_is_pythons, 'a version, command or path in quotes, like "3.10", or a list of them'),
+    "judge.python": (_is_texts, 'a version, command or path in quotes, like "3.10", or a list of them'),
     "limits.output": (_is_limit, "a number of MiB above 0"),
+    "workspace.samples": (_is_pattern, 'a path with {name} in it, like "tasks/{name}.json"'),
+    "workspace.solutions": (
+        lambda value: (
+            _is_texts(value) and all(map(_is_pattern, [value] if isinstance(value, str) else value))
+        ),
+        'a path with {name} in it, like "solutions/{name}.py", or a list of them',
+    ),
     "judge.venue": _one_of(*VENUES),
     "judge.input": _one_of("stdin", "argv", "call"),
     "judge.function": (lambda value: isinstance(value, str) and value.isidentifier(), "a name in quotes"),
@@ -90,7 +101,7 @@ _KEYS: dict[str, _Kind] = {
     "judge.allow_crash": _FLAG,
     "judge.score": _one_of("bytes", "chars"),
 }
-_TABLES = ("limits", "judge")
+_TABLES = ("limits", "judge", "workspace")
 
 
 def _nearest_key(key: str) -> str:
@@ -118,7 +129,10 @@ def _settings(document: dict[str, Any]) -> dict[str, Any]:
         is_valid, wanted = _KEYS[key]
         if not is_valid(value):
             raise ValueError(f"{key} must be {wanted}, not {value!r}")
-    return {key.rpartition(".")[2]: value for key, value in flat.items()}
+    settings = {
+        key.rpartition(".")[2]: value for key, value in flat.items() if not key.startswith("workspace.")
+    }
+    return settings | {key: document[key] for key in ("workspace",) if key in document}
 
 
 def read_settings(path: Path) -> dict[str, Any]:

@@ -5,20 +5,31 @@ import re
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
+from typing import NamedTuple
 
 from ..errors import ProblemError
-from .config import Config, configure, read_settings
+from .config import Config
 from .files import read_bytes, shown
 from .kattis import Package
 from .metric import METRICS, Metric
-from .samples import has_samples
+from .samples import SampleFiles, find_samples, listed_samples
 from .store import Store
+
+
+class Listing(NamedTuple):
+    name: str
+    candidates: tuple[Path, ...]
+    """Beside those in a folder of its own."""
+    samples: tuple[Path, ...] | None = None
+    """For a problem that has no folder of its own."""
 
 
 @dataclass(frozen=True)
 class Problem:
     root: Path
     config: Config
+    listing: Listing | None = None
+    """For a problem of a workspace."""
 
     @property
     def metric(self) -> Metric:
@@ -26,19 +37,39 @@ class Problem:
 
     @property
     def name(self) -> str:
-        return self.config.name or self.root.name
+        return self.listing.name if self.listing else self.config.name or self.root.name
 
     @property
     def store(self) -> Store:
-        return Store(self.root / ".golf")
+        return Store(self.root / ".golf" if self.has_folder else self.root / ".golf/problems" / self.name)
 
     @cached_property
     def package(self) -> Package | None:
-        return Package(self.root) if (self.root / "problem.yaml").exists() else None
+        return Package(self.root) if self.has_folder and (self.root / "problem.yaml").exists() else None
+
+    @property
+    def has_folder(self) -> bool:
+        return self.listing is None or self.listing.samples is None
 
     def solutions(self) -> list[Path]:
-        paths = (self.root / "solutions").glob("*.py")
-        return sorted(path for path in paths if not path.name.startswith(".") and not path.is_dir())
+        paths = [*(self.root / "solutions").glob("*.py")] if self.has_folder else []
+        own = (path for path in paths if not path.name.startswith(".") and not path.is_dir())
+        return sorted({*own, *(self.listing.candidates if self.listing else ())})
+
+    def sample_files(self) -> SampleFiles:
+        if self.listing and self.listing.samples is not None:
+            return listed_samples(self.listing.samples)
+        return find_samples(self.root, takes_tables=self.config.input != "stdin")
+
+    def files(self) -> list[Path]:
+        """All that it is made of, but for golf.toml and what its own code opens."""
+        samples = self.sample_files()
+        return [
+            *samples.paths,
+            *samples.unused,
+            *filter(None, (self.reference, self.cases)),
+            *(self.package.files() if self.package else ()),
+        ]
 
     @property
     def reference(self) -> Path | None:
@@ -49,47 +80,16 @@ class Problem:
         return self._file("cases", self.config.cases)
 
     def _file(self, role: str, configured: str | None) -> Path | None:
-        path = self.root / (configured or f"{role}.py")
+        if not self.has_folder:
+            own = self.root / configured.replace("{name}", self.name) if configured else None
+            if own is None or ("{name}" in (configured or "") and not os.path.lexists(own)):
+                return None
+        path = self.root / (configured or f"{role}.py").replace("{name}", self.name)
         if path.is_file():
             return path
         if configured or path.is_symlink():
             raise ProblemError(f"{shown(path)}: no such file, though golf.toml or a link names it as {role}")
         return None
-
-
-def read_problem(root: Path) -> Problem:
-    package = Package(root).settings if (root / "problem.yaml").exists() else {}
-    return Problem(root, configure(read_settings(root / "golf.toml"), package))
-
-
-def _is_problem(folder: Path) -> bool:
-    # reference.py is also a fine name for a file in a problem's reference/ or solutions/.
-    if (folder / "golf.toml").exists() or (folder / "problem.yaml").exists():
-        return True
-    if folder.name in ("solutions", "reference") and _is_problem(folder.parent):
-        return False
-    return has_samples(folder) or (folder / "reference.py").is_file()
-
-
-def find_problem(start: Path) -> Problem | None:
-    """The nearest problem folder at or above `start`."""
-    start = Path(os.path.abspath(start))
-    if not start.is_dir():
-        raise ProblemError(f"{shown(start)}: no such directory")
-    root = next(filter(_is_problem, [start, *start.parents]), None)
-    if root is None and ((start / "solutions").is_dir() or (start / "cases.py").is_file()):
-        root = start
-    return read_problem(root) if root else None
-
-
-def load_problem(start: Path) -> Problem:
-    problem = find_problem(start)
-    if problem is None:
-        raise ProblemError(
-            f"{os.path.abspath(start)}: no golf.toml, reference.py or samples here or above; "
-            "`golf new DIR` starts a problem folder"
-        )
-    return problem
 
 
 def imported_names(script: Path) -> list[str]:

@@ -1,6 +1,7 @@
 """A Kattis problem package, in the legacy format or a later one: its limits, flags and validators."""
 
 import contextlib
+import os
 import re
 from functools import cache, cached_property
 from pathlib import Path
@@ -100,6 +101,22 @@ class Package:
                 name.get("en") or next(iter(name.values())) if isinstance(name, dict) else name
             )
         return settings
+
+    def files(self) -> list[Path]:
+        """Those that bear on a verdict, the tests apart."""
+        found = [self._path, self.root / ".timelimit"]
+        found += (path for each in self.validators for path in (each, *each.rglob("*")))
+        for folder, folders, names in os.walk(self.root / "data", followlinks=True):
+            folders[:] = [
+                name
+                for name in folders
+                if not Path(folder).resolve().is_relative_to(Path(folder, name).resolve())
+            ]
+            found += (
+                Path(folder, name) for name in names if name.endswith(".yaml") or folder.endswith(".files")
+            )
+        found += self.root.glob("include/*/*")
+        return sorted(path for path in found if path.is_file())
 
     def with_constants(self, text: str) -> str:
         constants = self._table("constants")

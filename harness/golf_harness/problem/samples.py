@@ -4,7 +4,7 @@ import itertools
 import os
 import re
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
@@ -150,6 +150,24 @@ def find_samples(root: Path, takes_tables: bool = False) -> SampleFiles:
             for path in found.add(paths, is_kattis):
                 if is_dedicated or _LOOKS_LIKE_A_TEST.search(str(path.relative_to(home))):
                     found.unused.append(path)
+    return found
+
+
+def listed_samples(paths: Iterable[Path]) -> SampleFiles:
+    """From files and folders that a pattern has named. An input brings its answer along."""
+    found = SampleFiles()
+    by_folder: defaultdict[Path, list[Path]] = defaultdict(list)
+    for path in paths:
+        if path.is_dir():
+            for listing in _listings(path, False, set()):
+                found.unused += found.add([each for each in listing if not _NO_DATA.fullmatch(each.name)])
+        else:
+            others = (
+                path.with_suffix(suffix) for suffix in (".in", ".out", ".ans") if _NAME.fullmatch(path.name)
+            )
+            by_folder[path.parent] += [path, *filter(Path.exists, others)]
+    for listing in by_folder.values():
+        found.unused += found.add(sorted(set(listing)))
     return found
 
 

@@ -1,6 +1,6 @@
 """Each site's rules, as a row of data. docs/venues.md says which of them are unconfirmed."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -15,6 +15,8 @@ class Venue:
     """The units that are ranked apart from each other."""
     full_points: int | None = None
     """A solution earns so many, less its size."""
+    relative_points: Callable[[int, int], int] | None = None
+    """From the best known size and one's own."""
 
     is_piped: bool = False
     """The source arrives on stdin, as in `python -u -`."""
@@ -36,6 +38,11 @@ class Venue:
     """How a tolerance is applied: one of `judging.rules.CLOSENESS`."""
     compare_with_tolerance: str | None = None
 
+    def points(self, size: int, best: int | None) -> int | None:
+        if self.full_points:
+            return max(1, self.full_points - size)
+        return self.relative_points(min(best, size), size) if self.relative_points and best and size else None
+
 
 VENUES = {
     "code.golf": Venue(
@@ -49,6 +56,7 @@ VENUES = {
             "source": 131_071,
             "output": 131_072 / _MIB,
         },
+        relative_points=lambda best, own: (2000 * best + own) // (2 * own),
         boards=("bytes", "chars"),
         is_piped=True,
         takes_only_text=True,
@@ -77,6 +85,7 @@ VENUES = {
             "output": 1_000_000 / _MIB,
         },
         has_only_stdlib=True,
+        relative_points=lambda best, own: 10_000 * best // own,
         locale="C",
         counts_sleep=True,
         shares_time=True,

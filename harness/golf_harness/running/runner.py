@@ -135,6 +135,14 @@ class Runner:
             path for path in sources if not str(path).startswith(LIBRARY_FOLDERS)
         }, b"?" not in self._opened
 
+    def forget_scripts(self) -> None:
+        with self._lock:
+            for key in [key for key in self._idle if key[2]]:
+                for server in self._idle.pop(key):
+                    self._servers.remove(server)
+                    server.close()
+            self._opened.clear()
+
     def close(self) -> None:
         with self._lock:
             self._stopping = True

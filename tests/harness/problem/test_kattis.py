@@ -6,7 +6,7 @@ import pytest
 
 from golf_harness import check
 from golf_harness.errors import ProblemError
-from golf_harness.problem.folder import load_problem
+from golf_harness.problem.finding import load_problem
 
 NEW = "problem_format_version: 2025-09\n"
 TEST = {"data/secret/g/1.in": "", "data/secret/g/1.ans": "Yes 100\n"}

@@ -6,7 +6,7 @@ import pytest
 
 from golf_harness import check
 from golf_harness.judging.judge import Judge
-from golf_harness.problem.folder import load_problem
+from golf_harness.problem.finding import load_problem
 
 HERE = f"python='{sys.executable}'"
 GRID = {"samples/t.json": '[{"input": [[1, 0]], "output": [[0, 1]]}]'}

@@ -6,7 +6,7 @@ import sys
 import pytest
 
 from golf_harness.judging.judge import Judge
-from golf_harness.problem.folder import load_problem
+from golf_harness.problem.finding import load_problem
 from golf_harness.problem.venues import VENUES
 
 

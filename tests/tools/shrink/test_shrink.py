@@ -9,7 +9,7 @@ import psutil
 import pytest
 
 from golf_harness.judging.judge import Judge
-from golf_harness.problem.folder import load_problem
+from golf_harness.problem.finding import load_problem
 from golf_harness.running.drivers import Driver
 from golf_harness.running.interpreters import running_python
 from golf_tools.shrink.branches import find_branches

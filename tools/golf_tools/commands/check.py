@@ -7,38 +7,13 @@ import click
 
 from golf_harness import Result
 from golf_harness.problem.files import read_source, shown
-from golf_harness.problem.folder import Problem, load_problem
-from golf_harness.problem.metric import count_characters
+from golf_harness.problem.finding import load_place, load_problem
+from golf_harness.problem.folder import Problem
+from golf_harness.problem.workspace import Workspace
 
 from . import common
 from .display import table
-from .reporting import introduce, judge_file
-
-
-def _as_json(file: str, source: bytes, result: Result, seed: int) -> dict[str, object]:
-    example = result.counterexample
-    parts = ("input", "expected", "actual", "stderr")
-    return {
-        "file": file,
-        "bytes": len(source),
-        "python": result.python,
-        "verdict": result.verdict,
-        "exhaustive": result.exhaustive,
-        "counterexample": example
-        and {part: getattr(example, part).decode(errors="replace") for part in parts}
-        | (
-            {"earlier": [call.decode(errors="replace") for call in example.earlier]}
-            if example.earlier
-            else {}
-        ),
-        "chars": count_characters(source),
-        "score": result.size,
-        "seconds": round(result.seconds, 3),
-        "memory": round(result.memory, 1),
-        "detail": result.detail,
-        "notes": result.notes,
-        "seed": seed,
-    }
+from .reporting import introduce, json_row, judge_file
 
 
 @click.command()
@@ -53,33 +28,41 @@ def _as_json(file: str, source: bytes, result: Result, seed: int) -> dict[str, o
 @click.option(
     "--thorough", is_flag=True, help="Also run each case alone in each layout, and draw ten times more."
 )
-@click.option("--fresh", is_flag=True, help="Start a new process for each run, instead of forking.")
+@click.option("--fresh", is_flag=True, help="Ignore the cache, and start a new process for each run.")
+@common.only_option
 def command(
     files: tuple[Path, ...],
     as_json: bool,
     pythons: tuple[str, ...],
     seed: int | None,
     watch: bool,
+    only: tuple[str, ...],
     **options: bool,
 ) -> int:
     """Judge candidates (default: all of solutions/)."""
+    if watch and as_json:
+        raise click.UsageError("--json prints one object, so it does not go with --watch")
+    if not files and isinstance(place := load_place(Path()), Workspace):
+        from ..contest.survey import Contest, Terms
+        from .workspace import check_all, watch_all
+
+        contest, terms = Contest(place, only), Terms(place.store, pythons, seed, recalls=not options["fresh"])
+        return watch_all(contest, terms, options) if watch else check_all(contest, terms, options, as_json)
     if watch:
-        if as_json:
-            raise click.UsageError("--json prints one object, so it does not go with --watch")
         from .watch import Watcher
 
         problem, *others = common.by_problem(files) if files else [load_problem(Path())]
         if others:
             raise click.UsageError("--watch follows one problem, and these files belong to several")
-        Watcher(problem.root, files, pythons, seed, options).run()
+        Watcher(problem, files, pythons, seed, options).run()
         return 0
-    groups = common.by_problem(files)
+    groups = common.chosen(common.by_problem(files), only)
     sources = {path: read_source(path) for paths in groups.values() for path in paths}
     rows: dict[Path, list[dict[str, object]]] = {}
     for problem, paths in groups.items():
         ordered = paths if files else sorted(paths, key=lambda path: problem.metric.size(sources[path]))
         rows |= _check(problem, {path: sources[path] for path in ordered}, as_json, pythons, seed, options)
-    listed = [row for path in (dict.fromkeys(files) or sources) for row in rows[path]]
+    listed = [row for path in (dict.fromkeys(files) or sources) for row in rows.get(path, ())]
     if as_json:
         click.echo(json.dumps({"results": listed}))
     return int(any(row["verdict"] != "AC" for row in listed))
@@ -112,6 +95,6 @@ def _check(
             numbers=[problem.config.score],
         )
     return {
-        path: [_as_json(shown(path), sources[path], result, judge.inputs.seed) for result in row]
+        path: [json_row(problem, path, sources[path], result, judge.inputs.seed) for result in row]
         for path, row in results.items()
     }

@@ -14,7 +14,7 @@ from golf_harness import ProblemError
 from .common import directory_option
 from .display import harmless
 
-COMMANDS = ("new", "check", "size", "minify", "shrink", "fill", "pack", "unpack", "submission")
+COMMANDS = ("new", "check", "size", "score", "minify", "shrink", "fill", "pack", "unpack", "submission")
 
 
 class LazyGroup(click.Group):

@@ -6,7 +6,8 @@ import os
 import shutil
 import sys
 import time
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from functools import cache
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -14,7 +15,9 @@ import click
 
 from golf_harness import ProblemError, Result
 from golf_harness.problem.files import shown
-from golf_harness.problem.folder import Problem, find_problem, load_problem
+from golf_harness.problem.finding import Place, find_place, load_place, load_problem, problem_in
+from golf_harness.problem.folder import Problem
+from golf_harness.problem.workspace import Workspace, select
 from golf_harness.running.drivers import driver_for
 from golf_harness.running.interpreters import Interpreter, find_python, pythons_for, running_python
 
@@ -65,6 +68,11 @@ time_option = click.option(
     help="The budget. Default 60.",
 )
 json_option = click.option("--json", "as_json", is_flag=True, help="Print one JSON object.")
+
+only_option = click.option(
+    "--only", multiple=True, metavar="GLOB", help="Just the problems so named. Repeatable."
+)
+fresh_option = click.option("--fresh", is_flag=True, help="Ignore what earlier runs have cached.")
 
 keep_option = click.option(
     "--keep", multiple=True, metavar="NAME", help="A global that is called from outside. Repeatable."
@@ -138,30 +146,38 @@ def open_judge(
     return Judge(problem, pythons, seed, judging_progress(show, problem.name))
 
 
-def nearby_problem(file: Path) -> Problem | None:
-    """A candidate's own problem, unless -C names one. For another file, the current directory's first."""
+@cache
+def _place(folder: Path) -> Place | None:
+    return find_place(folder) if folder.is_dir() else None
+
+
+def _nearby_place(file: Path) -> Place | None:
+    """A candidate's own, unless -C names one. For another file, the current directory's first."""
     context = click.get_current_context(silent=True)
-    here = find_problem(Path())
+    here = _place(Path.cwd())
     if here and context and _STARTED_IN in context.meta:
         return here
-    own = find_problem(file.parent) if file.parent.is_dir() else None
-    is_candidate = own and Path(os.path.abspath(file)).is_relative_to(own.root / "solutions")
-    return own if is_candidate else here or own
+    path = Path(os.path.abspath(file))
+    own = _place(path.parent)
+    if isinstance(own, Workspace):
+        return own if path in own.owners else here or own
+    return own if own and path.is_relative_to(own.root / "solutions") else here or own
 
 
-def kept_names(problem: Problem | None, named: Sequence[str], source: bytes) -> tuple[str, ...]:
-    for name in named:
-        if not name.isidentifier() or not (name.encode() in source or b"exec" in source):
-            raise ProblemError(f"--keep {name}: the program has no such name")
-    return (*named, *(driver_for(problem.config).kept if problem else ()))
+def nearby_problem(file: Path) -> Problem | None:
+    """For commands that need only settings, which a workspace has for any file."""
+    place = _nearby_place(file)
+    if isinstance(place, Workspace):
+        return place.problem(name) if (name := place.owner_of(file)) else Problem(place.root, place.config)
+    return place
 
 
 def problem_for(file: Path) -> Problem:
-    return nearby_problem(file) or load_problem(Path())
+    return problem_in(_nearby_place(file) or load_place(Path()), file)
 
 
 def by_problem(
-    files: tuple[Path, ...], find: Callable[[Path], Problem] = problem_for
+    files: Sequence[Path], find: Callable[[Path], Problem] = problem_for
 ) -> dict[Problem, list[Path]]:
     """The named files, or else the candidates of the problem here."""
     groups: dict[Problem, list[Path]] = {}
@@ -175,6 +191,32 @@ def by_problem(
                 f"{shown(problem.root / 'solutions')}: no candidates (*.py) here; add or name one"
             )
     return groups
+
+
+def chosen(groups: dict[Problem, list[Path]], only: Sequence[str]) -> dict[Problem, list[Path]]:
+    names = select([problem.name for problem in groups], only)
+    return {problem: paths for problem, paths in groups.items() if problem.name in names}
+
+
+def some_of(names: Sequence[str], most: int = 12) -> str:
+    return ", ".join(names[:most]) + f" and {len(names) - most:,} more" * (len(names) > most)
+
+
+def note_strays(place: Place) -> None:
+    if isinstance(place, Workspace) and place.strays:
+        note(f"Passed over, since no problem has such a name: {some_of([*map(shown, place.strays)])}")
+
+
+def note_broken(broken: Mapping[str, str]) -> None:
+    for name in sorted(broken):
+        note(f"golf: {name}: {broken[name]}")
+
+
+def kept_names(problem: Problem | None, named: Sequence[str], source: bytes) -> tuple[str, ...]:
+    for name in named:
+        if not name.isidentifier() or not (name.encode() in source or b"exec" in source):
+            raise ProblemError(f"--keep {name}: the program has no such name")
+    return (*named, *(driver_for(problem.config).kept if problem else ()))
 
 
 def target_python(python: str | None, file: Path) -> tuple[Interpreter, Problem | None]:

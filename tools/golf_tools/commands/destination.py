@@ -10,7 +10,7 @@ import click
 
 from golf_harness import ProblemError
 from golf_harness.problem.files import read_bytes, shown, write_atomically
-from golf_harness.problem.folder import Problem
+from golf_harness.problem.finding import Place
 from golf_harness.problem.store import Store
 
 from . import common
@@ -33,7 +33,7 @@ def _to_stdout(source: bytes) -> None:
 class Destination:
     """Make it before the work: that is when it refuses a file that could not be written."""
 
-    def __init__(self, output: Path | None, problem: Problem | None) -> None:
+    def __init__(self, output: Path | None, problem: Place | None) -> None:
         self.path = None if output is None or str(output) in _STDOUT else output
         self._store = problem.store if problem else _user_store()
         if self.path:

@@ -155,16 +155,11 @@ def details(file: Path, result: Result, judge: "Judge", python: str = "python3")
 
 
 def table(header: Sequence[str], rows: Sequence[Sequence[str]], numbers: Sequence[str] = ()) -> None:
-    from rich.console import Console
-    from rich.table import Table
-    from rich.text import Text
-
-    grid = Table(box=None, pad_edge=False)
-    for title in header:
-        grid.add_column(Text(title), justify="right" if title in numbers else "left", overflow="fold")
-    for row in rows:
-        grid.add_row(*(Text(harmless(cell)) for cell in row))
-    console = Console()
-    if not console.is_terminal:
-        console.width = 1000  # a pipe has no edge to wrap at
-    console.print(grid)
+    lines = [[*map(harmless, row)] for row in (header, *rows)]
+    widths = [max(map(len, column)) for column in zip(*lines, strict=True)]
+    for line in lines:
+        cells = (
+            cell.rjust(width) if title in numbers else cell.ljust(width)
+            for title, cell, width in zip(header, line, widths, strict=True)
+        )
+        click.secho("  ".join(cells).rstrip(), bold=line is lines[0] or None)

@@ -32,7 +32,7 @@ def as_grid(value: object) -> Grid | None:
     return [[*map(int, row)] for row in value]
 
 
-def _read(text: bytes) -> Grid | None:
+def read_grid(text: bytes) -> Grid | None:
     try:
         return as_grid(json.loads(text))
     except (ValueError, RecursionError):
@@ -60,7 +60,7 @@ def _picture(title: str, grid: Grid, other: Grid | None) -> list[str]:
 
 def side_by_side(example: Counterexample) -> list[str]:
     """Nothing unless the input and the expected result are grids."""
-    given, expected, actual = map(_read, (example.input, example.expected, example.actual))
+    given, expected, actual = map(read_grid, (example.input, example.expected, example.actual))
     if not (given and expected):
         return []
     pictures = [_picture("input", given, None), _picture("expected", expected, actual)]

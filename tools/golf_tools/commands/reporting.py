@@ -6,6 +6,8 @@ from pathlib import Path
 from golf_harness.judging.judge import Judge
 from golf_harness.judging.results import Result
 from golf_harness.problem.files import shown
+from golf_harness.problem.folder import Problem
+from golf_harness.problem.metric import count_characters
 
 from . import common
 from .display import details, headline, sizes
@@ -32,3 +34,30 @@ def judge_file(
     if all(results) and (copy := judge.best.keep_if_shortest(source)):
         common.note(f"    The shortest so far. A copy is in {shown(copy)}")
     return results
+
+
+def json_row(problem: Problem, file: Path, source: bytes, result: Result, seed: int) -> dict[str, object]:
+    example = result.counterexample
+    parts = ("input", "expected", "actual", "stderr")
+    return {
+        **({"problem": problem.name} if problem.listing else {}),
+        "file": shown(file),
+        "bytes": len(source),
+        "python": result.python,
+        "verdict": result.verdict,
+        "exhaustive": result.exhaustive,
+        "counterexample": example
+        and {part: getattr(example, part).decode(errors="replace") for part in parts}
+        | (
+            {"earlier": [call.decode(errors="replace") for call in example.earlier]}
+            if example.earlier
+            else {}
+        ),
+        "chars": count_characters(source),
+        "score": result.size,
+        "seconds": round(result.seconds, 3),
+        "memory": round(result.memory, 1),
+        "detail": result.detail,
+        "notes": result.notes,
+        "seed": seed,
+    }

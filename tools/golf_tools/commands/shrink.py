@@ -25,19 +25,42 @@ MOST_STEPS_SHOWN = 25
 
 @click.command("shrink")
 @common.directory_option
-@click.argument("file", type=common.ProgramPath())
+@click.argument("file", type=common.ProgramPath(), required=False)
 @common.output_option
 @common.time_option
 @common.seed_option
 @click.option("--no-expressions", is_flag=True, help="Do not search for shorter expressions by enumeration.")
 @click.option("--packed", is_flag=True, help="Count the size after packing.")
+@click.option(
+    "--all", "everything", is_flag=True, help="Share the time among all problems. -o names a folder."
+)
+@common.only_option
+@click.option("--scheduler", metavar="ADDRESS", help="With --all: search on this Dask cluster.")
 def command(
-    file: Path, output: Path | None, seconds: float, seed: int | None, no_expressions: bool, packed: bool
+    file: Path | None,
+    output: Path | None,
+    seconds: float,
+    seed: int | None,
+    no_expressions: bool,
+    packed: bool,
+    everything: bool,
+    only: tuple[str, ...],
+    scheduler: str | None,
 ) -> int:
     """Search for a shorter program that the oracle accepts.
 
     Ctrl-C writes the best program confirmed so far.
     """
+    if everything and output and not file:
+        from .shrink_all import shrink_all
+
+        return shrink_all(
+            output, seconds, seed, only, scheduler, use_expressions=not no_expressions, is_packed=packed
+        )
+    if not file or everything or only or scheduler:
+        raise click.UsageError(
+            "give either a FILE, or --all with -o DIR; --only and --scheduler go with --all"
+        )
     source, problem = read_source(file), common.problem_for(file)
     destination = Destination(output, problem)
     if packed and ("deflate" not in problem.config.site.packers or problem.metric != BYTES):

@@ -6,10 +6,13 @@ from typing import Any
 
 import click
 
+from golf_harness import ProblemError
 from golf_harness.problem.config import Config
 from golf_harness.problem.files import read_source, shown
+from golf_harness.problem.finding import load_place
 from golf_harness.problem.folder import Problem
 from golf_harness.problem.metric import count_characters
+from golf_harness.problem.workspace import Workspace
 
 from . import common
 from .display import table
@@ -21,6 +24,7 @@ def _rows(problem: Problem, paths: list[Path]) -> list[dict[str, Any]]:
     sources = {path: read_source(path) for path in paths}
     return [
         {
+            **({"problem": problem.name} if problem.listing else {}),
             "file": shown(path),
             "bytes": len(source),
             "chars": count_characters(source),
@@ -35,14 +39,29 @@ def _rows(problem: Problem, paths: list[Path]) -> list[dict[str, Any]]:
 @click.argument("files", nargs=-1, type=common.ProgramPath(), metavar="[FILE]...")
 @common.directory_option
 @common.json_option
-def command(files: tuple[Path, ...], as_json: bool) -> int:
+@common.only_option
+def command(files: tuple[Path, ...], as_json: bool, only: tuple[str, ...]) -> int:
     """Show sizes against the limit, without running anything."""
-    groups = common.by_problem(files, lambda file: common.nearby_problem(file) or Problem(Path(), Config()))
-    rows = [row for problem, paths in groups.items() for row in _rows(problem, paths)]
-    problem = next(iter(groups))
-    limit = problem.config.source
+    rows, broken = [], {}
+    if not files and isinstance(place := load_place(Path()), Workspace):
+        common.note_strays(place)
+        config = place.config
+        for name in place.names(only):
+            try:
+                problem = place.problem(name)
+                rows += _rows(problem, problem.solutions())
+            except ProblemError as error:
+                broken[name] = str(error)
+    else:
+        groups = common.by_problem(
+            files, lambda file: common.nearby_problem(file) or Problem(Path(), Config())
+        )
+        rows = [
+            row for problem, paths in common.chosen(groups, only).items() for row in _rows(problem, paths)
+        ]
+        config = next(iter(groups)).config
     if as_json:
-        click.echo(json.dumps({"limit": limit, "score": problem.config.score, "results": rows}))
+        click.echo(json.dumps({"limit": config.source, "score": config.score, "results": rows}))
     else:
         numbers = ["bytes", "chars"] + ["left"] * any(row["left"] is not None for row in rows)
         cells = [
@@ -54,4 +73,5 @@ def command(files: tuple[Path, ...], as_json: bool) -> int:
             for row in rows
         ]
         table(["file", *numbers, ""], cells, numbers)
-    return int(any((row["left"] or 0) < 0 for row in rows))
+    common.note_broken(broken)
+    return 2 if broken else int(any((row["left"] or 0) < 0 for row in rows))

@@ -1,7 +1,9 @@
 """golf submission"""
 
+import io
 import os
-from collections.abc import Callable, Iterator
+import zipfile
+from collections.abc import Callable, Iterator, Mapping
 from pathlib import Path
 
 import click
@@ -9,15 +11,19 @@ import click
 from golf_harness import ProblemError, Result
 from golf_harness.judging.judge import Judge
 from golf_harness.problem.files import read_source, shown
-from golf_harness.problem.folder import Problem, load_problem
+from golf_harness.problem.finding import Place, load_place
+from golf_harness.problem.folder import Problem
 from golf_harness.problem.metric import METRICS, Metric
+from golf_harness.problem.workspace import Workspace, select
 
+from ..contest.survey import Contest, Terms
 from ..forms import Form, Forms
 from . import common
 from .destination import Destination
 from .display import harmless
 from .reporting import introduce
 from .waste import pasting_warning, web_form_warning
+from .workspace import survey_standings
 
 
 def _shortest_passing(
@@ -63,13 +69,59 @@ def _submit(
         common.note(warning)
 
 
+def _boards(place: Place, output: Path) -> dict[Metric, Destination]:
+    """A site with several boards gets a file for each."""
+    first = Destination(output, place)
+    boards = {METRICS[place.config.score]: first}
+    for other in (METRICS[unit] for unit in place.config.site.boards if unit != place.config.score):
+        if first.path is None or (output.exists() and not output.is_file()):
+            common.note(f"The best in {other.unit} is written only beside a file.")
+        else:
+            boards[other] = Destination(output.with_name(f"{output.stem}-{other.unit}{output.suffix}"), place)
+    return boards
+
+
+def _zipped(files: Mapping[str, bytes]) -> bytes:
+    """Stored, and with the format's earliest date, so that the same files give the same bytes anywhere."""
+    with zipfile.ZipFile(buffer := io.BytesIO(), "w") as archive:
+        for name, content in files.items():
+            entry = zipfile.ZipInfo(name)
+            entry.external_attr = 0o100644 << 16
+            archive.writestr(entry, content)
+    return buffer.getvalue()
+
+
+def _submit_all(contest: Contest, terms: Terms, output: Path | None) -> int:
+    output = output or contest.place.root / "submission.zip"
+    for board, (metric, destination) in enumerate(_boards(contest.place, output).items()):
+        standings = survey_standings(contest, terms, metric.unit if board else "")
+        files = {f"{name}.py": each.best.source for name, each in standings.items() if each.best}
+        if unsolved := [name for name in contest.names if f"{name}.py" not in files]:
+            common.note(f"Unsolved: {', '.join(unsolved)}")
+        if not files:
+            common.note(f"No problem is solved, so {shown(output)} is left as it was.")
+            break
+        destination.write(_zipped(files))
+        total = sum(map(metric.size, files.values()))
+        solved = f"{len(files):,} of {len(contest.names):,} problems"
+        summary = f"{shown(destination.path or output)}: {solved}, {total:,} {metric.unit}"
+        common.say(harmless(summary), err=destination.path is None)
+    common.note_broken(contest.broken)
+    return 2 if contest.broken else int(not files)
+
+
 @click.command()
 @common.directory_option
 @common.output_option
 @common.seed_option
-def command(output: Path | None, seed: int | None) -> int:
-    """Write the shortest candidate that passes (default: submission.py)."""
-    problem = load_problem(Path())
+@common.only_option
+@common.fresh_option
+def command(output: Path | None, seed: int | None, only: tuple[str, ...], fresh: bool) -> int:
+    """Write the shortest candidate that passes (default: submission.py), or for a workspace a zip of them."""
+    problem = load_place(Path())
+    if isinstance(problem, Workspace):
+        return _submit_all(Contest(problem, only), Terms(problem.store, (), seed, recalls=not fresh), output)
+    select([problem.name], only)
     if output is None:
         output = problem.root / "submission.py"
         protected = [*problem.solutions(), problem.reference, problem.cases]
@@ -77,14 +129,7 @@ def command(output: Path | None, seed: int | None) -> int:
             raise ProblemError(
                 f"{shown(output)}: this is one of the problem's own files; name another with -o"
             )
-    boards = {problem.metric: Destination(output, problem)}
-    for other in (METRICS[unit] for unit in problem.config.site.boards if unit != problem.metric.unit):
-        if boards[problem.metric].path is None or (output.exists() and not output.is_file()):
-            common.note(f"The best program in {other.unit} is written only beside a file.")
-        else:
-            boards[other] = Destination(
-                output.with_name(f"{output.stem}-{other.unit}{output.suffix}"), problem
-            )
+    boards = _boards(problem, output)
     with common.status_line() as show, common.open_judge(problem, show, (), seed) as judge:
         introduce(judge)
         for metric, destination in boards.items():

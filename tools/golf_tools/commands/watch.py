@@ -11,9 +11,9 @@ import watchfiles
 from golf_harness import ProblemError
 from golf_harness.judging.judge import Judge
 from golf_harness.problem.files import read_source, shown
-from golf_harness.problem.folder import read_problem
+from golf_harness.problem.finding import load_problem
+from golf_harness.problem.folder import Problem
 from golf_harness.problem.input import Progress, no_progress
-from golf_harness.problem.samples import find_samples
 
 from . import common
 from .reporting import introduce, judge_file
@@ -37,13 +37,14 @@ def _stamp(path: Path) -> _Stamp:
 class Watcher:
     def __init__(
         self,
-        root: Path,
+        problem: Problem,
         files: Sequence[Path],
         pythons: Sequence[str],
         seed: int | None,
         options: dict[str, bool],
     ) -> None:
-        self._root, self._pythons, self._seed, self._options = root, pythons, seed, options
+        self._problem = problem
+        self._root, self._pythons, self._seed, self._options = problem.root, pythons, seed, options
         self._files = [Path(os.path.abspath(file)) for file in files]
         self._judge: Judge | None = None
         self._problem_stamps: dict[Path, _Stamp] = {}
@@ -53,11 +54,13 @@ class Watcher:
         self._progress: Progress = no_progress
 
     def _candidates(self) -> list[Path]:
-        return self._files or sorted(self._root.glob("solutions/[!.]*.py"))
+        return self._files or self._problem.solutions()
 
     def _problem_files(self) -> Iterator[Path]:
         """What the problem may be made of. Files elsewhere join when the reference or cases.py opens them."""
-        for folder, folders, names in os.walk(self._root):
+        if self._problem.listing:
+            yield (self._root.parent if self._problem.has_folder else self._root) / "golf.toml"
+        for folder, folders, names in os.walk(self._root) if self._problem.has_folder else ():
             skipped = ("solutions", "__pycache__", "venv", "node_modules")
             folders[:] = [name for name in folders if name[0] != "." and name not in skipped]
             for name in names:
@@ -68,7 +71,7 @@ class Watcher:
                 ):
                     yield Path(folder, name)
         with contextlib.suppress(ProblemError):  # samples behind links
-            yield from find_samples(self._root).paths
+            yield from self._problem.files()
 
     def _note_dependencies(self, judge: Judge, since: int) -> None:
         for path in judge.oracle.dependencies()[0] | set(judge.cases.files()):
@@ -93,7 +96,8 @@ class Watcher:
         paths = {*self._problem_stamps, *self._problem_files()} - set(self._files)
         self._problem_stamps = {path: _stamp(path) for path in paths}
         self._loaded_at = time.time_ns()
-        self._judge = Judge(read_problem(self._root), self._pythons, self._seed, self._progress)
+        self._problem = load_problem(self._root, Path(f"{self._problem.name}.py"))
+        self._judge = Judge(self._problem, self._pythons, self._seed, self._progress)
         introduce(self._judge)
 
     def _judge_saved(self, judge: Judge, path: Path, show: Callable[[str], None]) -> None:

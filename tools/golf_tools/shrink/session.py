@@ -42,12 +42,13 @@ class Session:
         *,
         use_expressions: bool = True,
         metric: Metric | None = None,
+        cores: int = 0,
     ) -> None:
         self.judge = judge
         self.metric = metric or judge.problem.metric
         self.notes: list[str] = []
         self.workers = WorkerPool()
-        self._use_expressions = use_expressions
+        self._use_expressions, self._cores = use_expressions, cores or core_count()
         judge.inputs.favour(source)
         self._evidence = Evidence(judge, seconds)
         self._budget = self._evidence.budget
@@ -58,7 +59,7 @@ class Session:
     def seconds_left(self) -> float:
         return self._budget.search_ends - time.monotonic()
 
-    def run(self, warn: Callable[[str], None]) -> None:
+    def run(self, warn: Callable[[str], None], is_start_accepted: bool = False) -> None:
         with self._evidence, self.workers:
             if warning := self._evidence.long_check_warning(self._start.time_a_run()):
                 warn(warning)
@@ -71,12 +72,12 @@ class Session:
                     _ = self._evidence.judged
                 self._search()
                 self._finish()
-            if not self.ledger.basis:
+            if not (self.ledger.basis or is_start_accepted):
                 self.ledger.confirm_start()
 
     def _search(self) -> None:
         job, evidence, ledger = self._job(), self._evidence, self.ledger
-        self.workers.start(job, core_count())
+        self.workers.start(job, self._cores)
         self.workers.tell(MoreTests(evidence.judged))
         # A slow start is tried only on the inputs that refute a variant, and at the end.
         if not evidence.is_slow and (failure := evidence.first_failure(self._start.source, evidence.judged)):

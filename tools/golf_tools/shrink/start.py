@@ -1,5 +1,7 @@
 """The program that a search starts from: whether it is right, how slow, and whether it may be mutated."""
 
+import math
+
 from golf_harness.judging.rejection import rejection
 from golf_harness.judging.results import Result, Verdict
 from golf_harness.judging.saved import SavedInputs
@@ -74,7 +76,7 @@ class Start:
         with self._evidence.budget.on_the_check():
             self.judge.oracle.answer(item)
         for _ in range(2):  # the first run also starts a server
-            if trial.quickest > SLOW_RUN_SECONDS:
+            if trial.quickest == math.inf or SLOW_RUN_SECONDS < trial.quickest < 1:
                 trial.attempt(item, 0)
         self._evidence.is_slow = trial.quickest > SLOW_RUN_SECONDS
         return trial.quickest
@@ -92,6 +94,8 @@ class Start:
                 "the start", [] if self._evidence.is_slow else items[-1:], HASH_SEEDS
             ):
                 raise self._wrong_start(trial, failure)
+            if self.judge.driver.answers_each_case:  # its limit is for one call, and would let a search crawl
+                self.allowed_seconds = min(self.allowed_seconds, max(2, 10 * trial.seconds))
             self.allowed_seconds = max(self.allowed_seconds, trial.seconds)
             aim = max(TIME_MARGIN * self.allowed_seconds, trial.seconds)
             self._evidence.pool.seconds = max(trial.seconds, min(aim, self.judge.inputs.seconds_each))

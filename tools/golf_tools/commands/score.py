@@ -1,0 +1,123 @@
+"""golf score"""
+
+import json
+import math
+from collections.abc import Iterable
+from pathlib import Path
+
+import click
+
+from golf_harness.problem.files import shown
+from golf_harness.problem.finding import load_place
+from golf_harness.problem.folder import Listing, Problem
+
+from ..contest.survey import Contest, Terms
+from ..forms import Form
+from . import common
+from .destination import Destination
+from .display import table
+from .known_sizes import read_known_sizes
+from .page import Line, score_page
+from .workspace import survey_standings
+
+
+def _line(problem: Problem, form: Form | None, best: int | None) -> Line:
+    size = problem.metric.size(form.source) if form else None
+    return Line(problem, form, size, best, None if size is None else problem.config.site.points(size, best))
+
+
+def _as_json(line: Line, against: bool) -> dict[str, object]:
+    form = line.form
+    row = {
+        "name": line.problem.name,
+        "file": form and shown(form.path),
+        "bytes": form and len(form.source),
+        "points": line.points,
+        "score": line.size,
+        "form": form and (form.treatment or "as written"),
+    }
+    return row | ({"best": line.best, "gap": line.gap} if against else {})
+
+
+def _total(values: Iterable[int | None]) -> int | None:
+    known = [value for value in values if value is not None]
+    return sum(known) if known else None
+
+
+def _cells(lines: list[Line], unit: str) -> tuple[list[str], list[list[str]]]:
+    """The header, then the rows and their totals. A column with no value is left out."""
+    numbers = {
+        unit: [line.size for line in lines],
+        "points": [line.points for line in lines],
+        "best": [line.best for line in lines],
+        "to gain": [line.gap for line in lines],
+    }
+    numbers = {
+        title: [*values, total] for title, values in numbers.items() if (total := _total(values)) is not None
+    }
+    solved = f"{sum(bool(line.form) for line in lines):,} of {len(lines):,} solved"
+    names = [(line.problem.name, line.form.origin if line.form else "unsolved") for line in lines] + [
+        ("total", solved)
+    ]
+    rows = [
+        [name, *("" if values[at] is None else f"{values[at]:,}" for values in numbers.values()), origin]
+        for at, (name, origin) in enumerate(names)
+    ]
+    return ["problem", *numbers, "from"], rows
+
+
+@click.command()
+@common.directory_option
+@common.json_option
+@common.only_option
+@click.option(
+    "--against",
+    type=common.ProgramPath(),
+    metavar="FILE.csv",
+    help="Names with best known sizes: sort by the gap.",
+)
+@click.option("--html", type=click.Path(path_type=Path), metavar="FILE", help="Also write a page.")
+@common.fresh_option
+@common.seed_option
+def command(
+    as_json: bool,
+    only: tuple[str, ...],
+    against: Path | None,
+    html: Path | None,
+    fresh: bool,
+    seed: int | None,
+) -> int:
+    """Each problem's shortest passing candidate, as it would be submitted, and the totals."""
+    contest = Contest(place := load_place(Path()), only)
+    page = html and Destination(html, place)
+    known: dict[str, int] = {}
+    if against:
+        known, others = read_known_sizes(against, Contest(place).names)
+        if others:
+            common.note(
+                f"{shown(against)}: passed over, since no problem has such a name: {common.some_of(others)}"
+            )
+        if missing := [name for name in contest.names if name not in known]:
+            common.note(f"{shown(against)}: no size for {common.some_of(missing)}")
+    standings = survey_standings(contest, Terms(place.store, (), seed, recalls=not fresh))
+    lines = [_line(contest.problem(name), standings[name].best, known.get(name)) for name in standings]
+    lines += (Line(Problem(place.root, place.config, Listing(name, (), ()))) for name in contest.broken)
+    lines.sort(key=lambda line: line.problem.name)
+    if against:  # an unsolved problem has the most to gain
+        lines.sort(
+            key=lambda line: -math.inf if line.size is None else math.inf if line.gap is None else -line.gap
+        )
+    header, rows = _cells(lines, place.config.score)
+    if as_json:
+        points = _total(line.points for line in lines)
+        totals = {
+            "bytes": sum(len(line.form.source) for line in lines if line.form),
+            "points": 0 if points is None and place.config.site.full_points else points,
+        }
+        click.echo(json.dumps({"problems": [_as_json(line, bool(against)) for line in lines], **totals}))
+    else:
+        table(header, rows, header[1:-1])
+    if page:
+        page.write(score_page(place.name, header, rows, lines).encode())
+    common.note_broken(contest.broken)
+    return 2 if contest.broken else int(not any(line.form for line in lines))

@@ -1,0 +1,123 @@
+"""`golf check` on a whole workspace, once or on each save."""
+
+import contextlib
+import json
+from collections.abc import Iterable, Mapping
+from functools import partial
+from pathlib import Path
+
+import click
+
+from golf_harness import ProblemError
+from golf_harness.problem.files import read_source, shown
+from golf_harness.problem.finding import load_place
+from golf_harness.problem.folder import Problem
+from golf_harness.problem.workspace import Workspace
+from golf_harness.running.interpreters import pythons_for
+
+from ..contest.survey import Contest, Judged, Standing, Terms, standing, verdicts
+from . import common
+from .display import harmless, headline, sizes
+from .reporting import json_row, judge_file
+
+SLOWEST_SHOWN = 5
+_WORTH_SHOWING = 0.5
+
+
+def check_all(contest: Contest, terms: Terms, options: dict[str, bool], as_json: bool) -> int:
+    common.note(f"{contest.place.name}: {len(contest.names):,} problems, seed {terms.drawing_seed}")
+    common.note_strays(contest.place)
+    with common.status_line() as show:
+        judged = contest.survey(partial(verdicts, options=options), terms, show)
+    rows = [(name, row) for name, each in judged.items() for row in each]
+    if as_json:
+        results = [json_row(contest.problem(name), *row, terms.drawing_seed) for name, row in rows]
+        click.echo(json.dumps({"results": results, "broken": contest.broken}))
+    else:
+        _summarise(contest, rows)
+    note_notes(
+        contest,
+        terms,
+        {
+            name: [note for row in each for note in row.result.notes if row.result]
+            for name, each in judged.items()
+        },
+    )
+    if empty := [name for name, each in judged.items() if not each]:
+        common.note(f"No candidate: {common.some_of(empty)}")
+    common.note_broken(contest.broken)
+    return 2 if contest.broken else int(not (rows and all(row.result for _, row in rows)))
+
+
+def note_notes(contest: Contest, terms: Terms, notes: Mapping[str, Iterable[str]]) -> None:
+    """The workspace's caveats once, and each problem's own notes."""
+    with contextlib.suppress(ProblemError):
+        for python in pythons_for(Problem(contest.place.root, contest.place.config), terms.pythons):
+            if python.caveat:
+                common.note(python.caveat)
+    for name, texts in notes.items():
+        for text in dict.fromkeys(texts):
+            common.note(f"{name}: {text}")
+
+
+def _summarise(contest: Contest, rows: list[tuple[str, Judged]]) -> None:
+    failures = [(name, row) for name, row in rows if not row.result]
+    for name, (path, source, result) in failures:
+        common.say(headline(shown(path), result, sizes(contest.problem(name), source)))
+    passes = sorted((row for _, row in rows if row.result), key=lambda row: -row.result.seconds)
+    if slowest := [row for row in passes[:SLOWEST_SHOWN] if row.result.seconds > _WORTH_SHOWING]:
+        common.say(
+            "Slowest: "
+            + ", ".join(f"{harmless(shown(row.file))} {row.result.seconds:.1f} s" for row in slowest)
+        )
+    solved = len({name for name, row in rows if row.result})
+    common.say(
+        f"{len(passes):,} of {len(rows):,} pass, and solve {solved:,} of {len(contest.names):,} problems."
+        + " `golf check FILE` shows a failure in full." * bool(failures)
+    )
+
+
+def _to_judge(contest: Contest, saved: Path) -> tuple[Problem, list[Path]] | None:
+    """A saved candidate, or all those of a problem whose own file was saved."""
+    place = contest.place
+    name = place.owner_of(saved) if isinstance(place, Workspace) else None
+    if name not in contest.names or not name:
+        return None
+    problem = contest.problem(name)
+    if saved in (candidates := problem.solutions()):
+        return problem, [saved]
+    return (problem, candidates) if saved in (*problem.files(), problem.root / "golf.toml") else None
+
+
+def watch_all(contest: Contest, terms: Terms, options: dict[str, bool]) -> int:
+    import watchfiles
+
+    root, is_watching = contest.place.root, False
+    for changes in watchfiles.watch(root, debounce=100, step=15, rust_timeout=200, yield_on_timeout=True):
+        if not is_watching:
+            is_watching = True
+            common.note(f"Watching {len(contest.names):,} problems for saves. Ctrl-C stops.")
+        for saved in sorted({Path(name) for _, name in changes if ".golf" not in Path(name).parts}):
+            try:
+                if saved.is_file() and (work := _to_judge(Contest(load_place(root), contest.only), saved)):
+                    with (
+                        common.status_line() as show,
+                        common.open_judge(work[0], show, terms.pythons, terms.seed) as judge,
+                    ):
+                        for path in work[1]:
+                            judge_file(judge, path, read_source(path), common.say, **options)
+            except ProblemError as error:
+                common.note(f"golf: {error}")  # the next save may mend it
+    return 0
+
+
+def survey_standings(contest: Contest, terms: Terms, unit: str = "") -> dict[str, Standing]:
+    common.note_strays(contest.place)
+    with common.status_line() as show:
+        standings = contest.survey(partial(standing, unit=unit), terms, show)
+    note_notes(contest, terms, {name: each.notes for name, each in standings.items()})
+    for each in standings.values():
+        by_file = {form.path: (form, result) for form, result in each.refused if not form.treatment}
+        for form, result in by_file.values():
+            common.note(f"{result.verdict:3} {form.origin}: {result.detail}")
+    return standings

@@ -1,0 +1,1 @@
+"""Many problems at once: judging them, finding what each would submit, and sharing a search among them."""

@@ -1,0 +1,186 @@
+"""`golf shrink --all`: shares a budget among problems, by where it still pays."""
+
+import contextlib
+import json
+import random
+import tempfile
+import threading
+import time
+from collections.abc import Callable
+from concurrent.futures import FIRST_COMPLETED, Future, ThreadPoolExecutor, wait
+from dataclasses import dataclass
+from functools import partial
+from pathlib import Path
+
+from golf_harness.judging.records import RecordingJudge
+from golf_harness.problem.cache import digest
+from golf_harness.problem.files import read_source
+from golf_harness.problem.folder import Problem
+from golf_harness.problem.metric import BYTES
+from golf_harness.problem.store import Store
+
+from ..forms import Form
+from .processes import Processes
+from .slices import Cluster, Slice, carrying, run_slice
+from .survey import Contest, Standing, Terms, ask, standing
+
+SHORTEST_SLICE, LONGEST_SLICE = 2.0, 20.0
+"""A kill loses the slices under way, so none is long."""
+LEAST_SECONDS = 0.5
+FIRST_ROUND_SHARE = 0.5
+LONGEST_CHECK = 120
+"""How long past its slice a cluster's answer is waited for."""
+
+
+class Effort:
+    """Seconds spent in vain on each problem since its last gain, kept between runs."""
+
+    def __init__(self, store: Store) -> None:
+        self._store, self._lock = store, threading.Lock()
+        self._entries: dict[str, tuple[str, float]] = {}
+        with contextlib.suppress(OSError, ValueError, TypeError, AttributeError):
+            saved = json.loads((store.home / "shrink/effort.json").read_bytes())
+            self._entries = {name: (str(key), float(seconds)) for name, (key, seconds) in saved.items()}
+
+    def in_vain(self, name: str, candidates: str) -> float:
+        """A new candidate is a new chance."""
+        key, seconds = self._entries.get(name, ("", 0))
+        return seconds if key == candidates else 0
+
+    def record(self, name: str, candidates: str, seconds: float) -> None:
+        with self._lock:
+            self._entries[name] = candidates, round(seconds, 1)
+            self._store.write("shrink", "effort.json", json.dumps(self._entries).encode())
+
+
+@dataclass
+class Entry:
+    problem: Problem
+    target: Path
+    key: str
+    """A digest of its candidates."""
+    size: int
+    """Of the shortest candidate, and later of the shortest that passes."""
+    vain: float
+    standing: Standing | None = None
+    slices: int = 0
+    gained: int = 0
+
+    @property
+    def rank(self) -> tuple[float, bool, int]:
+        """The least goes first. A long program is worth more patience."""
+        return self.vain / (self.size + 1), self.slices > 0, -self.size
+
+
+def _passes(source: bytes, name: str, judge: RecordingJudge) -> Standing:
+    with tempfile.TemporaryDirectory() as folder:
+        (path := Path(folder, name)).write_bytes(source)
+        return standing(judge, only=[path])
+
+
+@dataclass
+class Campaign:
+    contest: Contest
+    terms: Terms
+    folder: Path
+    seconds: float
+    write: Callable[[Entry, bytes], None]
+    """Hears each confirmed gain."""
+    cluster: Cluster | None = None
+    use_expressions: bool = True
+    is_packed: bool = False
+
+    def __post_init__(self) -> None:
+        self._ends = time.monotonic() + self.seconds
+        self._effort, self._lock = Effort(self.terms.store), threading.Lock()
+        self.entries: list[Entry] = []
+        self.unsolved: list[str] = []
+        self.proposals = self.lost = 0
+        for name in self.contest.names:
+            with self.contest.bearing_with(name):
+                self._enter(self.contest.problem(name))
+        self._waiting = self.entries.copy()
+
+    def _enter(self, problem: Problem) -> None:
+        target = self.folder / f"{problem.name}.py"
+        if sources := [read_source(path) for path in problem.solutions()]:
+            key = digest(*sources)[:16]
+            self.entries.append(
+                Entry(problem, target, key, min(map(len, sources)), self._effort.in_vain(problem.name, key))
+            )
+        else:
+            self.unsolved.append(problem.name)
+
+    @property
+    def seconds_left(self) -> float:
+        return self._ends - time.monotonic()
+
+    def run(self, show: Callable[[], None]) -> None:
+        threads = ThreadPoolExecutor(len(self.entries) + 1)
+        with Processes() as processes:
+            try:
+                running: set[Future[None]] = set()
+                while running or (self._waiting and self.seconds_left > LEAST_SECONDS):
+                    lanes = self.cluster.count if self.cluster else processes.count
+                    while len(running) < lanes and self._waiting and self.seconds_left > LEAST_SECONDS:
+                        with self._lock:
+                            self._waiting.remove(entry := min(self._waiting, key=lambda entry: entry.rank))
+                        running.add(threads.submit(self._take_turn, entry, lanes, processes))
+                    time.sleep(0.25 * (not running))
+                    done, running = wait(running, 0.25, FIRST_COMPLETED)
+                    for future in done:
+                        future.result()
+                    show()
+                    if not lanes and self.seconds_left < 0:
+                        self.lost += len(running)
+                        break
+            finally:
+                threads.shutdown(wait=False)
+
+    def _take_turn(self, entry: Entry, lanes: int, processes: Processes) -> None:
+        with self.contest.bearing_with(entry.problem.name):
+            if entry.standing is None:
+                extra = [entry.target] * entry.target.is_file()
+                entry.standing = ask(partial(standing, extra=extra), entry.problem, self.terms, processes)
+            if entry.standing.best is None:
+                self.unsolved.append(entry.problem.name)
+                return
+            if not entry.slices:
+                entry.size = entry.problem.metric.size(entry.standing.best.source)
+            if self.seconds_left > LEAST_SECONDS:
+                self._search(entry, entry.standing, entry.standing.best, lanes, processes)
+            with self._lock:
+                self._waiting.append(entry)
+
+    def _search(self, entry: Entry, before: Standing, best: Form, lanes: int, processes: Processes) -> None:
+        problem, size = entry.problem, entry.problem.metric.size
+        first = FIRST_ROUND_SHARE * self.seconds * lanes / len(self.entries)
+        seconds = min(max(SHORTEST_SLICE, first, entry.vain), LONGEST_SLICE, self.seconds_left)
+        is_packed = problem.metric == BYTES and (self.is_packed or best.is_packed)
+        seed = random.Random(f"{self.terms.drawing_seed} {problem.name} {entry.slices}").randrange(10**6)
+        job = Slice(problem, best.unpacked, seconds, seed, is_packed, self.use_expressions)
+        if self.cluster:
+            found = self.cluster.run(carrying(job, before.files), time.monotonic() + seconds + LONGEST_CHECK)
+        else:
+            found = processes.run(run_slice, job)
+        entry.slices += 1
+        with self._lock:
+            self.proposals += found.proposals if found else 0
+            self.lost += found is None
+        if found is None:
+            return
+        now = before
+        if found.source != job.start:  # whoever found it, it is judged here
+            now = ask(partial(_passes, found.source, entry.target.name), problem, self.terms, processes)
+        gain = size(best.source) - size(now.best.source) if now.best else 0
+        if now.best and gain > 0:
+            self._keep(entry, now.best, gain)
+            entry.standing = now
+        elif entry.slices == 1 and size(best.unpacked) < size(read_source(best.path)):
+            self._keep(entry, best, 0)  # the safe rewrites alone have shortened it
+        entry.vain = 0 if gain > 0 else entry.vain + seconds
+        self._effort.record(problem.name, entry.key, entry.vain)
+
+    def _keep(self, entry: Entry, form: Form, gain: int) -> None:
+        entry.size, entry.gained = entry.size - gain, entry.gained + gain
+        self.write(entry, form.unpacked)

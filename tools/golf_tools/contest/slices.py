@@ -1,0 +1,115 @@
+"""One slice of search on one problem, which may run on another machine."""
+
+import contextlib
+import os
+import time
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import NamedTuple
+
+from golf_harness import ProblemError
+from golf_harness.judging.judge import Judge
+from golf_harness.problem.files import read_bytes
+from golf_harness.problem.folder import Problem
+from golf_harness.running.scratch import Scratch
+
+from ..packing.pack import PACKED
+from ..shrink.session import Session
+from ..shrink.start import WrongStartError
+
+
+@dataclass(frozen=True)
+class Slice:
+    problem: Problem
+    start: bytes
+    seconds: float
+    seed: int
+    is_packed: bool
+    use_expressions: bool
+    files: Mapping[Path, bytes] | None = None
+    """The problem's files by their paths at home, for a worker that does not share the disk."""
+
+
+class Yield(NamedTuple):
+    source: bytes
+    proposals: int
+
+
+def carrying(job: Slice, paths: Iterable[Path]) -> Slice:
+    return replace(job, files={path: read_bytes(path) for path in paths if path.is_file()})
+
+
+def _set_up(job: Slice, folder: Path) -> Problem:
+    """The files lie below `folder` as they lay below the root of the disk."""
+
+    def moved(path: Path) -> Path:
+        return folder / os.path.abspath(path).lstrip("/")
+
+    problem = job.problem
+    moved(problem.root).mkdir(parents=True)
+    for path, content in (job.files or {}).items():
+        moved(path).parent.mkdir(parents=True, exist_ok=True)
+        moved(path).write_bytes(content)
+    listing = problem.listing
+    if listing and listing.samples is not None:
+        listing = listing._replace(samples=tuple(map(moved, listing.samples)))
+    return Problem(moved(problem.root), problem.config, listing)
+
+
+def run_slice(job: Slice) -> Yield:
+    with contextlib.closing(Scratch()) as scratch:
+        problem = job.problem if job.files is None else _set_up(job, scratch.path)
+        with Judge(problem, (), job.seed) as judge:
+            metric = PACKED if job.is_packed else None
+            session = Session(
+                judge, job.start, job.seconds, use_expressions=job.use_expressions, metric=metric, cores=1
+            )
+            try:
+                session.run(lambda warning: None, is_start_accepted=True)
+            except WrongStartError as error:
+                raise ProblemError(
+                    f"its best candidate fails on a further input: {error.result.detail}"
+                ) from None
+            return Yield(session.ledger.confirmed.source, session.workers.proposals)
+
+
+class Cluster:
+    """A Dask cluster. It runs a slice again elsewhere when a worker dies."""
+
+    def __init__(self, address: str) -> None:
+        try:
+            from distributed import Client
+        except ImportError:
+            raise ProblemError(
+                "--scheduler: Dask is not installed; in golfbench's clone, run pip install '.[cluster]'"
+            ) from None
+        try:
+            self._client = Client(address, timeout=10, set_as_default=False)
+        except (OSError, ValueError) as error:
+            raise ProblemError(f"--scheduler {address}: {error}") from None
+
+    @property
+    def count(self) -> int:
+        """Of the slices that it can run at once, just now."""
+        try:
+            return int(sum(self._client.nthreads().values()))
+        except OSError:
+            return 0
+
+    def run(self, job: Slice, until: float) -> Yield | None:
+        """None if no worker finished it in time."""
+        future = self._client.submit(run_slice, job, pure=False)
+        try:
+            source, proposals = future.result(max(0.1, until - time.monotonic()))
+            return Yield(bytes(source), int(proposals))
+        except ProblemError:
+            raise
+        except Exception:  # workers, the scheduler and the network each fail in ways of their own
+            return None
+        finally:
+            with contextlib.suppress(Exception):
+                future.cancel()
+
+    def close(self) -> None:
+        self._client.close()

@@ -1,0 +1,157 @@
+"""Asking one question of every problem: from the cache where it has the answer, else on a free core."""
+
+import contextlib
+import secrets
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from functools import cache, partial
+from pathlib import Path
+from typing import NamedTuple, TypeVar
+
+from golf_harness import ProblemError
+from golf_harness.judging.judge import Judge
+from golf_harness.judging.records import RecordingJudge
+from golf_harness.judging.results import Result
+from golf_harness.problem.cache import Cache, NotCachedError
+from golf_harness.problem.files import read_source
+from golf_harness.problem.finding import Place
+from golf_harness.problem.folder import Problem
+from golf_harness.problem.metric import METRICS
+from golf_harness.problem.store import Store
+from golf_harness.problem.workspace import Workspace, select
+from golf_harness.running.runner import Runner
+
+from ..forms import Form, Forms
+from .processes import Processes, at_the_end, in_threads
+
+Answer = TypeVar("Answer")
+
+
+@dataclass(frozen=True)
+class Terms:
+    store: Store
+    """Where the cache lies."""
+    pythons: tuple[str, ...] = ()
+    seed: int | None = None
+    recalls: bool = True
+    common_seed: int = field(default_factory=lambda: secrets.randbelow(1_000_000))
+    """One for all problems, which can then share their fork servers."""
+
+    @property
+    def drawing_seed(self) -> int:
+        return self.common_seed if self.seed is None else self.seed
+
+
+class Judged(NamedTuple):
+    file: Path
+    source: bytes
+    result: Result
+
+
+def verdicts(judge: RecordingJudge, options: Mapping[str, bool]) -> list[Judged]:
+    """For each candidate and interpreter."""
+    rows: list[Judged] = []
+    for path in judge.problem.solutions():
+        source = read_source(path)
+        results = [judge.check(source, python, path.name, **options) for python in judge.pythons]
+        rows += (Judged(path, source, result) for result in results)
+        if all(results):
+            judge.keep_if_shortest(source)
+    return rows
+
+
+class Standing(NamedTuple):
+    best: Form | None
+    """The shortest that passes."""
+    refused: list[tuple[Form, Result]]
+    files: frozenset[Path]
+    """What the problem is made of."""
+    notes: tuple[str, ...] = ()
+
+
+def standing(
+    judge: RecordingJudge, unit: str = "", extra: Sequence[Path] = (), only: Sequence[Path] = ()
+) -> Standing:
+    """What would be submitted, from the problem's candidates and the `extra` ones, or from `only`."""
+    problem, refused = judge.problem, []
+    python = min(judge.pythons, key=lambda python: python.language)
+    forms = Forms(problem, python, METRICS.get(unit, problem.metric), cache=judge.cache)
+    for form in forms.shortest_first(
+        {path: read_source(path) for path in only or (*problem.solutions(), *extra)}
+    ):
+        for python in judge.pythons:
+            if not (result := judge.check(form.source, python, form.path.name, fresh=True)):
+                refused.append((form, replace(result, counterexample=None)))
+                break
+        else:
+            return Standing(form, refused, frozenset(judge.files), result.notes)
+    return Standing(None, refused, frozenset(judge.files))
+
+
+@cache
+def _runner() -> Runner:
+    at_the_end((runner := Runner()).close)
+    return runner
+
+
+def _answer(
+    question: Callable[[RecordingJudge], Answer], problem: Problem, terms: Terms, only_looks: bool
+) -> Answer:
+    def open_judge(problem: Problem) -> Judge:
+        return Judge(problem, terms.pythons, terms.drawing_seed, runner=_runner())
+
+    with (
+        contextlib.closing(Cache(terms.store, recalls=terms.recalls, only_looks=only_looks)) as kept,
+        contextlib.closing(RecordingJudge(problem, kept, terms.pythons, terms.seed, open_judge)) as judge,
+    ):
+        return question(judge)
+
+
+def ask(
+    question: Callable[[RecordingJudge], Answer], problem: Problem, terms: Terms, processes: Processes
+) -> Answer:
+    try:
+        return _answer(question, problem, terms, only_looks=True)
+    except NotCachedError:
+        return processes.run(partial(_answer, question, problem, terms, only_looks=False))
+
+
+@dataclass
+class Contest:
+    """A workspace's problems, or a single one."""
+
+    place: Place
+    only: Sequence[str] = ()
+
+    def __post_init__(self) -> None:
+        place = self.place
+        self.names = (
+            place.names(self.only) if isinstance(place, Workspace) else select([place.name], self.only)
+        )
+        self.broken: dict[str, str] = {}
+        """What is wrong with each problem that could not be judged."""
+
+    def problem(self, name: str) -> Problem:
+        return self.place.problem(name) if isinstance(self.place, Workspace) else self.place
+
+    @contextlib.contextmanager
+    def bearing_with(self, name: str) -> Iterator[None]:
+        try:
+            yield
+        except (ProblemError, OSError) as error:
+            self.broken[name] = str(error)
+
+    def survey(
+        self, question: Callable[[RecordingJudge], Answer], terms: Terms, show: Callable[[str], None]
+    ) -> dict[str, Answer]:
+        """In the order of the names, without the broken ones."""
+        answers: dict[str, Answer] = {}
+
+        def settle(name: str) -> None:
+            with self.bearing_with(name):
+                answers[name] = ask(question, self.problem(name), terms, processes)
+
+        with Processes() as processes:
+            for done, _ in enumerate(in_threads(settle, self.names, processes.count + 1), 1):
+                show(f"{done:,} of {len(self.names):,} problems")
+        return {name: answers[name] for name in self.names if name in answers}
