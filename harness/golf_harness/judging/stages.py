@@ -19,6 +19,7 @@ FEW_CASES = 4
 ALONE_SECONDS = 1.5
 """Where it should take no longer, each case also runs alone."""
 REPEATING_SECONDS = 15
+SLOW_SECONDS = 1.0
 """For a program that may use luck: how long to run samples and listed cases under every hash seed."""
 EXTRA_REPEATING_SECONDS = 2
 """And then the other inputs, and further seeds."""
@@ -137,8 +138,12 @@ class Check:
             ]
             yield Batch(few[:: max(1, len(few) // 4)], HASH_SEEDS)
             return
-        patience = 30 if self.thorough else 3 if trial.fresh else 1
+        patience: float = 30 if self.thorough else 3 if trial.fresh else 1
         listed = _most_varied_first(inputs.samples + inputs.exhaustive)
+        if trial.driver.answers_each_case and trial.seconds > SLOW_SECONDS:
+            # One sample holds all of a task's examples, and eight runs of it would take minutes.
+            listed = [inputs.build([case]) for case in inputs.sample_cases] or listed
+            patience *= EXTRA_REPEATING_SECONDS / REPEATING_SECONDS
         others = _most_varied_first(item for item in inputs.stress + self._drawn if item not in listed)
         done = yield from _repeated(listed, 0, patience * REPEATING_SECONDS)
         done += yield from _repeated(others, 0, patience * EXTRA_REPEATING_SECONDS)

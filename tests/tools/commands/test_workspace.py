@@ -129,7 +129,12 @@ def test_only_an_edited_file_is_judged_again(golf, make_problem, tmp_path):
         return names
 
     root = make_problem(FOLDERS | {f"double/solutions/{name}.py": logging(f"{name}.ran") for name in "ab"})
-    for edit, options, judged in [("", [], ["a", "b"]), ("", [], []), ("#", [], ["b"]), ("#", ["--fresh"], ["a", "b"])]:
+    for edit, options, judged in [
+        ("", [], ["a", "b"]),
+        ("", [], []),
+        ("#", [], ["b"]),
+        ("#", ["--fresh"], ["a", "b"]),
+    ]:
         (root / "double/solutions/b.py").write_text(logging("b.ran") + edit)
         assert golf(root, "check", *options).returncode == 0
         assert ran() == judged
@@ -138,7 +143,9 @@ def test_only_an_edited_file_is_judged_again(golf, make_problem, tmp_path):
 def test_watch_judges_just_the_saved_file(make_problem):
     root = make_problem(TEAM)
     command = [sys.executable, "-m", "golf_tools", "check", "--watch"]
-    with subprocess.Popen(command, cwd=root, stdout=subprocess.PIPE, stderr=subprocess.PIPE, text=True) as watcher:
+    with subprocess.Popen(
+        command, cwd=root, stdout=subprocess.PIPE, stderr=subprocess.PIPE, text=True
+    ) as watcher:
         try:
             assert "Watching" in watcher.stderr.readline()
             (root / "solutions/task002.py").write_text(FLIP + "\n")
@@ -158,12 +165,20 @@ def test_watch_judges_just_the_saved_file(make_problem):
 )
 def test_known_sizes_are_read_as_spreadsheets_save_them(tmp_path, text):
     (tmp_path / "a.csv").write_bytes(text.encode())
-    assert read_known_sizes(tmp_path / "a.csv", ["task001", "task002"]) == ({"task001": 61, "task002": 1200}, [])
+    assert read_known_sizes(tmp_path / "a.csv", ["task001", "task002"]) == (
+        {"task001": 61, "task002": 1200},
+        [],
+    )
 
 
 @pytest.mark.parametrize(
     ("text", "cause"),
-    [("a,1,2\n", "several columns"), ("a,1\na,2\n", "both 1 and 2"), ("a,1\nb,x\n", "line 2"), ("", "no row")],
+    [
+        ("a,1,2\n", "several columns"),
+        ("a,1\na,2\n", "both 1 and 2"),
+        ("a,1\nb,x\n", "line 2"),
+        ("", "no row"),
+    ],
 )
 def test_ambiguous_known_sizes_are_refused(tmp_path, text, cause):
     (tmp_path / "a.csv").write_text(text)
@@ -198,7 +213,9 @@ def test_a_cluster_outlives_a_killed_worker(make_problem, tmp_path):
         workers = client.run(os.getpid)
         command = ["shrink", "--all", "-o", "out", "--time", "9", "--scheduler", cluster.scheduler_address]
         with subprocess.Popen([sys.executable, "-m", "golf_tools", *command], cwd=root) as home:
-            while home.poll() is None and not (busy := [each for each, jobs in client.processing().items() if jobs]):
+            while home.poll() is None and not (
+                busy := [each for each, jobs in client.processing().items() if jobs]
+            ):
                 time.sleep(0.05)
             os.kill(workers[busy[0]], signal.SIGKILL)
             assert home.wait(140) == 0
