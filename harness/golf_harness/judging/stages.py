@@ -142,7 +142,7 @@ class Check:
         listed = _most_varied_first(inputs.samples + inputs.exhaustive)
         if trial.driver.answers_each_case and trial.seconds > SLOW_SECONDS:
             # One sample holds all of a task's examples, and eight runs of it would take minutes.
-            listed = [inputs.build([case]) for case in inputs.sample_cases] or listed
+            listed = dict.fromkeys(inputs.build([case]) for case in inputs.sample_cases) or listed
             patience *= EXTRA_REPEATING_SECONDS / REPEATING_SECONDS
         others = _most_varied_first(item for item in inputs.stress + self._drawn if item not in listed)
         done = yield from _repeated(listed, 0, patience * REPEATING_SECONDS)

@@ -23,13 +23,12 @@ def task(solve):
 
 
 TEAM = {
-    "golf.toml": """judge.venue = "google-code-golf"
-judge.python = ["%d.%d"]
+    "golf.toml": f"""judge.venue = "google-code-golf"
+judge.python = ["3.{sys.version_info.minor}"]
 [workspace]
-samples = "tasks/{name}.json"
-solutions = ["solutions/{name}.py", "team/*/{name}.py"]
-"""
-    % sys.version_info[:2],
+samples = "tasks/{{name}}.json"
+solutions = ["solutions/{{name}}.py", "team/*/{{name}}.py"]
+""",
     "tasks/task001.json": task(lambda grid: [row[::-1] for row in grid]),
     "tasks/task002.json": task(lambda grid: grid[::-1]),
     "tasks/task003.json": task(lambda grid: grid * 2),
