@@ -4,7 +4,7 @@ READY := .venv/.ready
 READY_WITH_EXTRAS := .venv/.ready-with-extras
 INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check -c constraints.txt
 
-.PHONY: all check watch size test lint format study explain play bench bench-shrink bench-fill clean help
+.PHONY: all check watch size test lint format study explain play bench bench-shrink bench-fill bench-sites bench-contest clean help
 
 all: check ## check the OVOXO candidates and write submission.py
 	@$(BIN)/golf submission
@@ -52,6 +52,12 @@ bench-shrink: $(READY) ## measure golf shrink (most of an hour)
 
 bench-fill: $(READY) ## measure golf fill on planted expressions (minutes)
 	$(BIN)/python benchmarks/filling.py $(ARGS)
+
+bench-sites: $(READY) ## judge other people's programs: ARGS="--championship CLONE --kattis CLONE"
+	$(BIN)/python benchmarks/sites.py $(ARGS)
+
+bench-contest: $(READY_WITH_EXTRAS) ## measure workspaces: ARGS="--championship CLONE --growth --cluster 60"
+	$(BIN)/python benchmarks/contest.py $(ARGS)
 
 clean: ## remove .venv and build products; .golf/ and submission.py stay
 	rm -rf .venv build dist .mypy_cache .ruff_cache .pytest_cache .hypothesis
