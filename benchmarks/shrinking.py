@@ -14,7 +14,9 @@ from typing import NamedTuple
 ROOT = Path(__file__).resolve().parent.parent
 CORPUS = ROOT / "benchmarks/corpus"
 GOLF = str(Path(sys.executable).with_name("golf"))
-GROUPS = ("references", "plain", "readable", "par", "candidates")
+GROUPS = ("references", "plain", "readable", "par", "candidates", "holes", "ungolfed", "middle", "winner")
+UNREAD = [f"task{number:03}" for number in range(3, 401, 20)]
+"""Twenty championship tasks whose programs no trick was written from."""
 
 
 class Task(NamedTuple):
@@ -24,9 +26,33 @@ class Task(NamedTuple):
     options: tuple[str, ...] = ()
 
 
-def tasks(group: str) -> Iterator[Task]:
+def made_problem(folder: Path, venue: str, files: dict[str, Path]) -> Path:
+    (folder / "samples").mkdir(parents=True, exist_ok=True)
+    (folder / "golf.toml").write_text(f'judge.venue = "{venue}"\n')
+    for name, original in files.items():
+        shutil.copy(original, folder / name)
+    return folder
+
+
+def championship_tasks(group: str, clones: list[Path], scratch: Path) -> Iterator[Task]:
+    programs = {"ungolfed": clones[0], "middle": clones[1] / "code", "winner": clones[2] / "solutions"}
+    for name in UNREAD:
+        files = {"samples/task.json": clones[2] / f"tasks/{name}.json"}
+        yield Task(
+            name, made_problem(scratch / name, "google-code-golf", files), programs[group] / f"{name}.py"
+        )
+
+
+def tasks(group: str, clones: list[Path], scratch: Path) -> Iterator[Task]:
     """`plain` is the references again, without the expression search."""
-    if group == "readable":
+    if group in GROUPS[-3:]:
+        yield from championship_tasks(group, clones, scratch) if clones else ()
+    elif group == "holes":
+        for path in sorted(ROOT.glob("benchmarks/holes/*.py")):
+            yield Task(
+                path.stem, made_problem(scratch / path.stem, "code.golf", {"reference.py": path}), path
+            )
+    elif group == "readable":
         yield Task("ovoxo", ROOT, ROOT / "benchmarks/programs/readable.py")
     elif group == "candidates":
         yield from (Task(path.name, ROOT, path) for path in sorted(ROOT.glob("solutions/*.py")))
@@ -63,13 +89,19 @@ def measure(task: Task, seconds: float, seed: int) -> tuple[bytes, str, float]:
         return shrunk.stdout, "FAILED" if checked.returncode else "AC", elapsed
 
 
-def main() -> int:
+def main(scratch: Path) -> int:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--time", type=float, default=60, help="seconds for each program (default 60)")
     parser.add_argument("--only", action="extend", nargs="+", choices=GROUPS, help="these groups alone")
     parser.add_argument("--name", action="extend", nargs="+", help="these problems or candidates alone")
     parser.add_argument("--seed", type=int, default=1)
     parser.add_argument("--keep", type=Path, metavar="DIR", help="save the results there")
+    parser.add_argument(
+        "--clones",
+        type=lambda text: Path(text).resolve(),
+        nargs=3,
+        help="the championship's three: see docs/benchmarks.md",
+    )
     options = parser.parse_args()
     with (CORPUS / "sizes.tsv").open() as file:
         minifier = {
@@ -79,7 +111,7 @@ def main() -> int:
     for group in options.only or GROUPS:
         print(f"\n{group:<20} {'before':>7} {'after':>7} {'seconds':>8}  check", flush=True)
         total_before = total_after = baseline = 0
-        for task in tasks(group):
+        for task in tasks(group, options.clones, scratch):
             if options.name and task.name not in options.name:
                 continue
             result, verdict, elapsed = measure(task, options.time, options.seed)
@@ -97,4 +129,5 @@ def main() -> int:
 
 
 if __name__ == "__main__":
-    sys.exit(main())
+    with tempfile.TemporaryDirectory() as temporary:
+        sys.exit(main(Path(temporary)))

@@ -1,6 +1,7 @@
 """`golf shrink`: search for a shorter program that the oracle accepts."""
 
 import contextlib
+import textwrap
 import threading
 import time
 from collections.abc import Callable, Iterator
@@ -13,14 +14,17 @@ from golf_harness.problem.files import read_source, shown
 from golf_harness.problem.input import no_progress
 from golf_harness.problem.metric import BYTES
 
-from ..packing.pack import PACKED
+from ..packing.pack import PACKED, pack
+from ..shrink.annealing import shared_length
 from ..shrink.session import Session
 from ..shrink.start import WrongStartError
 from . import common
 from .destination import Destination
+from .display import harmless
 from .waste import pasting_warning
 
 MOST_STEPS_SHOWN = 25
+CONTEXT = 4
 
 
 @click.command("shrink")
@@ -34,6 +38,9 @@ MOST_STEPS_SHOWN = 25
 @click.option(
     "--all", "everything", is_flag=True, help="Share the time among all problems. -o names a folder."
 )
+@click.option(
+    "--ties", type=click.IntRange(0, 100), default=0, metavar="N", help="Show N equally short ones."
+)
 @common.only_option
 @click.option("--scheduler", metavar="ADDRESS", help="With --all: search on this Dask cluster.")
 def command(
@@ -43,6 +50,7 @@ def command(
     seed: int | None,
     no_expressions: bool,
     packed: bool,
+    ties: int,
     everything: bool,
     only: tuple[str, ...],
     scheduler: str | None,
@@ -70,7 +78,12 @@ def command(
         common.note_caveats(judge)
         judge.progress = no_progress
         session = Session(
-            judge, source, seconds, use_expressions=not no_expressions, metric=PACKED if packed else None
+            judge,
+            source,
+            seconds,
+            use_expressions=not no_expressions,
+            metric=PACKED if packed else None,
+            ties=ties,
         )
         try:
             with _ticking(lambda: show(_status(session, time.monotonic() - began))):
@@ -81,9 +94,35 @@ def command(
         except KeyboardInterrupt:
             session.notes.append("Interrupted.")
         common.note_failures()
+        if packed:
+            _confirm_packed(session)
         destination.write(session.ledger.confirmed.source)
         common.note("\n".join(_report(file, session, time.monotonic() - began)))
     return 0
+
+
+def _confirm_packed(session: Session) -> None:
+    """The search went by an estimate, so the real packer has the last word."""
+    ledger, judge = session.ledger, session.judge
+    python = min(judge.pythons, key=lambda python: python.language)
+    before, after = (
+        len(pack(each.source, python, site=judge.problem.config.site, kept=judge.driver.kept, rename=True))
+        for each in (ledger.original, ledger.confirmed)
+    )
+    if after > before:
+        ledger.confirmed = ledger.original
+        ledger.basis = judge.check(ledger.original.source, python, any_size=True).detail
+    session.notes.append(f"With `golf pack --rename`: {before} -> {min(before, after)} bytes.")
+
+
+def _excerpts(before: bytes, after: bytes) -> str:
+    """What a step changed, with a little of what is around it."""
+    start = max(0, shared_length(before, after) - CONTEXT)
+    end = max(0, shared_length(before[start:][::-1], after[start:][::-1]) - CONTEXT)
+    parts = (each[start : len(each) - end].decode(errors="replace") for each in (before, after))
+    return "  ->  ".join(
+        harmless(part.replace("\n", "\\n")[:40]) + "..." * (len(part) > 40) for part in parts
+    )
 
 
 def _status(session: Session, elapsed: float) -> str:
@@ -101,6 +140,10 @@ def _report(file: Path, session: Session, elapsed: float) -> Iterator[str]:
         listed.append((f"{len(rest)} other kinds of step", sum(saved for _, saved in rest)))
     for name, saved in listed:
         yield f"{-saved:+6}  {name}"
+        if saved > 0 and name in result.examples:
+            yield f"          {_excerpts(*result.examples[name][1:])}"
+    for tie in session.ties:
+        yield f"As short:\n{textwrap.indent(tie.decode(errors='replace'), '    ')}"
     yield from session.notes
     effort = f"{session.workers.proposals:,} proposals in {elapsed:.0f} s, seed {session.judge.inputs.seed}"
     yield f"{shown(file)}: {session.ledger.original.size} -> {result.size} {session.metric.unit} ({effort})"

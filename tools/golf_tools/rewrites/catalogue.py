@@ -12,8 +12,8 @@ TOPICS = (
     "text.input", "numbers.constants", "branches.comparisons", "branches.choices", "data.sequences",
     "branches.jumps", "branches.merging", "loops.shapes", "loops.comprehensions", "loops.counting",
     "variables.aliases", "branches.flags", "data.calls", "data.containers", "branches.conditions",
-    "numbers.arithmetic", "library.imports", "library.replacements", "mutations.statements",
-    "mutations.expressions",
+    "numbers.arithmetic", "library.imports", "library.replacements", "library.routines",
+    "data.grids", "branches.products", "text.dictionary", "mutations.statements", "mutations.expressions",
 )  # fmt: skip
 _MODULES = [importlib.import_module(f"{__package__}.{topic}").__name__ for topic in TOPICS]
 CATALOGUE = sorted(REGISTERED, key=lambda rewrite: _MODULES.index(rewrite.function.__module__))

@@ -31,6 +31,7 @@ class Rewrite:
     since: Version
     late: bool
     blind: float
+    fits: bool = False
 
     @property
     def name(self) -> str:
@@ -72,6 +73,7 @@ def rewrite(
     since: Version = (3, 0),
     late: bool = False,
     blind: float = 0,
+    fits: bool = False,
 ) -> Callable[[Function], Function]:
     """Registers a generator of a node, or a pattern's `Match`, and the facts. Its docstring names the step.
 
@@ -79,10 +81,11 @@ def rewrite(
     since: the first Python with the syntax that it writes.
     late: it hides what other rewrites look for, so it is best tried after them.
     blind: its weight among the mutations, which yield in random order so that a draw need take only one.
+    fits: it may be wrong on rare inputs, so it is for problems whose every input is known.
     """
 
     def register(function: Function) -> Function:
-        REGISTERED.append(Rewrite(function, on, safe, since, late, blind))
+        REGISTERED.append(Rewrite(function, on, safe, since, late, blind, fits))
         return function
 
     return register

@@ -17,11 +17,12 @@ from collections.abc import Callable
 from dataclasses import dataclass
 
 from golf_harness.running.interpreters import Version
-from golf_harness.running.syntax import parse_quietly
+from golf_harness.running.syntax import parse_quietly, syntax_error
 
 from ..analysis.facts import Facts
 from ..analysis.renaming import renaming_edit
 from ..rewrites.rewrite import FAILURES
+from ..rewrites.toolkit import splice
 from ..syntax.printer import to_source
 from ..syntax.trees import Edit, apply
 from ..testing.pool import Test
@@ -29,6 +30,7 @@ from .audit import Auditor
 from .messages import Job, Killer, Message, MoreTests, Program, Pulse, Retreat
 from .proposals import MOST_OFFERS, Proposal, Proposer
 from .protection import ForcedGuards
+from .tokens import Sifter
 
 TEMPERATURES = (0.5, 0.8, 1.2, 1.8, 2.6)
 """In bytes: a step that adds so many is taken about one time in three."""
@@ -46,6 +48,7 @@ EXPRESSION_SHARE = 0.15
 SUSPICIOUS_LEAD = 14
 """So many bytes below the best call for an audit at once, before more is built on a mistake."""
 PULSE_SECONDS = 0.1
+TOKEN_ROUND_SECONDS = 0.7
 _DRAFT_NAME = re.compile(rb"v\d+")
 """What a trick calls a variable that it adds."""
 
@@ -67,14 +70,14 @@ class State:
         return states[::-1]
 
 
-def _shared_length(first: bytes, second: bytes) -> int:
+def shared_length(first: bytes, second: bytes) -> int:
     shortest = min(len(first), len(second))
     return next((at for at in range(shortest) if first[at] != second[at]), shortest)
 
 
 def _difference(before: bytes, after: bytes) -> tuple[bytes, bytes]:
-    start = _shared_length(before, after)
-    end = _shared_length(before[start:][::-1], after[start:][::-1])
+    start = shared_length(before, after)
+    end = shared_length(before[start:][::-1], after[start:][::-1])
     return before[start : len(before) - end], after[start : len(after) - end]
 
 
@@ -91,7 +94,7 @@ class Annealer:
     ) -> None:
         self.job, self.auditor, self.pool, self.inbox, self.send = job, auditor, auditor.pool, inbox, send
         self.random = random.Random(job.seed)
-        self.proposer = Proposer(job.version, job.driver.kept, self.pool, self.random)
+        self.proposer = Proposer(job, self.pool, self.random)
         self.best = self.current = self._state(job.start, None)
         """The best has passed an audit."""
         auditor.choose_quick_tests()
@@ -102,6 +105,7 @@ class Annealer:
         """Steps that are wrong in a way that no quick test shows, such as dropping a memo."""
         self.proposals = self.improved_at = self.swept_size = 0
         self.forbidden = b""
+        self.sifter, self.tied = Sifter(self.pool, job.donors, self.random), 0
         self.pulse_due = self.audit_due = self.sweep_due = self.spent_enumerating = 0.0
         self.began = time.monotonic()
 
@@ -110,6 +114,8 @@ class Annealer:
 
     def run(self) -> None:
         origins = [self.best, *(self._state(program, self.best) for program in self.job.other_starts)]
+        self.prune()
+        origins[0] = self.current
         exploring_ends = self.began + EXPLORING_SHARE * (self.job.search_ends - time.time())
         for attempt in itertools.count(self.job.seed):
             self.explore(origins[attempt % len(origins)])
@@ -120,15 +126,35 @@ class Annealer:
             if self.job.use_expressions and self.expression_seconds > 1:
                 self.enumerate_expressions()
                 self.return_to_best()
-            if self.random.random() < KICK_SHARE:
+            if self.sifter.is_due(self.best.size, time.monotonic() - self.began):
+                self.mutate_tokens()
+            elif self.random.random() < KICK_SHARE:
                 self.kick()
             else:
                 self.wander()
+
+    def prune(self) -> None:
+        """Where runs are slow, chance may never come to a dead statement, so these are tried in order."""
+        while self._take_any(self.proposer.deletions, 1):
+            pass
+
+    def mutate_tokens(self) -> None:
+        until = time.monotonic() + TOKEN_ROUND_SECONDS
+        while time.monotonic() < until:
+            room = self.random.choice((0, 0, 1, 2)) * (self.current.size < self.best.size + 3)
+            for source in self.sifter.survivors(self.current.program.source, room)[:6]:
+                if not syntax_error(source, self.job.version):
+                    edit = splice(self.current.tree.body, parse_quietly(source).body)
+                    if self.attempt("Change a few tokens", edit, room):
+                        break
+            self.attend()
+        self.descend(1, FEW_OFFERS)
 
     def explore(self, origin: State) -> None:
         """The first large steps settle a program's shape, and another order of them gives another shape."""
         self.audit()
         self.current = origin
+        self.prune()
         self.proposer.is_early = True
         for saving in (self.random.randint(12, 30), self.random.randint(4, 10), 1):
             self.descend(saving, FEW_OFFERS)
@@ -142,6 +168,7 @@ class Annealer:
         self.current = self.best
         if self.best.size != self.swept_size and time.monotonic() > self.sweep_due:
             started = time.monotonic()
+            self.prune()
             self.descend(1)
             self.audit()
             self.current, self.swept_size = self.best, self.best.size
@@ -253,7 +280,7 @@ class Annealer:
         if lead >= SUSPICIOUS_LEAD or (lead > 0 and now > self.audit_due):
             self.audit()
         is_exhausted = self.proposals - self.improved_at > PATIENCE * (self.best.size + 5) ** 2
-        self.send(Pulse(self.proposals, is_exhausted, tuple(FAILURES)))
+        self.send(Pulse(self.proposals + self.sifter.proposals, is_exhausted, tuple(FAILURES)))
 
     def receive(self, message: Message) -> None:
         match message:
@@ -280,6 +307,10 @@ class Annealer:
                 continue
             if state.size < self.best.size:
                 self.improved_at = self.proposals
+                self.tied = 0
+                self.send(state.program)
+            elif state.size == self.best.size and self.tied < 3 * self.job.ties:
+                self.tied += 1
                 self.send(state.program)
             self.best = state
         self.audit_due = time.monotonic() + 5 * (time.monotonic() - started)

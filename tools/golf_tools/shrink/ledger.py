@@ -1,5 +1,6 @@
 """Which of the workers' finds are refuted, which still stand, and which is confirmed."""
 
+import itertools
 import math
 import time
 
@@ -7,6 +8,7 @@ from golf_harness import ProblemError
 from golf_harness.problem.metric import Metric
 
 from ..minify import minify
+from ..testing.budget import in_time
 from ..testing.evidence import Evidence
 from ..testing.pool import Test
 from .messages import Killer, Program
@@ -62,7 +64,7 @@ class Ledger:
         steps = dict(program.steps)
         for name, saved in minified.steps:
             steps[name] = steps.get(name, 0) + saved
-        return Program(minified.source, size, steps) if size < program.size else program
+        return Program(minified.source, size, steps, program.examples) if size < program.size else program
 
     def confirm_start(self) -> None:
         """For when the search found nothing, or did not run."""
@@ -114,6 +116,12 @@ class Ledger:
             self.unrefuted.pop()
         while self._superseded and self._evidence.first_failure(self.confirmed.source, [killer]):
             self.confirmed, self.basis = self._superseded.pop()
+
+    def ties(self, count: int, until: float) -> list[bytes]:
+        """Other confirmed programs that are as short."""
+        found = (each.source for each in self._workers.found if each.size == self.confirmed.size)
+        others = in_time([each for each in dict.fromkeys(found) if each != self.confirmed.source], until)
+        return list(itertools.islice(filter(self._evidence.confirm, others), count))
 
     def confirm_best(self) -> bool:
         found = self.unrefuted[-1]

@@ -1,6 +1,6 @@
 """What the session and its workers tell each other."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 
 from golf_harness.judging.validators import Validator
@@ -19,9 +19,14 @@ class Program:
     size: int
     steps: dict[str, int]
     """What each kind of step has saved since the start. One that made room for others is negative."""
+    examples: dict[str, tuple[int, bytes, bytes]] = field(default_factory=dict)
+    """For each kind, its largest saving, with the whole program before and after."""
 
     def after(self, step: str, source: bytes, size: int) -> "Program":
-        return Program(source, size, self.steps | {step: self.steps.get(step, 0) + self.size - size})
+        saved, examples = self.size - size, self.examples
+        if saved > examples.get(step, (0,))[0]:
+            examples = examples | {step: (saved, self.source, source)}
+        return Program(source, size, self.steps | {step: self.steps.get(step, 0) + saved}, examples)
 
 
 @dataclass(frozen=True)
@@ -45,6 +50,11 @@ class Job:
     """By `time.time`."""
     seed: int
     use_expressions: bool
+    knows_all_inputs: bool = False
+    donors: tuple[bytes, ...] = ()
+    """Other right programs, whose parts may be borrowed."""
+    ties: int = 0
+    """How many other programs of the best size are wanted."""
 
 
 @dataclass(frozen=True)

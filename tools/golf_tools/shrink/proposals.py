@@ -5,24 +5,28 @@ import functools
 import itertools
 import random
 import time
-from collections.abc import Callable, Collection, Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from typing import Any
 
-from golf_harness.running.interpreters import Version
+from golf_harness.running.syntax import parse_quietly
 
 from ..analysis.facts import Facts
 from ..analysis.renaming import choose_names, renaming_edit
+from ..rewrites import toolkit as t
 from ..rewrites.catalogue import CATALOGUE
 from ..rewrites.rewrite import Rewrite
 from ..syntax.trees import Edit
 from ..testing.pool import TestPool
+from .messages import Job
 
 Proposal = tuple[str, Edit]
 MUTATION_SHARE = 0.5
 PAIR_SHARE = 0.15
 """Of the mutations: those joined by a second one close by, since some changes are right only together."""
 MOST_OFFERS = 400
+BORROWING_SHARE = 0.08
+_DELETION = next(rewrite for rewrite in CATALOGUE if rewrite.name == "delete_run")
 DRAWS_PER_REVIEW = 2000
 
 
@@ -45,9 +49,13 @@ class _Record:
 
 
 class Proposer:
-    def __init__(self, version: Version, kept: Collection[str], pool: TestPool, rng: random.Random) -> None:
+    def __init__(self, job: Job, pool: TestPool, rng: random.Random) -> None:
+        version, kept = job.version, job.driver.kept
+        self._donated = [node for donor in job.donors for node in t.values_in(parse_quietly(donor))]
         self._version, self._pool, self._random = version, pool, rng
-        self._records = [_Record(rewrite) for rewrite in CATALOGUE if rewrite.since <= version]
+        self._records = [
+            _Record(each) for each in CATALOGUE if each.since <= version and each.fits <= job.knows_all_inputs
+        ]
         self._mutations = [record.rewrite for record in self._records if record.rewrite.blind]
         self._weights: list[float] = []
         self._mutation_weights = list(itertools.accumulate(mutation.blind for mutation in self._mutations))
@@ -73,6 +81,8 @@ class Proposer:
         """`focus` is the share of draws at nodes that the last step made, where its cost may be paid back."""
         self._focus_share = focus
         facts = self.facts(tree)
+        if self._donated and self._random.random() < BORROWING_SHARE:
+            return self._borrow(facts)
         for _ in range(50):
             is_mutation = self._random.random() < MUTATION_SHARE
             if proposal := self._mutate(facts) if is_mutation else self._rewrite(facts):
@@ -89,6 +99,21 @@ class Proposer:
         if self._random.random() < self._focus_share:
             nodes = [node for node in self._focus if isinstance(node, kinds)] or nodes
         return self._random.choice(nodes) if nodes else None
+
+    def _borrow(self, facts: Facts) -> Proposal | None:
+        """A part of another candidate, with this program's variables in place of its own."""
+        part = self._random.choice(self._donated)
+        if not (node := self._node(facts, type(part) if self._random.random() < 0.7 else ast.expr)):
+            return None
+        ours = sorted(name for name in t.reads(node) - t.writes(node) if len(name) == 1)
+        theirs = sorted(name for name in t.reads(part) - t.writes(part) if len(name) == 1)
+        names = dict(zip(theirs, map(t.variable, self._random.sample(ours, len(ours))), strict=False))
+        if facts.is_frozen(node) or isinstance(getattr(node, "ctx", None), ast.Store | ast.Del):
+            return None
+        return "Borrow from another candidate", {node: t.substitute(part, names)}
+
+    def deletions(self, tree: ast.Module) -> list[Proposal]:
+        return [(_DELETION.summary, edit) for edit in _DELETION.edits(self.facts(tree))]
 
     def _mutation(self) -> Rewrite:
         return self._random.choices(self._mutations, cum_weights=self._mutation_weights)[0]

@@ -1,19 +1,24 @@
 """One run of `golf shrink`. Workers search; this process draws cases and decides what to trust."""
 
+import contextlib
 import dataclasses
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 
 from golf_harness.judging.judge import Judge
+from golf_harness.problem.files import read_source
 from golf_harness.problem.metric import Metric
+from golf_harness.running.interpreters import Version
 from golf_harness.running.runner import core_count
-from golf_harness.running.syntax import parse_quietly
+from golf_harness.running.syntax import parse_quietly, syntax_error
 
 from ..analysis.facts import Facts
 from ..analysis.renaming import rename
+from ..syntax.literals import UnprintableError
 from ..syntax.printer import to_source
 from ..testing.budget import in_time
 from ..testing.evidence import GRACE_SECONDS, Evidence
+from ..testing.pool import Test
 from .briefing import cover, lone_cases
 from .ledger import Ledger
 from .messages import Job, MoreTests, Retreat
@@ -27,6 +32,7 @@ FEWEST_PROPOSALS = 1500
 SHORT_WAIT, LONGEST_WAIT = 1.5, 20
 """Seconds past the budget on a busy machine: for so many proposals, and for the very first."""
 LAST_CONFIRMATIONS = 3
+MOST_DONORS = 6
 
 
 class _BudgetSpentError(Exception):
@@ -43,10 +49,13 @@ class Session:
         use_expressions: bool = True,
         metric: Metric | None = None,
         cores: int = 0,
+        ties: int = 0,
     ) -> None:
         self.judge = judge
         self.metric = metric or judge.problem.metric
         self.notes: list[str] = []
+        self.ties: list[bytes] = []
+        self._wanted_ties = ties
         self.workers = WorkerPool()
         self._use_expressions, self._cores = use_expressions, cores or core_count()
         judge.inputs.favour(source)
@@ -74,6 +83,8 @@ class Session:
                 self._finish()
             if not (self.ledger.basis or is_start_accepted):
                 self.ledger.confirm_start()
+            if self._wanted_ties:
+                self.ties = self.ledger.ties(self._wanted_ties, time.monotonic() + self._budget.seconds / 4)
 
     def _search(self) -> None:
         job, evidence, ledger = self._job(), self._evidence, self.ledger
@@ -172,6 +183,12 @@ class Session:
                 evidence.pool.passes(program.source, test) for test in tests[: 1 if evidence.is_slow else 8]
             )
         ] or [original]
+        if judge.inputs.has_no_input:
+            text = tests[0].expected.decode(errors="replace").removesuffix("\n")
+            source = to_source(parse_quietly(f"print({text!a})".encode()), version).encode()
+            # A longer text may still win once its repeats are written once.
+            if self.metric.size(source) < 4 * starts[0].size and evidence.pool.passes(source, tests[0]):
+                starts.append(original.after("Print the answer", source, self.metric.size(source)))
         self._budget.leave(self._budget.seconds / 2)
         return Job(
             dataclasses.replace(judge.problem, root=judge.problem.root.resolve()),
@@ -190,4 +207,15 @@ class Session:
             time.time() + self.seconds_left,
             judge.inputs.seed,
             self._use_expressions,
+            evidence.is_exhaustive or not judge.inputs.has_hidden_tests,
+            () if evidence.is_slow else tuple(self._donors(tests[0], version)),
+            self._wanted_ties,
         )
+
+    def _donors(self, test: Test, version: Version) -> Iterator[bytes]:
+        """The other candidates that look right. What is made of them is judged like all else."""
+        sources = {read_source(path) for path in self.judge.problem.solutions()} - {self._start.source}
+        for source in sorted(sources, key=len)[:MOST_DONORS]:
+            if not syntax_error(source, version) and self._evidence.pool.passes(source, test, 0.2):
+                with contextlib.suppress(UnprintableError, SyntaxError, RecursionError):
+                    yield to_source(parse_quietly(source), version).encode()

@@ -84,10 +84,18 @@ class Screen:
 
     def run(self, source: bytes, text: bytes, seconds: float, inject: Any = None) -> Outcome:
         """Run `source` on the input `text`, with `inject` as the builtin `_golf_in`."""
+        return self._exchange(source, self._delivery(text), seconds, inject)
+
+    def _delivery(self, text: bytes) -> object:
         stdin, arguments, calls = self._driver.deliver(text)
-        return self._exchange(
-            source, (stdin, [each.encode() for each in arguments], calls and tuple(calls)), seconds, inject
-        )
+        return stdin, [each.encode() for each in arguments], calls and tuple(calls)
+
+    def sift(self, sources: list[bytes], trials: list[tuple[bytes, bytes, float]]) -> list[bytes] | None:
+        """Those that answer each (input, output, seconds) alike. None if one ends the process."""
+        deliveries = [(self._delivery(text), output, seconds) for text, output, seconds in trials]
+        batch = sources, deliveries, self._driver.config.allow_crash
+        places = self._exchange(b"", None, 0.25, batch).observed
+        return [sources[place] for place in places] if isinstance(places, list) else None
 
     def compiles(self, source: bytes) -> bool:
         return not self._exchange(f"compile({source!r},'','exec')".encode(), (b"", [], None), 5, None).crashed

@@ -1,6 +1,7 @@
 """Runs in the target interpreter, which may be as old as 2.7: executes one source after another.
 
 A request is a marshalled (source or None for the last one, delivery, seconds, injected value).
+Without a delivery, the injected value is a batch to sift.
 """
 
 import fcntl
@@ -170,6 +171,26 @@ class Stage:
         os.lseek(self.stdout, 0, 0)
         return os.read(self.stdout, size), crashed, spent
 
+    def sift(self, sources, trials, allow_crash):  # type: (list[bytes], Any, bool) -> list[int]
+        """The places of the sources that give the wanted words on every trial."""
+        survivors = []
+        for place, source in enumerate(sources):
+            try:
+                self.code, self.is_compiled = compile(source, "program.py", "exec"), True
+            except Exception:
+                continue
+            for delivery, wanted, seconds in trials:
+                output, crashed, _ = self.run(delivery, seconds)
+                if (crashed and not allow_crash) or words(output) != words(wanted):
+                    break
+            else:
+                survivors.append(place)
+        return survivors
+
+
+def words(output):  # type: (bytes) -> list[bytes]
+    return output.replace(b".0", b"").split()
+
 
 def serve():  # type: () -> None
     requests, replies = os.fdopen(out_of_reach(0), "rb"), os.fdopen(out_of_reach(1), "wb")
@@ -199,7 +220,10 @@ def serve():  # type: () -> None
         if source is not None:
             stage.source, stage.is_compiled = source, False
         vars(builtins).update(_golf_in=injected, _golf_out=None)
-        outcome = stage.run(delivery, seconds)
+        if delivery is None:
+            outcome, vars(builtins)["_golf_out"] = (b"", False, 0.0), stage.sift(*injected)
+        else:
+            outcome = stage.run(delivery, seconds)
         try:
             observed = marshal.dumps(builtins._golf_out, 2)
         except ValueError:

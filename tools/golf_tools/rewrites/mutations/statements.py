@@ -7,6 +7,7 @@ from ...analysis.facts import Facts
 from ...analysis.renaming import renaming_edit
 from ...analysis.scopes import Variable
 from ...syntax.trees import Edit, changed, walk
+from .. import toolkit as t
 from ..rewrite import Proposals, example, rewrite
 
 
@@ -65,3 +66,17 @@ def merge_variables(node: ast.Name, facts: Facts) -> Proposals:
         if isinstance(start := facts.parents[variable.writes[0]], ast.Assign):  # the other's value may do
             edits.append(edit | {start if len(start.targets) == 1 else variable.writes[0]: []})
         yield from facts.shuffled(edits)
+
+
+@example("a();b();c();d()", "a();b()")
+@rewrite(on=ast.Module)
+def delete_run(tree: ast.Module, facts: Facts) -> Proposals:
+    """Delete statements that the answer does not need."""
+    runs: list[t.Block] = []
+    for _, block in t.blocks(tree):
+        for size in {-(-len(block) // parts) for parts in (2, 4, 8, len(block))}:
+            runs += [block[max(0, end - size) : end] for end in range(len(block), 0, -size)]
+    # As in delta debugging, the largest go first.
+    for run in sorted(runs, key=lambda run: -len(walk(*run))):
+        if not all(map(t.is_idle, run)):
+            yield {statement: [] for statement in run}

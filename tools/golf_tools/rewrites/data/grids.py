@@ -1,0 +1,284 @@
+"""Lists of lists: from loops that fill them to comprehensions, `zip` and recursion."""
+
+import ast
+from collections.abc import Iterator
+from typing import Any
+
+from ...analysis.facts import Facts
+from ...syntax.printer import to_source
+from .. import toolkit as t
+from ..loops.counting import loops_of, relooped
+from ..patterns import Match, Patterns
+from ..rewrite import Proposals, example, rewrite
+
+_MAPPERS = (ast.ListComp, ast.GeneratorExp)
+_TURNS = (("zip(*G)", 2), ("zip(*G[::-1])", 4))
+
+
+@example("[x for r in g for x in r]", "sum(g,[])")
+@example("[f(r)for r in zip(*g)]", "[*map(f,*g)]")
+@rewrite(
+    on=Patterns(
+        ("[X for R in G for X in R]", "sum(G, [])"),
+        ("(X for R in G for X in R)", "sum(G, [])"),
+        ("{X for R in G for X in R}", "{*sum(G, [])}"),
+        ("[X for R in G for X in R if C]", "[X for X in sum(G, []) if C]"),
+        ("(E for R in G for X in R)", "(E for X in sum(G, []))"),
+        ("sum(G, [])", "sum(G, G)"),
+        ("sum(G, []).count(X)", "str(G).count(str(X))"),
+        ("[X for X in G if F(X)]", "[*filter(F, G)]"),
+        ("[X for X in G if X]", "[*filter(int, G)]"),
+        ("[F(X) for X in zip(*G)]", "[*map(F, *G)]"),
+        ("map(F, zip(*G))", "map(F, *G)"),
+        ("[F(X, Y) for X, Y in zip(A, B)]", "[*map(F, A, B)]"),
+        ("[X + Y for X, Y in zip(A, A)]", "[X * 2 for X in A]"),
+        ("[G[I] for I in range(A, B)]", "G[A:B]"),
+        ("[G[I] for I in range(B)]", "G[:B]"),
+        ("[R[J] for R in G]", "[*zip(*G)][J]"),
+        ("[*zip(*G)][0]", "next(zip(*G))", "max(zip(*G))"),
+        ("next(G)", "max(G)", "min(G)"),
+        ("[[X] for X in G]", "[*zip(G)]"),
+        ("[X for X in G if C][0]", "max(X * C for X in G)", "max(G, key=lambda X: C)"),
+        ("[*map(F, G)]", "G", "[*G]"),
+        ("F(A).most_common(1)[0][0]", "max(A, key=A.count)"),
+        ("F(A).most_common()[-1][0]", "min(A, key=A.count)"),
+        ("max({*A}, key=K)", "max(A, key=K)"),
+        ("len({*sum(G, [])})", "len({*str(G)}) - 4"),
+        ("[[E for X in R] for R in G]", "[[E for G in G] for G in G]"),
+    )
+)
+def grid_idiom(match: Match, facts: Facts) -> Proposals:
+    """Flatten, filter or take columns with `sum`, `map`, `filter` and `zip`."""
+    yield match.edit
+
+
+@example("[list(r)for r in g]", "g")
+@rewrite(on=(*_MAPPERS, ast.Call))
+def drop_copy(node: Any, facts: Facts) -> Proposals:
+    """Use a grid in place of its copy."""
+    inner = node.args[0] if isinstance(node, ast.Call) and len(node.args) == 1 else node
+    if isinstance(inner, _MAPPERS) and len(t.walk(inner.elt)) < 8:
+        yield inner.generators[0].iter
+        yield t.expression("[*G]", G=inner.generators[0].iter)
+
+
+def _stored(block: t.Block, old: ast.expr) -> ast.expr | None:
+    """The value of `old` after a block that only decides what to store in it."""
+    value: ast.expr | None = old
+    for statement in block:
+        assert value is not None
+        match statement:
+            case ast.Assign(targets=[target]) if t.same(target, old):
+                value = t.replaced(statement.value, old, value)
+            case ast.AugAssign(target=target) if t.same(target, old):
+                value = ast.BinOp(value, statement.op, statement.value)
+            case ast.If():
+                then, otherwise = _stored(statement.body, old), _stored(statement.orelse, old)
+                if not (then and otherwise):
+                    return None
+                value = t.replaced(ast.IfExp(statement.test, then, otherwise), old, value)
+            case _:
+                return None
+    return value
+
+
+def _without_locals(block: t.Block) -> t.Block:
+    while len(block) > 1 and isinstance(first := block[0], ast.Assign) and (name := t.assigned_name(first)):
+        block = t.substitute(block[1:], {name: first.value})
+    return block
+
+
+@example("for i in a:\n for j in b:\n  if c:g[i][j]=2", "g=[[2 if c else g[i][j]for j in b]for i in a]")
+@rewrite(on=ast.For)
+def fill_to_comprehension(node: ast.For, facts: Facts) -> Proposals:
+    """Build a grid where loops fill it cell by cell."""
+    loops = [node]
+    if len(node.body) == 1 and isinstance(node.body[0], ast.For):
+        loops.append(node.body[0])
+    body = _without_locals(loops[-1].body)
+    cell = next((each for each in t.find(body, ast.Subscript) if isinstance(each.ctx, ast.Store)), None)
+    if not cell or not (value := _stored(body, old := t.in_context(cell, ast.Load()))):
+        return
+    grid, order = old, []
+    for _ in loops:
+        if not isinstance(grid, ast.Subscript):
+            return
+        order += [loop for loop in loops if t.name_of(grid.slice) in t.writes(loop.target)]
+        grid = grid.value
+    block, at = facts.block(node)
+    blanks = [each for each in block[:at] if t.name_of(grid) and t.assigned_name(each) == t.name_of(grid)]
+    edits: list[tuple[ast.expr, t.Change]] = [(value, {})]
+    for blank in blanks[-1:]:
+        fills = [t.number(n) for n in dict.fromkeys([0, *map(t.integer, t.walk(blank))]) if n is not None]
+        fills += (t.substitute(old, {t.name_of(grid): t.variable(name)}) for name in sorted(t.reads(blank)))
+        edits += ((t.replaced(value, old, fill), {blank: []}) for fill in fills[:6])
+    for built, edit in edits if len(order) == len(loops) else ():
+        for loop in order:
+            built = ast.ListComp(built, [ast.comprehension(loop.target, loop.iter, [], 0)])
+        yield edit | {node: t.assign(grid, built)}
+
+
+@example("[a[i]+b[i]for i in range(n)]", "[v0+v1 for v0,v1 in zip(a,b)]")
+@example("[[g[i][j]for i in r]for j in s]", "[[v0[i]for i in r]for v0 in zip(*g)]")
+@rewrite(on=(ast.For, *t.COMPREHENSIONS))
+def zip_for_index(holder: ast.AST, facts: Facts) -> Proposals:
+    """Loop over columns, or over several sequences at once, in place of an index."""
+    for loop in loops_of(holder):
+        if not (index := t.name_of(loop.target)):
+            continue
+        every = [each for each in t.find(holder, ast.Subscript) if index in t.reads(each.slice)]
+        lookups = list({t.shape(each): each for each in every}.values())
+        names = t.fresh_names(facts.tree)
+        items = {lookup: next(names) for lookup in lookups}
+
+        def direct(code: Any, items: dict[ast.Subscript, ast.Name] = items) -> Any:
+            for lookup, item in items.items():
+                code = t.replaced(code, lookup, item)
+            return code
+
+        if 1 < len(lookups) < 5:
+            starts = [t.substitute(each.slice, {index: t.number(0)}) for each in lookups]
+            parts = [
+                each.value if t.name_of(each.slice) else t.expression("A[S:]", A=each.value, S=_sum(start))
+                for each, start in zip(lookups, starts, strict=True)
+            ]
+            zipped = ast.Call(t.variable("zip"), parts, [])
+            yield relooped(holder, loop, t.tuple_of(items.values()), zipped, direct)
+        cells = [each for each in lookups if t.name_of(each.slice) and isinstance(each.value, ast.Subscript)]
+        for row in [each.value for each in cells[:1] if isinstance(each.value, ast.Subscript)]:
+            column = items[lookups[0]]
+
+            def by_column(code: Any, cells: list[Any] = cells, column: ast.Name = column) -> Any:
+                for cell in cells:
+                    code = t.replaced(code, cell, t.expression("C[I]", C=column, I=cell.value.slice))
+                return code
+
+            columns = t.expression("zip(*G)", G=row.value)
+            yield relooped(holder, loop, column, columns, by_column)
+            both = t.tuple_of([loop.target, column])
+            yield relooped(holder, loop, both, t.expression("enumerate(C)", C=columns), by_column)
+
+
+def _sum(node: ast.expr) -> ast.expr:
+    if isinstance(node, ast.BinOp) and isinstance(node.op, ast.Add):
+        terms = [each for each in (node.left, node.right) if t.integer(each) != 0]
+        return terms[0] if len(terms) == 1 else node
+    return node
+
+
+@example("len(g[0])", "9")
+@rewrite(on=Patterns(("len(A)", "A")), fits=True)
+def size_to_constant(match: Match, facts: Facts) -> Proposals:
+    """Write a size that never changes as a number."""
+    yield from map(t.number, (*range(2, 22), 30))
+
+
+def _one_argument_lambdas(facts: Facts) -> Iterator[tuple[ast.Assign, ast.Lambda, dict[str, Any]]]:
+    for line in facts.tree.body:
+        if isinstance(line, ast.Assign) and isinstance(value := line.value, ast.Lambda) and value.args.args:
+            parts = {"P": t.variable(t.assigned_name(line) or "_"), "G": t.variable(value.args.args[0].arg)}
+            yield line, value, parts
+
+
+def with_default(function: ast.Lambda, name: str, default: ast.expr, body: ast.expr) -> ast.Lambda:
+    old = function.args
+    return ast.Lambda(
+        t.changed(old, args=[*old.args, ast.arg(name)], defaults=[*old.defaults, default]), body
+    )
+
+
+@example("f=lambda g:[*zip(*g)]\np=lambda a:f(f(a))", "p=lambda g,v0=1:-v0*g or p([*zip(*g)],v0-1)")
+@example("p=lambda g:[[x%6for x in r]for r in g]", "p=lambda g:g*-1and g%6or[*map(p,g)]")
+@example("p=lambda g,k=1:-k*g or p([*zip(*g)],k-1)", "p=lambda g,*v0:[*zip(*v0 or p(*g))]")
+@rewrite(on=ast.Module)
+def repeat_by_recursion(tree: ast.Module, facts: Facts) -> Proposals:
+    """Let a function call itself, to turn a grid again or to reach its cells."""
+    new = next(t.fresh_names(tree))
+    functions = list(_one_argument_lambdas(facts))
+    for line, function, parts in functions:
+        grid, inner, depth = parts["G"].id, function.body, 0
+        for helper_line, helper, own in functions:
+            while t.callee(inner) == own["P"].id and isinstance(inner, ast.Call) and inner.args:
+                inner, depth = inner.args[0], depth + 1
+            if depth > 1 and helper is not function:
+                again = t.expression("-K*G or P(E,K-1)", K=new, G=own["G"], P=parts["P"], E=helper.body)
+                yield {helper_line: [], function: with_default(helper, new.id, t.number(depth - 1), again)}
+            inner, depth = function.body, 0
+        match function.body:
+            case ast.ListComp(ast.ListComp(cell, [ast.comprehension(target=ast.Name(name))]), [_]):
+                cell = t.substitute(cell, {name: parts["G"]})
+                for form in ("G*-1and E or[*map(P,G)]", "G*0!=0and[*map(P,G)]or E"):
+                    yield {function.body: t.expression(form, E=cell, **parts)}
+            case ast.BoolOp(ast.Or(), [ast.BinOp(), ast.Call(args=[step, _])]):
+                bare = t.changed(function.args, args=function.args.args[:1], defaults=[])
+                for use in t.uses(step, grid)[:3]:
+                    for form in ("N or P(*G)", "N or P(G,*G)"):
+                        body = t.swapped(step, use, t.expression(form, N=new, **parts))
+                        yield {line.value: ast.Lambda(t.changed(bare, vararg=ast.arg(new.id)), body)}
+                    for rows in (9, 30, 50, 70, 99):
+                        body = t.swapped(step, use, t.expression(f"G[{rows}:]or P(G*2)", **parts))
+                        yield {line.value: ast.Lambda(bare, body)}
+
+
+@example(
+    "def p(g):\n for a in g:f(a)\n for b in g:h(b)",
+    "def p(g):\n for v0 in[0]*2:\n  for a in g:f(a)\n  g=[*map(list,zip(*g))]",
+)
+@rewrite(on=ast.FunctionDef)
+def turn_in_place_of_copies(node: ast.FunctionDef, facts: Facts) -> Proposals:
+    """Handle one direction and turn the grid, in place of a copy of the code for each."""
+    loops = [each for each in node.body if isinstance(each, ast.For)]
+    grids = {t.name_of(each.value) for each in t.find(node, ast.Return)} | {a.arg for a in node.args.args[:1]}
+    parts = {"N": next(t.fresh_names(facts.tree))}
+    for grid in sorted(filter(None, grids)):
+        for turn, count in _TURNS:
+            text = f"for N in[0]*{count}:\n S\n G=[*map(list,{turn})]"
+            for at, loop in enumerate(loops[:6]):
+                for copies in {2, count}:
+                    if len(run := loops[at : at + copies]) == copies:
+                        for kept in (run[0], run[-1]):
+                            new = t.statements(text, S=[t.changed(kept)], G=t.variable(grid), **parts)
+                            yield {each: [] for each in run} | {loop: new}
+
+
+@example("def f(a):b=g(a);return b+b", "f=lambda a:(b:=g(a))and b+b")
+@rewrite(on=ast.FunctionDef, since=(3, 8))
+def statements_into_lambda(node: ast.FunctionDef, facts: Facts) -> Proposals:
+    """Make a `lambda` of a function that assigns, by `:=` and default arguments."""
+    *steps, last = node.body
+    if not (0 < len(steps) < 5 and isinstance(last, ast.Return) and last.value) or node.decorator_list:
+        return
+    function, values = ast.Lambda(node.args, last.value), []
+    variables = {each.arg for each in t.find(node.args, ast.arg)} | t.writes(node.body)
+    for step in steps:
+        if isinstance(step, ast.Expr):
+            values.append(step.value)
+        elif not (isinstance(step, ast.Assign) and (name := t.assigned_name(step))):
+            return
+        elif t.reads(step.value) & variables:
+            values.append(ast.NamedExpr(ast.Name(name, ast.Store()), step.value))
+        else:
+            function = with_default(function, name, step.value, last.value)
+    whole = [*values, last.value]
+    bodies: list[ast.expr] = [ast.BoolOp(ast.And(), whole), ast.BoolOp(ast.Or(), whole)]
+    bodies += [t.expression(f"A[{len(values)}]", A=ast.List(whole, ast.Load()))]
+    for body in bodies if values else [last.value]:
+        yield t.assign(t.variable(node.name), t.changed(function, body=body))
+
+
+@example("[r[j]or r[j+5]for j in range(4)]", "eval('r.pop(0)or r[4],'*4)")
+@example("[f()for i in range(3)]", "eval('f(),'*3)")
+@rewrite(on=Patterns(("[E for I in range(N)]", "E"), ("[E for I in [0]*N]", "E")), late=True)
+def comprehension_to_eval(match: Match, facts: Facts) -> Proposals:
+    """Repeat an expression with `eval`, popping the items that an index reached."""
+    index, item = t.name_of(match["I"]), match["E"]
+    lookups = [each for each in t.find(item, ast.Subscript) if index in t.reads(each.slice)]
+    for at, lookup in enumerate(lookups):
+        offset = t.integer(_sum(t.substitute(lookup.slice, {index: t.number(0)})))
+        if offset is None or not t.same(lookup.value, lookups[0].value):
+            return
+        form = f"R[{offset - 1}]" if at else f"R.pop({offset})"
+        item = t.swapped(item, lookup, t.expression(form, R=lookup.value))
+    if index not in t.reads(item):
+        text = to_source(ast.Module([ast.Expr(item)], []), facts.version)
+        yield t.expression("eval(S*N)", S=ast.Constant(f"{text},"), N=match["N"])
