@@ -26,20 +26,21 @@ class Task(NamedTuple):
     options: tuple[str, ...] = ()
 
 
-def made_problem(folder: Path, venue: str, files: dict[str, Path]) -> Path:
+def made_problem(folder: Path, venue: str, sample: str, content: bytes) -> Path:
     (folder / "samples").mkdir(parents=True, exist_ok=True)
     (folder / "golf.toml").write_text(f'judge.venue = "{venue}"\n')
-    for name, original in files.items():
-        shutil.copy(original, folder / name)
+    (folder / "samples" / sample).write_bytes(content)
     return folder
 
 
 def championship_tasks(group: str, clones: list[Path], scratch: Path) -> Iterator[Task]:
     programs = {"ungolfed": clones[0], "middle": clones[1] / "code", "winner": clones[2] / "solutions"}
     for name in UNREAD:
-        files = {"samples/task.json": clones[2] / f"tasks/{name}.json"}
+        examples = (clones[2] / f"tasks/{name}.json").read_bytes()
         yield Task(
-            name, made_problem(scratch / name, "google-code-golf", files), programs[group] / f"{name}.py"
+            name,
+            made_problem(scratch / name, "google-code-golf", "task.json", examples),
+            programs[group] / f"{name}.py",
         )
 
 
@@ -49,9 +50,8 @@ def tasks(group: str, clones: list[Path], scratch: Path) -> Iterator[Task]:
         yield from championship_tasks(group, clones, scratch) if clones else ()
     elif group == "holes":
         for path in sorted(ROOT.glob("benchmarks/holes/*.py")):
-            yield Task(
-                path.stem, made_problem(scratch / path.stem, "code.golf", {"reference.py": path}), path
-            )
+            answer = subprocess.check_output([sys.executable, path])
+            yield Task(path.stem, made_problem(scratch / path.stem, "code.golf", "hole.out", answer), path)
     elif group == "readable":
         yield Task("ovoxo", ROOT, ROOT / "benchmarks/programs/readable.py")
     elif group == "candidates":

@@ -2,6 +2,7 @@
 
 import ast
 from itertools import permutations
+from typing import Any
 
 from ...analysis.facts import Facts
 from .. import toolkit as t
@@ -9,27 +10,44 @@ from ..patterns import Match, Patterns
 from ..rewrite import Proposals, example, rewrite
 
 
-def _chain(node: ast.expr) -> tuple[list[tuple[ast.expr, ast.expr]], ast.expr]:
-    """The tests with their values, and the value that is left."""
+def _chain(node: Any) -> tuple[list[tuple[ast.expr, Any]], Any]:
+    """The tests with what they choose, and what is left."""
     choices = []
-    while isinstance(node, ast.IfExp):
-        choices.append((node.test, node.body))
-        node = node.orelse
+    while isinstance(node, ast.IfExp | ast.If):
+        choices.append((node.test, _single(node.body)))
+        node = _single(node.orelse)
     return choices, node
 
 
+def _single(part: Any) -> Any:
+    return part[0] if isinstance(part, list) and len(part) == 1 else part
+
+
+def _value_of(part: Any) -> ast.expr | None:
+    """What a branch prints, returns or assigns."""
+    match part:
+        case ast.Expr(ast.Call(args=[value])) | ast.Return(value) | ast.Assign(value=value):
+            return value
+    return part if isinstance(part, ast.expr) else None
+
+
 @example("'ab'if x else'a'if y else'b'if z else n", "'a'*y+'b'*z or n")
-@rewrite(on=ast.IfExp)
-def choices_to_products(node: ast.IfExp, facts: Facts) -> Proposals:
+@example("if x:f('a')\nelif y:f('b')\nelse:f(n)", "f('a'*x+'b'*y or n)")
+@rewrite(on=(ast.IfExp, ast.If))
+def choices_to_products(node: ast.IfExp | ast.If, facts: Facts) -> Proposals:
     """Add up the value of each test that holds, with `or` for when none does."""
-    choices, rest = _chain(node)
-    for count in {min(2, len(choices)), len(choices) - 1, len(choices)} - {0} if len(choices) < 5 else ():
-        for chosen in permutations(choices, count):
-            total, *terms = (t.expression("V*C", V=value, C=test) for test, value in chosen)
-            for term in terms:
-                total = t.expression("A+B", A=total, B=term)
-            yield t.expression("A or B", A=total, B=rest)
-            yield total
+    branches, last = _chain(node)
+    choices = [(test, value) for test, part in branches if (value := _value_of(part))]
+    if len(choices) < len(branches) or not (rest := _value_of(last)):
+        return
+    texts = [text for _, value in choices if (text := t.string(value))]
+    joined = {one + other for one, other in permutations(texts, 2)}
+    simple = [choice for choice in choices if t.string(choice[1]) not in joined]
+    for chosen in (simple, simple[::-1]) if simple[1:] else (simple,):
+        total, *terms = (t.expression("V*C", V=value, C=test) for test, value in chosen)
+        for term in terms:
+            total = t.expression("A+B", A=total, B=term)
+        yield t.swapped(last, rest, t.expression("A or B", A=total, B=rest))
 
 
 @example("for i in range(1,9):f(i%3<1,i)", "for i in range(8):f(i%3//2,-~i)")

@@ -188,3 +188,32 @@ def shorten_cache(node: ast.Call, facts: Facts) -> Proposals:
         case ast.Call(ast.Name(), [ast.Constant(None)], []) if facts.version >= (3, 9):
             if (facts.starred or {}).get("cache") == "functools" and not facts.lookup("cache", node).writes:
                 yield load("cache")
+
+
+@example("def f(a,r=range):return r(a)", "def f(a):return range(a)")
+@rewrite(on=(ast.FunctionDef, ast.Lambda))
+def inline_default(node: ast.FunctionDef | ast.Lambda, facts: Facts) -> Proposals:
+    """Write a default argument where it is used."""
+    names, defaults = node.args.args, node.args.defaults
+    first = len(names) - len(defaults)
+    for chosen in {*((at,) for at in range(len(defaults))), tuple(range(len(defaults)))} - {()}:
+        values = {names[first + at].arg: defaults[at] for at in chosen}
+        if not values.keys() & t.writes(node):
+            kept = [default for at, default in enumerate(defaults) if at not in chosen]
+            args = changed(node.args, args=[each for each in names if each.arg not in values], defaults=kept)
+            yield changed(node, args=args, body=t.substitute(node.body, values))
+
+
+@example("r=range(9)\nf=lambda a:a+r", "f=lambda a,r=range(9):a+r")
+@example("def f(a):s=0;g(s)", "def f(a,s=0):g(s)")
+@rewrite(on=(ast.FunctionDef, ast.Lambda))
+def assign_by_default(node: ast.FunctionDef | ast.Lambda, facts: Facts) -> Proposals:
+    """Set a variable as a default argument."""
+    for line in facts.tree.body + (node.body if isinstance(node, ast.FunctionDef) else []):
+        name = t.assigned_name(line)
+        if name in t.reads(node) and isinstance(line, ast.Assign) and line.value is not node:
+            old = node.args
+            yield {
+                line: [],
+                old: changed(old, args=[*old.args, ast.arg(name)], defaults=[*old.defaults, line.value]),
+            }

@@ -195,3 +195,17 @@ def repeat_without_range(node: ast.For | ast.comprehension, facts: Facts) -> Pro
             )
             if is_unread(counter, facts) and (facts.bold or is_known) and not isinstance(count, ast.Starred):
                 yield {node.iter: ast.BinOp(ast.Constant("x"), ast.Mult(), count)}
+
+
+@example("for i,x in enumerate(a):f(x)", "for x in a:f(x)")
+@example("for i,x in enumerate(a):f(i,x)", "for i in range(len(a)):f(i,a[i])")
+@rewrite(on=_HOLDERS)
+def drop_enumerate(holder: ast.AST, facts: Facts) -> Proposals:
+    """Loop over the items or the indices alone."""
+    for loop in loops_of(holder):
+        match loop.target, loop.iter:
+            case ast.Tuple([ast.Name() as index, ast.Name() as item]), ast.Call(args=[items]):
+                lookup = t.expression("A[I]", A=items, I=index)
+                yield relooped(holder, loop, item, items, lambda c, a=lookup, b=item: t.replaced(c, a, b))
+                indices = t.expression("range(len(A))", A=items)
+                yield relooped(holder, loop, index, indices, lambda c, a=item, b=lookup: t.replaced(c, a, b))
