@@ -13,6 +13,8 @@ from ..fill.template import Template
 from ..testing.evidence import Evidence
 from . import common
 from .destination import Destination
+from .display import harmless
+from .waste import pasting_warning
 
 _NAMES_SHOWN = 12
 
@@ -58,10 +60,11 @@ def _report(filling: Filling, seconds: float) -> Iterator[str]:
     template, judge = filling.template, filling.evidence.judge
     places = [f"{template.name}:{hole.line}:{hole.column}" for hole in template.holes]
     if best := filling.best:
-        yield from (f"{place}: {text}" for place, text in zip(places, best.texts, strict=True))
+        yield from (f"{place}: {harmless(text)}" for place, text in zip(places, best.texts, strict=True))
         size, config = judge.problem.metric.size(best.source), judge.problem.config
         yield f"{size} {config.score}, accepted on {best.confirmation.basis}."
         yield from common.fitting_note(judge)
+        yield from pasting_warning(best.source)
         if config.source is not None and size > config.source:
             yield f"That is {size - config.source} over the limit, so golf check will say SLE."
     else:
@@ -76,6 +79,9 @@ def _report(filling: Filling, seconds: float) -> Iterator[str]:
 
 
 def _obstacles(filling: Filling, places: list[str]) -> Iterator[str]:
+    if filling.magic.wants_table:
+        yield "No table of numbers or characters was found that fits."
+        return
     if not (filling.learner and filling.routes):
         yield "The search had not begun, so no length was exhausted."
         return
@@ -105,8 +111,11 @@ def _obstacles(filling: Filling, places: list[str]) -> Iterator[str]:
 def _coverage(filling: Filling) -> str:
     count = len(filling.template.holes)
     noun = "lengths" if count == 1 else "total lengths"
-    certain, *guessing = (route.exhausted for route in filling.routes)
+    certain, *guessing = (int(min(route.exhausted, filling.cost)) for route in filling.routes)
     text = f"Exhausted {noun} up to {certain}" if certain >= count else "Exhausted no length"
     if guessing and guessing[0] > certain:
         text += f", and up to {guessing[0]} for one guess at the values"
+    text += ". That covers formulas over the variables, with literals up to 9999"
+    if digits := filling.magic.swept_digits:
+        text += f", and every plain constant of up to {digits} digits"
     return text + "."

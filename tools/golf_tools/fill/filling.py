@@ -13,6 +13,7 @@ from ..synthesis.threads import OutOfTimeError, Threads
 from ..testing.evidence import Confirmation, Evidence
 from ..testing.pool import Test
 from .learning import Learner
+from .magic import Magic
 from .template import Template
 
 _STUDY_SHARE = 0.12
@@ -21,6 +22,9 @@ _GROWTH = 6
 """About how many times longer each length takes than the last."""
 _SECOND_OPINION = 3
 """Seconds that the search without guesses may go on looking for something shorter than a guess gave."""
+_SECONDS_BEFORE_MAGIC = 2
+_LONGEST_PLAIN = 6
+"""A formula no longer than this leaves a large constant or a table no chance worth the time."""
 LONGEST = 40
 
 Texts = tuple[str, ...]
@@ -115,6 +119,14 @@ class Filling:
         self._wasted = 0.0
         self._route: Route | None = None
         self._began = time.monotonic()
+        self.magic = Magic(template, evidence, lambda: self.cost - 1, self._attempt, show)
+        self._has_tried_magic = False
+
+    @property
+    def cost(self) -> float:
+        """What the holes take in the best find."""
+        holes = 2 * len(self.template.holes)
+        return len(self.best.source) - len(self.template.source) + holes if self.best else math.inf
 
     @property
     def tried(self) -> int:
@@ -130,11 +142,22 @@ class Filling:
         _ = self.evidence.tests
         self._threads.deadline = self._budget.until()
         with contextlib.suppress(OutOfTimeError):
-            for _ in range(len(self.template.holes) + 1):
+            for _ in range(0 if self.magic.wants_table else len(self.template.holes) + 1):
                 with contextlib.suppress(_NewHoleError):
                     self._search()
                     break
+        if self.cost > _LONGEST_PLAIN:
+            self._try_magic()
         return self.best
+
+    def _try_magic(self) -> None:
+        if not self._has_tried_magic:
+            self._has_tried_magic, before = True, self.best
+            self.magic.run()
+            if self.best is not before:
+                self._threads.deadline = min(
+                    self._budget.until(), time.monotonic() + self._budget.seconds / 6
+                )
 
     def _search(self) -> None:
         self.learner = learner = Learner(self.template, self.evidence, self._threads, self._floats)
@@ -145,39 +168,41 @@ class Filling:
         active = list(self.routes)
         while active and not any(constraints.conflict for constraints in learner.holes):
             self._route = route = min(active, key=lambda route: route.seconds + route.next_step)
+            if route.seconds + route.next_step > _SECONDS_BEFORE_MAGIC and not self.best:
+                self._try_magic()
             if not self.best:
                 self._threads.deadline = self._budget.until()
             self._threads.check_time()
             started = time.monotonic()
             texts = next(route.steps, ())
-            if texts and (solution := self._attempt(learner, texts)):
-                self.best = solution
+            before = self.best
+            if texts and (failure := self._attempt(texts)):
+                if learner.reaches_a_new_hole(failure):
+                    raise _NewHoleError
+                self._learn(learner, self.template.with_texts(texts), failure)
+            if self.best is not before:
                 self._threads.deadline = min(self._threads.deadline, time.monotonic() + _SECOND_OPINION)
             route.seconds += (spent := time.monotonic() - started)
             route.next_step = 0 if texts else _GROWTH * spent
             if texts == ():
                 active.remove(route)
-            if self.best:
-                cost = len(self.best.source) - len(self.template.source) + 2 * len(self.template.holes)
-                active = [route for route in active if route.total < cost]
+            active = [route for route in active if route.total < self.cost]
 
-    def _attempt(self, learner: Learner, texts: Texts) -> Solution | None:
+    def _attempt(self, texts: Texts) -> Test | None:
+        """Keeps a filling that is confirmed, or returns the input that refutes it."""
         source = self.template.with_texts(texts)
-        if self.evidence.pool.has_failed(source):
+        if self.evidence.pool.has_failed(source) or (self.best and len(source) >= len(self.best.source)):
             return None
         self.runs += 1
-        failure = self._refuter(source, 0.005 + 5 * learner.usual_seconds)
+        failure = self._refuter(source, 0.005 + 5 * (self.learner.usual_seconds if self.learner else 0.01))
         if failure is None:
             if confirmation := self.evidence.confirm(source):
-                return self._unbracketed(Solution(source, texts, confirmation))
+                self.best = self._unbracketed(Solution(source, texts, confirmation))
+                return None
             if failure := confirmation.failure:
                 self._heavy.add(failure)
         self.evidence.pool.reject(source)
-        if failure:
-            if learner.reaches_a_new_hole(failure):
-                raise _NewHoleError
-            self._learn(learner, source, failure)
-        return None
+        return failure
 
     def _learn(self, learner: Learner, source: bytes, test: Test) -> None:
         """Tests that yield nothing certain get only a small share of the time."""

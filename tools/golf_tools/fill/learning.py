@@ -16,10 +16,11 @@ from ..synthesis.allowed import Number, only
 from ..synthesis.constraints import FEW_ROWS, HoleConstraints
 from ..synthesis.probe import Probe, State, Trace, hole_call
 from ..synthesis.prober import ValueProber
-from ..synthesis.terminals import always_numeric, shape_calls, spellings, steady_shapes
+from ..synthesis.terminals import Shape, Spelling, always_numeric, shape_calls, spellings, steady_shapes
 from ..synthesis.threads import OutOfTimeError, Threads
 from ..testing.evidence import Evidence
 from ..testing.pool import Test
+from .blame import Blame
 from .template import Template
 from .witnesses import Steering, Table, nudges, shared_start, words
 
@@ -29,10 +30,20 @@ _SCOUTED_STATES = 150
 _SCOUTED_EVALUATIONS = 2000
 _STATES_PER_TEST = 400
 _FRUITLESS_TESTS = 12
+_SLOWEST_BLAMED = 0.01
 
 
 class Learner:
-    def __init__(self, template: Template, evidence: Evidence, threads: Threads, floats: bool) -> None:
+    def __init__(
+        self,
+        template: Template,
+        evidence: Evidence,
+        threads: Threads,
+        floats: bool,
+        offer: Callable[[dict[str, Shape]], list[str]] | None = None,
+    ) -> None:
+        """`offer` chooses the terminals, from the variables at a hole."""
+        self._offer = (lambda shapes: [*map(Spelling, offer(shapes))]) if offer else spellings
         self.template, self.evidence, self._threads = template, evidence, threads
         self._conditions = [hole.place.is_condition for hole in template.holes]
         self.holes = [
@@ -68,7 +79,7 @@ class Learner:
         """Settles each hole's terminals: first which variables exist there, then what they offer."""
         names = self.template.names
         self._instrument([shape_calls(names)] * len(self.holes))
-        offers = [spellings(steady_shapes(names, states)) for states in self._wander()]
+        offers = [self._offer(steady_shapes(names, states)) for states in self._wander()]
         self._instrument([each.text for each in offered] for offered in offers)
         for constraints, offered, states in zip(self.holes, offers, self._wander(), strict=True):
             constraints.offered = always_numeric(offered, states)
@@ -135,12 +146,14 @@ class Learner:
         evidence, inputs = self.evidence, self.evidence.judge.inputs
         tests = sorted(evidence.tests, key=lambda test: len(test.text))
         yield from (test for test in tests if len(test.item.cases) == 1)
-        if evidence.judge.cases.has_cases:
+        if 0 < len(every := evidence.judge.cases.every_case) <= ENOUGH_ROWS:
+            yield from evidence.quickly_answered((inputs.build([case]) for case in every), until)
+        elif evidence.judge.cases.has_cases:
             for case in inputs.draw(inputs.seed, ENOUGH_ROWS, (time.monotonic() + until) / 2):
                 yield from evidence.quickly_answered([inputs.build([case])], until)
         yield from tests
 
-    def _run(self, test: Test, table: Table, default: int) -> Trace:
+    def _run(self, test: Test, table: Table, default: Number) -> Trace:
         return self._probe.run(test.text, 0.02 + 20 * self.usual_seconds, table, [default] * len(self.holes))
 
     def _passes(self, test: Test, trace: Trace) -> bool:
@@ -152,6 +165,8 @@ class Learner:
             return
         self._learned.add(test)
         until = time.monotonic() + max(seconds, 20 * self.usual_seconds)
+        if len(self.holes) == 1 and self._learn_by_blame(test):
+            return
         for default in (0, 1):
 
             def run(table: Table, default: int = default) -> Trace:
@@ -171,6 +186,30 @@ class Learner:
                     return self._survey(test, witness, run)
             except OutOfTimeError:
                 return self._threads.check_time()
+
+    def _learn_by_blame(self, test: Test) -> bool:
+        def run(table: Table, default: Number) -> Trace:
+            self._threads.check_time()
+            return self._run(test, table, default)
+
+        if self.usual_seconds > _SLOWEST_BLAMED or len(run({}, 1).values) < 4:
+            return False
+        blame = Blame(test.expected, self.evidence.judge.driver.answers_each_case, run)
+        if not (found := blame.witness(_STATES_PER_TEST)) or not self._passes(test, run(*found)):
+            return False
+        (witness, default), constraints = found, self.holes[0]
+        for state, value in witness.items():
+
+            def accepts(other: Number, state: State = state) -> bool:
+                answer = blame.allows(state, other)
+                return (
+                    self._passes(test, run(witness | {state: other}, default)) if answer is None else answer
+                )
+
+            if state not in constraints.certain:
+                constraints.note(state, value, constraints.prober.survey(value, accepts))
+                self._witnesses[state] = value
+        return True
 
     def _survey(self, test: Test, witness: Table, run: Run) -> None:
         states = list(witness)

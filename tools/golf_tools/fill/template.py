@@ -61,7 +61,9 @@ class Template:
             self._hole(*tokens[at - 2 : at + 2]) for at, token in enumerate(tokens) if token.kind == "hole"
         ]
         if not self.holes:
-            raise ProblemError(f"{name}: there is no ?? to fill, outside strings and comments")
+            is_quoted = any(token.kind == "string" and "??" in token.text for token in tokens)
+            hint = ". Within a string it is text: for a table, write ??[i] without quotes" * is_quoted
+            raise ProblemError(f"{name}: there is no ?? to fill, outside strings and comments{hint}")
         words = [token.text for token in tokens if token.kind == "name"]
         # exec("a,b=...") makes variables that only a string names.
         words += re.findall(r"\b[A-Za-z_]\b", " ".join(t.text for t in tokens if t.kind == "string"))

@@ -105,3 +105,13 @@ def values_in(
 
     values, errors = rebound(expression).evaluate(len(states))
     return values, errors | missing
+
+
+def key_spellings(shapes: Mapping[str, Shape]) -> list[str]:
+    """What a table may be keyed by."""
+    keys = [each.text for each in spellings(shapes) if each.binding == Binding.ATOM]
+    for name in (name for name, shape in shapes.items() if shape is Shape.TEXT):
+        keys += [f"int({name},{base})" for base in (36, 35, 34, 33, 32, 16)]
+        keys += [f"ord({name}[{index}])" for index in (0, 1, 2, -1, -2)]
+        keys += [f"int({name}[{part}],36)" for part in (":2", ":3", "1:3", "-2:")]
+    return keys

@@ -151,8 +151,8 @@ def peel_accumulation(tree: ast.Module, facts: Facts) -> Proposals:
             for edit in gather_loop(ast.Module([*starts, alone], []), facts):
                 assert isinstance(edit, dict)
                 kept = t.changed(loop, body=[other for other in loop.body if other is not line])
-                gathered = edit.pop(alone)
-                yield {**edit, loop: [gathered, kept]}
+                if gathered := edit.pop(alone, None):  # else it is a loop within
+                    yield {**edit, loop: [gathered, kept]}
 
 
 def _is_confined(variable: Variable, loop: ast.For, facts: Facts) -> bool:

@@ -1,0 +1,77 @@
+import calendar
+import random
+
+import pytest
+
+from golf_tools.synthesis.allowed import only
+from golf_tools.synthesis.constants import lifted, swept
+from golf_tools.synthesis.shapes import Row, Shape
+from golf_tools.synthesis.threads import Threads
+
+MONTHS = [
+    "January",
+    "February",
+    "March",
+    "April",
+    "May",
+    "June",
+    "July",
+    "August",
+    "September",
+    "October",
+    "November",
+    "December",
+]
+
+
+def lookup_problem(answers, template):
+    return {
+        "reference.py": f"print({answers!r}[input()])",
+        "cases.py": f"def every_case():\n    return {[f'{key}{chr(10)}' for key in answers]!r}",
+        "holes.py": template,
+    }
+
+
+ROMAN = dict(zip("IVXLCDM", (1, 5, 10, 50, 100, 500, 1000), strict=True))
+DAYS = {str(month): calendar.mdays[month] for month in range(1, 13)}
+NUMBERED = {name: at for at, name in enumerate(MONTHS, 1)}
+
+
+@pytest.mark.parametrize(
+    ("answers", "template", "longest"),
+    [
+        (ROMAN, "c=input();print(10**(??%ord(c)%7)%9995)", 43),
+        (DAYS, "m=int(input());print(28+(??>>m*2&3))", 42),
+        (NUMBERED, "s=input();print(??)", 53),
+        (NUMBERED, "s=input();print(??.find(s[1:3])//2)", 61),
+        (ROMAN, "c=input();print(??[ord(c)%??%??])", 60),
+        (dict(zip("01234", "qwert", strict=True)), "print(??[int(input())])", 28),
+    ],
+)
+def test_constants_and_tables_are_found(golf, make_problem, answers, template, longest):
+    root = make_problem(lookup_problem(answers, template))
+    done = golf(root, "fill", "holes.py", "--time", 6, "-o", "out.py")
+    assert done.returncode == 0, done.stderr
+    assert (root / "out.py").stat().st_size <= longest, done.stderr
+    assert golf(root, "check", "out.py").returncode == 0
+
+
+def test_each_line_of_a_hole_with_no_input_teaches_a_row(golf, make_problem):
+    answer = "".join(f"{'ab' * (i % 7 // 3) or i}\n" for i in range(60))
+    root = make_problem({"samples/1.out": answer, "holes.py": "for i in range(60):print('ab'*(??)or i)"})
+    assert (
+        golf(root, "fill", "holes.py", "--time", 20).stdout == "for i in range(60):print('ab'*(i%7//3)or i)"
+    )
+
+
+@pytest.mark.parametrize("text", ["C0%X0%7", "C0>>X0&3", "C0//3**X0%3", "(C0>>X0*2)%4+1"])
+def test_solving_and_sweeping_agree_with_a_plain_loop(text):
+    def value(constant, key):
+        return eval(text, {"C0": constant, "X0": key})
+
+    rng, threads = random.Random(text), Threads(float("inf"))
+    planted, keys = rng.randrange(1000, 9999), [11, 13, 17] if "%X0" in text else [0, 1, 2, 4]
+    rows = [Row((key,), only(value(planted, key))) for key in keys]
+    fitting = [c for c in range(10_000) if all(value(c, key) == value(planted, key) for key in keys)]
+    assert [*lifted(Shape(text), rows, threads)] == [[str(fitting[0])]]
+    assert next(swept(Shape(text), rows, 4, threads)) == [str(next(c for c in fitting if c > 999))]

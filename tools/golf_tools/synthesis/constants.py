@@ -1,0 +1,88 @@
+"""Magic constants: solved where each row reads only a remainder or a field of one, and swept elsewhere."""
+
+import ast
+import itertools
+import math
+from collections.abc import Iterator, Sequence
+
+import numpy as np
+
+from .arithmetic import MAX_BITS, Array
+from .shapes import Row, Shape
+from .threads import Threads
+
+_PIECE = 1 << 17
+_BEAM = 2000
+_MOST_EXTENSIONS = 200_000
+
+
+def spelled(number: int) -> str:
+    return min(str(number), hex(number), f'int("{np.base_repr(number, 36).lower()}",36)', key=len)
+
+
+def candidates(count: int, digits: int) -> Iterator[list[Array]]:
+    """Every way to write `count` numbers with so many digits in all, in pieces."""
+    for lengths in itertools.product(range(1, digits + 1), repeat=count):
+        if sum(lengths) == digits:
+            firsts = [10 ** (length - 1) * (length > 1) for length in lengths]
+            sizes = [10**length - first for length, first in zip(lengths, firsts, strict=True)]
+            for start in range(0, total := math.prod(sizes), _PIECE):
+                places = np.unravel_index(np.arange(start, min(total, start + _PIECE)), sizes)
+                yield [place + first for place, first in zip(places, firsts, strict=True)]
+
+
+def _fitting(shape: Shape, rows: Sequence[Row], constants: list[Array]) -> list[Array]:
+    for row in rows:
+        fits = row.allowed.mask(shape.values(row, constants))
+        constants = [each[fits] for each in constants]
+        if not constants[0].size:
+            break
+    return constants
+
+
+def swept(shape: Shape, rows: Sequence[Row], digits: int, threads: Threads) -> Iterator[list[str]]:
+    rows = sorted(rows, key=lambda row: row.allowed.looseness)
+    for found in threads.map(lambda piece: _fitting(shape, rows, piece), candidates(shape.constants, digits)):
+        if found[0].size:
+            exact = _fitting(shape, rows, [each[:200].astype(object) for each in found])
+            yield from ([*map(str, each)] for each in zip(*exact, strict=True))
+
+
+def _field(shape: Shape, row: Row) -> tuple[int, int] | None:
+    """The place value and the modulus of the part of the constant that the row reads."""
+
+    def known(part: ast.expr) -> int:
+        return int(shape.values(row, [np.zeros(1, object)], part=part)[0])
+
+    for node in ast.walk(shape.tree):
+        if isinstance(node, ast.BinOp) and isinstance(node.op, ast.Mod | ast.BitAnd):
+            modulus = known(node.right)
+            modulus = abs(modulus) if isinstance(node.op, ast.Mod) else 1 << modulus.bit_length()
+            match node.left:
+                case ast.Name("C0"):
+                    return 1, modulus
+                case ast.BinOp(ast.Name("C0"), ast.RShift(), shift) if 0 <= known(shift) < MAX_BITS:
+                    return 1 << known(shift), modulus
+                case ast.BinOp(ast.Name("C0"), ast.FloorDiv(), divisor):
+                    return known(divisor), modulus
+    return None
+
+
+def lifted(shape: Shape, rows: Sequence[Row], threads: Threads) -> Iterator[list[str]]:
+    """Digits, bit fields and the CRT alike: extends the least remainders that fit to each row's period."""
+    if shape.constants != 1:
+        return
+    fields = [(field, row) for row in rows if (field := _field(shape, row)) and min(field) > 0]
+    if len(fields) < len(rows):
+        return
+    period, found = 1, np.zeros(1, object)
+    for (place, modulus), row in sorted(fields, key=lambda each: math.prod(each[0])):
+        threads.check_time()
+        longer = math.lcm(period, place * modulus)
+        step = place if place % period == 0 else period  # digits that no row reads stay 0
+        turns = min(longer // step, _MOST_EXTENSIONS)
+        extended = np.add.outer(np.arange(turns).astype(object) * step, found[: _MOST_EXTENSIONS // turns])
+        period, found = longer, _fitting(shape, [row], [extended.ravel()])[0][:_BEAM]
+        if not found.size or period.bit_length() > MAX_BITS:
+            return
+    yield [spelled(min(found))]
