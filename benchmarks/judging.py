@@ -1,6 +1,7 @@
 """How fast `golf check` is, as ratios against fresh processes measured in the same run."""
 
 import queue
+import shutil
 import statistics
 import subprocess
 import sys
@@ -83,6 +84,15 @@ def many_samples(scratch: Path) -> None:
     )
 
 
+def another_language(root: Path) -> None:
+    inputs = adding_problem(root, 1_000)
+    (root / "reference.py").unlink()
+    (root / "golf.toml").write_text('languages.pl = { run = ["perl", "{file}"] }')
+    (program := root / "a.pl").write_text("<>=~/ /;print$`+$'")
+    loop, check = median_seconds(lambda: run_fresh("perl", program, inputs), lambda: golf_check(root, "a.pl"))
+    print(f"Perl, 1,000 samples: fresh loop {loop:.1f} s, golf check {check:.1f} s: {loop / check:.2f}x")
+
+
 def ovoxo_record(root: Path) -> None:
     with Judge(load_problem(root)) as judge:
         python, inputs = judge.pythons[0].path, [item.text for item in judge.inputs.exhaustive]
@@ -136,6 +146,8 @@ def main() -> None:
         ovoxo_record(ovoxo)
         watch_latency(ovoxo)
         many_samples(Path(folder))
+        if shutil.which("perl"):
+            another_language(Path(folder, "perl"))
 
 
 if __name__ == "__main__":

@@ -38,7 +38,7 @@ def check(
         source, name, near = read_source(Path(program)), Path(program).name, Path(program).parent
     file = None if isinstance(program, bytes) else Path(program)
     with Judge(load_problem(Path(problem or near), file), [python] if python else [], seed) as judge:
-        for interpreter in judge.pythons:
+        for interpreter in judge.interpreters_for(file) if file else judge.pythons:
             result = judge.check(source, interpreter, name=name, fresh=fresh)
             if interpreter.caveat:
                 result = replace(result, notes=(*result.notes, interpreter.caveat))

@@ -85,6 +85,8 @@ class Forms:
 
     def _plain(self, path: Path, source: bytes) -> list[Form]:
         trimmed = source.removeprefix(codecs.BOM_UTF8).replace(b"\r\n", b"\n").rstrip()
+        if self.problem.config.language_of(path):
+            return [Form(source, path), Form(trimmed, path, "trimmed")]
         minified = self._remembered(partial(self._minified, source), "minified", source)
         return [Form(source, path), Form(trimmed, path, "trimmed"), Form(minified, path, "minified")]
 
@@ -107,7 +109,7 @@ class Forms:
         forms = [form for path, source in candidates.items() for form in self._plain(path, source)]
         forms.sort(key=lambda form: bool(form.treatment), reverse=True)  # of equals, the golfer's own stays
         waiting = list({form.source: form for form in forms}.values())
-        unpacked = waiting.copy()
+        unpacked = [form for form in waiting if not self.problem.config.language_of(form.path)]
         while waiting:
             waiting.sort(key=lambda form: (self.metric.size(form.source), form.treatment, form.path))
             rivals = (

@@ -4,19 +4,23 @@ import contextlib
 import hashlib
 import secrets
 from collections.abc import Sequence
+from dataclasses import replace
 from functools import cached_property
 from pathlib import Path
 from typing import Self
 
+from ..errors import ProblemError
 from ..problem.cache import Cache
 from ..problem.cases import Cases
-from ..problem.files import read_bytes
+from ..problem.files import read_bytes, shown
 from ..problem.folder import Problem
 from ..problem.input import Progress, no_progress
 from ..problem.store import BestCopies
+from ..running.builds import BuildError, built, toolchain_for
 from ..running.drivers import driver_for
 from ..running.interpreters import Interpreter, dotted, pythons_for
 from ..running.runner import Runner
+from ..running.runs import Conditions
 from ..running.syntax import syntax_error
 from .compare import Comparison
 from .inputs import Inputs
@@ -66,11 +70,30 @@ class Judge:
                 self.driver,
                 self.pythons,
                 self.cache,
+                self._foreign_reference(),
             )
             on_failure.pop_all()
 
     def _folder(self, name: str) -> Path:
         return self.store.folder(name) or self.runner.scratch
+
+    def _built(self, tool: Interpreter, program: bytes | Path) -> Interpreter:
+        is_compiled = tool.foreign and tool.foreign.build
+        return built(tool, program, self._folder("cache") if is_compiled else self.runner.scratch)
+
+    def _foreign_reference(self) -> Interpreter | None:
+        if not ((path := self.problem.reference) and (tool := toolchain_for(self.problem, path))):
+            return None
+        try:
+            return self._built(tool, path)
+        except BuildError as error:
+            raise ProblemError(f"{shown(path)}: the reference does not build:\n{error}") from None
+
+    def interpreters_for(self, file: Path) -> list[Interpreter]:
+        return [tool] if (tool := toolchain_for(self.problem, file)) else self.pythons
+
+    def best_like(self, file: Path) -> BestCopies:
+        return replace(self.best, extension=self.problem.extension_of(file))
 
     def _comparison(self) -> Comparison:
         if not (package := self.problem.package):
@@ -114,9 +137,10 @@ class Judge:
         self, source: bytes, python: Interpreter, *, fresh: bool = False, confined: bool = False
     ) -> Trial:
         parts = self.problem, self.inputs, self.oracle, self.comparison, self.runner, self.driver
-        return Trial(
-            *parts, python, source, fresh, self.progress, self.driver.conditions._replace(confined=confined)
-        )
+        conditions = self.driver.conditions._replace(confined=confined)
+        if python.foreign:
+            conditions = Conditions(locale=conditions.locale)
+        return Trial(*parts, python, source, fresh, self.progress, conditions)
 
     def check(
         self,
@@ -146,6 +170,15 @@ class Judge:
             b"\0" in source or source.decode(errors="ignore").encode() != source
         ):
             return trial.result(Verdict.CE, "the site takes only UTF-8 text without NUL")
+        if python.foreign:
+            try:
+                trial.python = self._built(python, source)
+            except BuildError as error:
+                lines = str(error).splitlines()
+                cause = next((line for line in lines if "error" in line.lower()), lines[0])
+                return trial.result(
+                    Verdict.CE, f"does not compile: {cause:.300}", notes=tuple(lines[1:] and lines)
+                )
         saved = SavedInputs(self.store, self.inputs)
         check = Check(trial, [entry.item for entry in saved.current], thorough)
         if failure := check.first_failure():

@@ -65,3 +65,8 @@ def may_use_luck(source: bytes, has_text: bool = True) -> bool:
         or (names & _VIEWS and has_set_operator)
         or (names & {"exec", "eval"} and _CHANCY_TEXT.search(re.sub(rb"(?m)^import\b", b"", source)))
     )
+
+
+def names_luck(source: bytes) -> bool:
+    """For another language, of which only the words can be read."""
+    return bool(re.search(rb"(?i)rand|shuffle|sample|hash|keys|values|each|time|date|%[a-z_]\b.*\{", source))

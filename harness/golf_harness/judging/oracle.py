@@ -50,6 +50,7 @@ class Oracle:
         driver: Driver,
         judges: list[Interpreter],
         cache: Cache,
+        foreign: Interpreter | None = None,
     ) -> None:
         self._config, self._comparison, self._runner, self._driver = (
             problem.config,
@@ -58,7 +59,7 @@ class Oracle:
             driver,
         )
         self._reference = problem.reference
-        self._python = self._reference and _python_for(self._reference, judges)
+        self._python = foreign or (self._reference and _python_for(self._reference, judges))
         self._is_held = False
         self._cache = cache
         self._key = self._reference and digest(

@@ -11,6 +11,7 @@ from ..problem.cache import Cache, digest, file_digest
 from ..problem.config import Config
 from ..problem.folder import Problem
 from ..problem.input import Input
+from ..running.builds import identity, toolchain_for
 from ..running.interpreters import Interpreter, pythons_for, running_python
 from .judge import Judge
 from .results import Result
@@ -21,11 +22,6 @@ _LOCALE = ("LANG", "LC_ALL", "LC_CTYPE", "TZ")
 @cache
 def _pythons(wanted: tuple[str, ...], config: Config, root: Path) -> list[Interpreter]:
     return pythons_for(Problem(root, config), wanted)
-
-
-def _identity(python: Interpreter) -> object:
-    status = os.stat(python.path)
-    return python, status.st_size, status.st_mtime_ns
 
 
 @dataclass
@@ -58,8 +54,8 @@ class RecordingJudge:
             problem.name,
             contents,
             settings,
-            [*map(_identity, self.pythons)],
-            _identity(running_python()),
+            [*map(identity, self.pythons)],
+            identity(running_python()),
             self.seed,
         )
         self._judge: Judge | None = None
@@ -74,7 +70,7 @@ class RecordingJudge:
         self, source: bytes, python: Interpreter, name: str, *, fresh: bool = False, thorough: bool = False
     ) -> Result:
         for was_fresh in {True, fresh}:
-            if kept := self.cache.get(digest(self._key, source, python, was_fresh, thorough)):
+            if kept := self.cache.get(digest(self._key, source, identity(python), was_fresh, thorough)):
                 record: tuple[Result, str] = pickle.loads(kept[0])
                 result, refutations = record
                 if not result.accepted or refutations == self._refutations():
@@ -91,15 +87,18 @@ class RecordingJudge:
         self.files |= (depends_on := opened | judge.cases.dependencies())
         if is_complete and judge.cases.is_transparent and not self.cache.has_changed(self.files):
             self.cache.put(
-                digest(self._key, source, python, fresh, thorough),
+                digest(self._key, source, identity(python), fresh, thorough),
                 pickle.dumps((result, refutations)),
                 depends_on,
             )
         return result
 
-    def keep_if_shortest(self, source: bytes) -> None:
+    def interpreters_for(self, file: Path) -> list[Interpreter]:
+        return [tool] if (tool := toolchain_for(self.problem, file)) else self.pythons
+
+    def keep_if_shortest(self, file: Path, source: bytes) -> None:
         if self._judge:
-            self._judge.best.keep_if_shortest(source)
+            self._judge.best_like(file).keep_if_shortest(source)
 
     def close(self) -> None:
         if self._judge:

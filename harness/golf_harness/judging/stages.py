@@ -8,7 +8,7 @@ from typing import NamedTuple
 from ..problem.input import Input
 from ..running.runner import core_count
 from .inputs import DRAWN_STAGE_SECONDS, LAYOUT_SAMPLES
-from .luck import may_use_luck
+from .luck import may_use_luck, names_luck
 from .trial import HASH_SEEDS, Attempt, Trial
 
 CHEAP_RUN_SECONDS = 0.04
@@ -130,7 +130,8 @@ class Check:
 
     def hash_seeds(self) -> Iterator[Batch]:
         trial, inputs = self.trial, self.inputs
-        if not may_use_luck(trial.source, has_text=self._gets_text()):
+        is_foreign = trial.python.foreign
+        if not (names_luck(trial.source) if is_foreign else may_use_luck(trial.source, self._gets_text())):
             few = [
                 item
                 for item in inputs.samples or self._drawn[:4] or inputs.stress[:1]

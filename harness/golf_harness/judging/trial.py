@@ -94,6 +94,8 @@ class Trial:
 
     def _does_not_compile(self, run: Run) -> bool:
         """An error with no traceback came before the first line ran, unless the program only acts so."""
+        if self.python.foreign:
+            return False
         if b"Traceback (most recent call last)" in run.stderr or not _COMPILE_ERROR.search(run.stderr):
             return False
         if _UNREADABLE_FILE.search(run.stderr):

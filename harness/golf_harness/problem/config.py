@@ -9,6 +9,7 @@ from typing import Any
 
 from ..errors import ProblemError
 from .files import read_saved_text, shown
+from .languages import Language, read_languages
 from .venues import NO_VENUE, VENUES, Venue
 
 
@@ -32,12 +33,17 @@ class Config:
     function: str = field(default="p", repr=False)
     hidden: bool | None = field(default=None, repr=False)
     ignore_case: bool = field(default=False, repr=False)
+    languages: tuple[Language, ...] = field(default=(), repr=False)
     written: frozenset[str] = field(default=frozenset(), repr=False)
     """The keys that the user wrote, which win over a site's and a package's."""
 
     @property
     def site(self) -> Venue:
         return VENUES[self.venue] if self.venue else NO_VENUE
+
+    def language_of(self, file: Path) -> Language | None:
+        """None for Python, which any file is unless its extension is listed."""
+        return next((each for each in self.languages if file.suffix.lower() == f".{each.extension}"), None)
 
     @property
     def later_keys(self) -> dict[str, object]:
@@ -109,13 +115,14 @@ def _nearest_key(key: str) -> str:
 
     last = key.lower().rpartition(".")[2]
     return max(
-        [*_KEYS, *_TABLES],
+        [*_KEYS, *_TABLES, "languages"],
         key=lambda known: difflib.SequenceMatcher(None, last, known.rpartition(".")[2]).ratio(),
     )
 
 
 def _settings(document: dict[str, Any]) -> dict[str, Any]:
     flat = {}
+    languages = {"languages": read_languages(document.pop("languages"))} if "languages" in document else {}
     for key, value in document.items():
         if key not in _TABLES:
             flat[key] = value
@@ -132,7 +139,7 @@ def _settings(document: dict[str, Any]) -> dict[str, Any]:
     settings = {
         key.rpartition(".")[2]: value for key, value in flat.items() if not key.startswith("workspace.")
     }
-    return settings | {key: document[key] for key in ("workspace",) if key in document}
+    return settings | languages | {key: document[key] for key in ("workspace",) if key in document}
 
 
 def read_settings(path: Path) -> dict[str, Any]:

@@ -52,9 +52,20 @@ class Problem:
         return self.listing is None or self.listing.samples is None
 
     def solutions(self) -> list[Path]:
-        paths = [*(self.root / "solutions").glob("*.py")] if self.has_folder else []
+        files = (self.root / "solutions").glob("*") if self.has_folder else ()
+        paths = (path for path in files if path.suffix == ".py" or self.config.language_of(path))
         own = (path for path in paths if not path.name.startswith(".") and not path.is_dir())
         return sorted({*own, *(self.listing.candidates if self.listing else ())})
+
+    def solutions_by_extension(self) -> dict[str, list[Path]]:
+        """Python's come first, though there be none."""
+        groups: dict[str, list[Path]] = {"py": []}
+        for path in self.solutions():
+            groups.setdefault(self.extension_of(path), []).append(path)
+        return groups
+
+    def extension_of(self, file: Path) -> str:
+        return language.extension if (language := self.config.language_of(file)) else "py"
 
     def sample_files(self) -> SampleFiles:
         if self.listing and self.listing.samples is not None:

@@ -87,11 +87,12 @@ class BestCopies:
     metric: Metric
     problem: str
     """A fingerprint of the problem as it now stands."""
+    extension: str = "py"
 
     def shorter_than(self, size: int) -> list[Path]:
         """One whose content is not what its name says is damaged, and passed over."""
         copies = []
-        for copy in sorted(self.store.home.glob(f"best/*-{self.problem}.py")):
+        for copy in sorted(self.store.home.glob(f"best/*-{self.problem}.{self.extension}")):
             with contextlib.suppress(OSError):
                 source = copy.read_bytes()
                 if self.metric.size(source) < size and f"-{_digest(source)}-" in copy.name:
@@ -102,4 +103,4 @@ class BestCopies:
         size = self.metric.size(source)
         if self.shorter_than(size + 1):
             return None
-        return self.store.write("best", f"{size}-{_digest(source)}-{self.problem}.py", source)
+        return self.store.write("best", f"{size}-{_digest(source)}-{self.problem}.{self.extension}", source)

@@ -58,6 +58,12 @@ class Driver(CaseForm):
         """The input as `check()` gets it, once for each answer."""
         return [as_text(text)]
 
+    def foreign_command(self, words: Sequence[str], text: bytes, saved: str) -> str:
+        """As `command`, for a program in another language."""
+        if self.config.input == "argv":
+            return " ".join(map(_quoted, [*words, *self.deliver(text).arguments]))
+        return f"{shlex.join(words)} < {shlex.quote(saved)}"
+
     def command(self, python: str, program: str, text: bytes, saved: str) -> str:
         """A shell command that runs the program on an input, which is also in the file `saved`."""
         return f"{shlex.join([python, program])} < {shlex.quote(saved)}"

@@ -16,6 +16,7 @@ from typing import Any
 from ..errors import ProblemError
 from ..problem.files import shown
 from ..problem.folder import Problem
+from ..problem.languages import Language
 
 Version = tuple[int, int]
 _VERSION = re.compile(r"(python|pypy)?-?(\d+(?:\.\d+){0,2})?")
@@ -32,9 +33,15 @@ class Interpreter:
     stands_in_for: tuple[int, ...] | None = None
     """The wanted version, where that is not installed."""
     stands_in_for_pypy: bool = False
+    foreign: Language | None = None
+    """Set where this is another language's compiler or runtime."""
+    command: tuple[str, ...] = ()
+    """What runs one program of that language, once it is built."""
 
     @property
     def label(self) -> str:
+        if self.foreign:
+            return self.foreign.extension
         return "PyPy " * self.is_pypy + dotted(self.version)
 
     @property
@@ -55,7 +62,7 @@ class Interpreter:
             return None
         wanted = dotted(self.stands_in_for)
         if self.stands_in_for[:2] >= self.version[:2]:
-            return f"Python {wanted} is not installed: programs run on {self.label}, with its syntax."
+            return f"Python {wanted} is not installed: programs run on {self.label}, without newer syntax."
         return (
             f"Python {wanted} is not installed: programs run on {self.label}, and only their syntax is "
             f"checked against {wanted}, not their library calls or speed."

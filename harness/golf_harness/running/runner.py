@@ -12,7 +12,7 @@ from pathlib import Path
 from typing import TypeVar
 
 from ..problem.opened import LIBRARY_FOLDERS
-from .interpreters import Interpreter
+from .interpreters import Interpreter, running_python
 from .runs import PLAIN, Conditions, Delivery, Limits, Run
 from .scratch import Scratch
 from .server import Server, ServerLostError
@@ -52,7 +52,8 @@ class Runner:
         source, script = (None, program) if isinstance(program, Path) else (program, None)
         # Before 3.8, Python sets its arguments only after the point at which runs are forked.
         can_fork = python.can_fork and (python.version >= (3, 8) or not delivery.arguments)
-        key = (python, hash_seed if can_fork else None, script, conditions, bool(delivery.calls))
+        shared = running_python() if python.foreign else python  # one server starts any command
+        key = (shared, hash_seed if can_fork else None, script, conditions, bool(delivery.calls))
         with self._lock:
             if self._stopping:
                 raise CancelledError
@@ -63,7 +64,7 @@ class Runner:
             self._busy.add(server)
         reusable = False
         try:
-            run = server.run(source, delivery, limits)
+            run = server.run(source, delivery, limits, python.command)
             reusable = True
         except ServerLostError:
             if key[1] is not None:  # an interpreter that ignores sitecustomize still runs afresh

@@ -11,6 +11,7 @@ import signal
 import subprocess
 import sys
 import time
+from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 
@@ -127,7 +128,10 @@ class Server:
         self._staged: list[str] = []
         self._pristine: list[tuple[int, int, int]] | None = None
 
-    def run(self, source: bytes | None, delivery: Delivery, limits: Limits) -> Run:
+    def run(
+        self, source: bytes | None, delivery: Delivery, limits: Limits, command: Sequence[str] = ()
+    ) -> Run:
+        """A `command` is started in place of Python."""
         if not self._is_ready:
             self._is_ready = True
             if not os.read(self._replies, 64):
@@ -141,7 +145,7 @@ class Server:
         self._set_stage(files)
         each, limits = limits, replace(limits, seconds=limits.seconds * delivery.turns)
         request = (
-            self._fresh_command if self._is_fresh else [],
+            list(command or self._fresh_command) if self._is_fresh else [],
             self._script if self._is_piped else f"{self._stage}/input",
             os.path.dirname(self._script) if source is None else f"{self._stage}/empty",
             limits.seconds * 1.05 + 0.02,

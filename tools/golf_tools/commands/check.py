@@ -91,6 +91,7 @@ def _check(
             [
                 [shown(path), str(row[0].size), *(each.verdict for each in row)]
                 for path, row in results.items()
+                if not problem.config.language_of(path)
             ],
             numbers=[problem.config.score],
         )

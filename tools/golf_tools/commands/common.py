@@ -219,9 +219,16 @@ def kept_names(problem: Problem | None, named: Sequence[str], source: bytes) -> 
     return (*named, *(driver_for(problem.config).kept if problem else ()))
 
 
+def require_python(file: Path, problem: Problem | None) -> None:
+    if problem and (language := problem.config.language_of(file)):
+        raise ProblemError(
+            f"{shown(file)}: this command is only for Python, and this file is {language.extension}"
+        )
+
+
 def target_python(python: str | None, file: Path) -> tuple[Interpreter, Problem | None]:
     """`--python`, else the oldest of the problem's, else the running one."""
-    problem = nearby_problem(file)
+    require_python(file, problem := nearby_problem(file))
     if python:
         return find_python(python, Path.cwd()), problem
     if problem is None:

@@ -1,6 +1,7 @@
 """Showing verdicts to a person. A program's output is only ever shown as harmless text."""
 
 import itertools
+import shlex
 from collections.abc import Sequence
 from itertools import zip_longest
 from pathlib import Path
@@ -14,6 +15,7 @@ from golf_harness.problem.files import shown
 from golf_harness.problem.folder import Problem
 from golf_harness.problem.input import Input
 from golf_harness.problem.metric import METRICS
+from golf_harness.running.builds import filled
 
 from . import grids
 
@@ -146,7 +148,13 @@ def details(file: Path, result: Result, judge: "Judge", python: str = "python3")
     if example := result.counterexample:
         lines += _counterexample(example, judge.comparison)
         if example.saved_as:
-            command = judge.driver.command(python, shown(file), example.item.text, shown(example.saved_as))
+            given = example.item.text, shown(example.saved_as)
+            command = judge.driver.command(python, shown(file), *given)
+            if language := judge.problem.config.language_of(file):
+                build, run = (
+                    filled(each, Path(shown(file)), "./a.out") for each in (language.build, language.run)
+                )
+                command = f"{shlex.join(build)} && " * bool(build) + judge.driver.foreign_command(run, *given)
             lines += _block("reproduce", [harmless(command)])
     return [
         f"    {line}"

@@ -32,6 +32,7 @@ def command(file: Path, output: Path | None, seconds: float, seed: int | None, f
     Ctrl-C stops the search and says how far it came.
     """
     source, problem = read_source(file), common.problem_for(file)
+    common.require_python(file, problem)
     destination = Destination(output, problem)
     began = time.monotonic()
     with (

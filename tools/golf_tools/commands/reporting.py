@@ -24,14 +24,14 @@ def judge_file(
 ) -> list[Result]:
     """Judge on each Python, and keep a copy if it is the shortest yet."""
     results = []
-    for python in judge.pythons:
+    for python in (pythons := judge.interpreters_for(path)):
         result = judge.check(source, python, name=path.name, **options)
         results.append(result)
-        suffix = f"  [{python.label}]" * (len(judge.pythons) > 1)
+        suffix = f"  [{python.label}]" * (len(pythons) > 1)
         say(headline(shown(path), result, sizes(judge.problem, source), width) + suffix)
         for line in details(path, result, judge, python.path):
             say(line)
-    if all(results) and (copy := judge.best.keep_if_shortest(source)):
+    if all(results) and (copy := judge.best_like(path).keep_if_shortest(source)):
         common.note(f"    The shortest so far. A copy is in {shown(copy)}")
     return results
 
@@ -41,6 +41,7 @@ def json_row(problem: Problem, file: Path, source: bytes, result: Result, seed: 
     parts = ("input", "expected", "actual", "stderr")
     return {
         **({"problem": problem.name} if problem.listing else {}),
+        **({"language": problem.extension_of(file)} if problem.config.languages else {}),
         "file": shown(file),
         "bytes": len(source),
         "python": result.python,

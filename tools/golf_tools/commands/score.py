@@ -18,7 +18,7 @@ from .destination import Destination
 from .display import table
 from .known_sizes import read_known_sizes
 from .page import Line, score_page
-from .workspace import survey_standings
+from .workspace import survey_best
 
 
 def _line(problem: Problem, form: Form | None, best: int | None) -> Line:
@@ -36,6 +36,8 @@ def _as_json(line: Line, against: bool) -> dict[str, object]:
         "score": line.size,
         "form": form and (form.treatment or "as written"),
     }
+    if line.problem.config.languages:
+        row["language"] = form and line.problem.extension_of(form.path)
     return row | ({"best": line.best, "gap": line.gap} if against else {})
 
 
@@ -44,18 +46,22 @@ def _total(values: Iterable[int | None]) -> int | None:
     return sum(known) if known else None
 
 
+def _counted(lines: list[Line]) -> list[Line]:
+    """A problem that is solved in several languages counts once, with its shortest."""
+    return list(
+        {line.problem.name: line for line in sorted(lines, key=lambda line: -(line.size or 0))}.values()
+    )
+
+
 def _cells(lines: list[Line], unit: str) -> tuple[list[str], list[list[str]]]:
     """The header, then the rows and their totals. A column with no value is left out."""
+    counted, fields = _counted(lines), {unit: "size", "points": "points", "best": "best", "to gain": "gap"}
     numbers = {
-        unit: [line.size for line in lines],
-        "points": [line.points for line in lines],
-        "best": [line.best for line in lines],
-        "to gain": [line.gap for line in lines],
+        title: [*(getattr(line, field) for line in lines), total]
+        for title, field in fields.items()
+        if (total := _total(getattr(line, field) for line in counted)) is not None
     }
-    numbers = {
-        title: [*values, total] for title, values in numbers.items() if (total := _total(values)) is not None
-    }
-    solved = f"{sum(bool(line.form) for line in lines):,} of {len(lines):,} solved"
+    solved = f"{sum(bool(line.form) for line in counted):,} of {len(counted):,} solved"
     names = [(line.problem.name, line.form.origin if line.form else "unsolved") for line in lines] + [
         ("total", solved)
     ]
@@ -99,8 +105,12 @@ def command(
             )
         if missing := [name for name in contest.names if name not in known]:
             common.note(f"{shown(against)}: no size for {common.some_of(missing)}")
-    standings = survey_standings(contest, Terms(place.store, (), seed, recalls=not fresh))
-    lines = [_line(contest.problem(name), standings[name].best, known.get(name)) for name in standings]
+    best = survey_best(contest, Terms(place.store, (), seed, recalls=not fresh))
+    lines = [
+        _line(contest.problem(name), form, known.get(name))
+        for name, forms in best.items()
+        for form in (forms.values() if forms else (None,))
+    ]
     lines += (Line(Problem(place.root, place.config, Listing(name, (), ()))) for name in contest.broken)
     lines.sort(key=lambda line: line.problem.name)
     if against:  # an unsolved problem has the most to gain
@@ -109,9 +119,9 @@ def command(
         )
     header, rows = _cells(lines, place.config.score)
     if as_json:
-        points = _total(line.points for line in lines)
+        points = _total(line.points for line in _counted(lines))
         totals = {
-            "bytes": sum(len(line.form.source) for line in lines if line.form),
+            "bytes": sum(len(line.form.source) for line in _counted(lines) if line.form),
             "points": 0 if points is None and place.config.site.full_points else points,
         }
         click.echo(json.dumps({"problems": [_as_json(line, bool(against)) for line in lines], **totals}))

@@ -70,6 +70,7 @@ def command(
             "give either a FILE, or --all with -o DIR; --only and --scheduler go with --all"
         )
     source, problem = read_source(file), common.problem_for(file)
+    common.require_python(file, problem)
     destination = Destination(output, problem)
     if packed and ("deflate" not in problem.config.site.packers or problem.metric != BYTES):
         raise ProblemError("--packed: it counts deflated bytes, and this problem does not score those")
@@ -98,6 +99,8 @@ def command(
             _confirm_packed(session)
         destination.write(session.ledger.confirmed.source)
         common.note("\n".join(_report(file, session, time.monotonic() - began)))
+        if destination.path:
+            common.note(f"The result is in {shown(destination.path)}.")
     return 0
 
 

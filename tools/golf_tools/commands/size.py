@@ -25,13 +25,16 @@ def _rows(problem: Problem, paths: list[Path]) -> list[dict[str, Any]]:
     return [
         {
             **({"problem": problem.name} if problem.listing else {}),
+            **({"language": problem.extension_of(path)} if problem.config.languages else {}),
             "file": shown(path),
             "bytes": len(source),
             "chars": count_characters(source),
             "left": None if limit is None else limit - size(source),
             "notes": remarks(problem, source),
         }
-        for path, source in sorted(sources.items(), key=lambda entry: size(entry[1]))
+        for path, source in sorted(
+            sources.items(), key=lambda entry: (problem.extension_of(entry[0]), size(entry[1]))
+        )
     ]
 
 

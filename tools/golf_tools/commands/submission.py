@@ -23,17 +23,17 @@ from .destination import Destination
 from .display import harmless
 from .reporting import introduce
 from .waste import pasting_warning, web_form_warning
-from .workspace import survey_standings
+from .workspace import survey_best
 
 
 def _shortest_passing(
-    judge: Judge, metric: Metric, show: Callable[[str], None]
+    judge: Judge, paths: list[Path], metric: Metric, show: Callable[[str], None]
 ) -> tuple[Form, list[Result]] | None:
     forms = Forms(judge.problem, min(judge.pythons, key=lambda python: python.language), metric, show)
-    for form in forms.shortest_first({path: read_source(path) for path in judge.problem.solutions()}):
+    for form in forms.shortest_first({path: read_source(path) for path in paths}):
         judge.progress = common.judging_progress(show, form.origin)
         results = []
-        for python in judge.pythons:
+        for python in judge.interpreters_for(form.path):
             results.append(judge.check(form.source, python, name=form.path.name, fresh=True))
             if not results[-1]:
                 common.note(f"{results[-1].verdict:3} {form.origin}: {results[-1].detail}")
@@ -50,8 +50,9 @@ def _warnings(problem: Problem, source: bytes, seconds: float) -> Iterator[str]:
         yield "It needs over half the time limit, and the judge's machine may be slower."
 
 
-def _recall_shorter(judge: Judge, source: bytes) -> None:
-    for copy in judge.best.shorter_than(judge.problem.metric.size(source)):
+def _recall_shorter(judge: Judge, form: Form) -> None:
+    (copies := judge.best_like(form.path)).keep_if_shortest(form.source)
+    for copy in copies.shorter_than(judge.problem.metric.size(form.source)):
         common.note(f"A shorter program once passed. To submit it, copy {shown(copy)} into solutions/.")
 
 
@@ -81,6 +82,42 @@ def _boards(place: Place, output: Path) -> dict[Metric, Destination]:
     return boards
 
 
+def _outputs(problem: Problem, output: Path | None) -> dict[Path, list[Path]]:
+    """A file for each language with its candidates, or the named one for the language of its extension."""
+    groups = {key: paths for key, paths in problem.solutions_by_extension().items() if paths} or {"py": []}
+    if output:
+        is_plain = problem.extension_of(output) == "py" and output.suffix != ".py" and len(groups) == 1
+        key = next(iter(groups)) if is_plain else problem.extension_of(output)
+        if others := sorted(groups.keys() - {key}):
+            common.note(f"Only the best in {key} is written. Without -o, so is that in {', '.join(others)}.")
+        return {output: groups.get(key, [])}
+    outputs = {problem.root / f"submission.{key}": paths for key, paths in groups.items()}
+    own = {
+        os.path.realpath(path) for path in (*problem.solutions(), problem.reference, problem.cases) if path
+    }
+    for file in outputs:
+        if os.path.realpath(file) in own:
+            raise ProblemError(f"{shown(file)}: this is one of the problem's own files; name another with -o")
+    return outputs
+
+
+def _submit_language(
+    judge: Judge,
+    paths: list[Path],
+    file: Path,
+    boards: Mapping[Metric, Destination],
+    show: Callable[[str], None],
+) -> bool:
+    for metric, destination in boards.items():
+        if (found := _shortest_passing(judge, paths, metric, show)) is None:
+            common.note(f"No candidate in solutions/ passes, so {shown(file)} is left as it was.")
+            return False
+        if metric == judge.problem.metric:
+            _recall_shorter(judge, found[0])
+        _submit(judge.problem, *found, metric, destination)
+    return True
+
+
 def _zipped(files: Mapping[str, bytes]) -> bytes:
     """Stored, and with the format's earliest date, so that the same files give the same bytes anywhere."""
     with zipfile.ZipFile(buffer := io.BytesIO(), "w") as archive:
@@ -94,16 +131,16 @@ def _zipped(files: Mapping[str, bytes]) -> bytes:
 def _submit_all(contest: Contest, terms: Terms, output: Path | None) -> int:
     output = output or contest.place.root / "submission.zip"
     for board, (metric, destination) in enumerate(_boards(contest.place, output).items()):
-        standings = survey_standings(contest, terms, metric.unit if board else "")
-        files = {f"{name}.py": each.best.source for name, each in standings.items() if each.best}
-        if unsolved := [name for name in contest.names if f"{name}.py" not in files]:
+        best = survey_best(contest, terms, metric.unit if board else "")
+        files = {f"{name}.{key}": form.source for name, forms in best.items() for key, form in forms.items()}
+        if unsolved := [name for name in contest.names if not best.get(name)]:
             common.note(f"Unsolved: {', '.join(unsolved)}")
         if not files:
             common.note(f"No problem is solved, so {shown(output)} is left as it was.")
             break
         destination.write(_zipped(files))
         total = sum(map(metric.size, files.values()))
-        solved = f"{len(files):,} of {len(contest.names):,} problems"
+        solved = f"{len(contest.names) - len(unsolved):,} of {len(contest.names):,} problems"
         summary = f"{shown(destination.path or output)}: {solved}, {total:,} {metric.unit}"
         common.say(harmless(summary), err=destination.path is None)
     common.note_broken(contest.broken)
@@ -122,23 +159,8 @@ def command(output: Path | None, seed: int | None, only: tuple[str, ...], fresh:
     if isinstance(problem, Workspace):
         return _submit_all(Contest(problem, only), Terms(problem.store, (), seed, recalls=not fresh), output)
     select([problem.name], only)
-    if output is None:
-        output = problem.root / "submission.py"
-        protected = [*problem.solutions(), problem.reference, problem.cases]
-        if os.path.realpath(output) in {os.path.realpath(path) for path in protected if path}:
-            raise ProblemError(
-                f"{shown(output)}: this is one of the problem's own files; name another with -o"
-            )
-    boards = _boards(problem, output)
+    jobs = [(paths, file, _boards(problem, file)) for file, paths in _outputs(problem, output).items()]
     with common.status_line() as show, common.open_judge(problem, show, (), seed) as judge:
         introduce(judge)
-        for metric, destination in boards.items():
-            found = _shortest_passing(judge, metric, show)
-            if found is None:
-                common.note(f"No candidate in solutions/ passes, so {shown(output)} is left as it was.")
-                return 1
-            if metric == problem.metric:
-                judge.best.keep_if_shortest(found[0].source)
-                _recall_shorter(judge, found[0].source)
-            _submit(problem, *found, metric, destination)
-    return 0
+        written = [_submit_language(judge, *job, show) for job in jobs]
+    return int(not any(written))

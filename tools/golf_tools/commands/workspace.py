@@ -15,7 +15,8 @@ from golf_harness.problem.folder import Problem
 from golf_harness.problem.workspace import Workspace
 from golf_harness.running.interpreters import pythons_for
 
-from ..contest.survey import Contest, Judged, Standing, Terms, standing, verdicts
+from ..contest.survey import Contest, Judged, Terms, standings, verdicts
+from ..forms import Form
 from . import common
 from .display import harmless, headline, sizes
 from .reporting import json_row, judge_file
@@ -111,13 +112,15 @@ def watch_all(contest: Contest, terms: Terms, options: dict[str, bool]) -> int:
     return 0
 
 
-def survey_standings(contest: Contest, terms: Terms, unit: str = "") -> dict[str, Standing]:
+def survey_best(contest: Contest, terms: Terms, unit: str = "") -> dict[str, dict[str, Form]]:
+    """By problem and extension, what would be submitted."""
     common.note_strays(contest.place)
     with common.status_line() as show:
-        standings = contest.survey(partial(standing, unit=unit), terms, show)
-    note_notes(contest, terms, {name: each.notes for name, each in standings.items()})
-    for each in standings.values():
+        found = contest.survey(partial(standings, unit=unit), terms, show)
+    notes = {name: [note for each in row.values() for note in each.notes] for name, row in found.items()}
+    note_notes(contest, terms, notes)
+    for each in (each for row in found.values() for each in row.values()):
         by_file = {form.path: (form, result) for form, result in each.refused if not form.treatment}
         for form, result in by_file.values():
             common.note(f"{result.verdict:3} {form.origin}: {result.detail}")
-    return standings
+    return {name: {key: each.best for key, each in row.items() if each.best} for name, row in found.items()}

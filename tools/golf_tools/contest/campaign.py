@@ -22,7 +22,7 @@ from golf_harness.problem.store import Store
 from ..forms import Form
 from .processes import Processes
 from .slices import Cluster, Slice, carrying, run_slice
-from .survey import Contest, Standing, Terms, ask, standing
+from .survey import Contest, Standing, Terms, ask, python_standing, shortest_passing
 
 SHORTEST_SLICE, LONGEST_SLICE = 2.0, 20.0
 """A kill loses the slices under way, so none is long."""
@@ -75,7 +75,7 @@ class Entry:
 def _passes(source: bytes, name: str, judge: RecordingJudge) -> Standing:
     with tempfile.TemporaryDirectory() as folder:
         (path := Path(folder, name)).write_bytes(source)
-        return standing(judge, only=[path])
+        return shortest_passing(judge, [path])
 
 
 @dataclass
@@ -103,7 +103,7 @@ class Campaign:
 
     def _enter(self, problem: Problem) -> None:
         target = self.folder / f"{problem.name}.py"
-        if sources := [read_source(path) for path in problem.solutions()]:
+        if sources := [read_source(path) for path in problem.solutions_by_extension()["py"]]:
             key = digest(*sources)[:16]
             self.entries.append(
                 Entry(problem, target, key, min(map(len, sources)), self._effort.in_vain(problem.name, key))
@@ -141,7 +141,9 @@ class Campaign:
         with self.contest.bearing_with(entry.problem.name):
             if entry.standing is None:
                 extra = [entry.target] * entry.target.is_file()
-                entry.standing = ask(partial(standing, extra=extra), entry.problem, self.terms, processes)
+                entry.standing = ask(
+                    partial(python_standing, extra=extra), entry.problem, self.terms, processes
+                )
             if entry.standing.best is None:
                 self.unsolved.append(entry.problem.name)
                 return

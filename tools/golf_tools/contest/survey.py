@@ -53,10 +53,10 @@ def verdicts(judge: RecordingJudge, options: Mapping[str, bool]) -> list[Judged]
     rows: list[Judged] = []
     for path in judge.problem.solutions():
         source = read_source(path)
-        results = [judge.check(source, python, path.name, **options) for python in judge.pythons]
+        results = [judge.check(source, each, path.name, **options) for each in judge.interpreters_for(path)]
         rows += (Judged(path, source, result) for result in results)
         if all(results):
-            judge.keep_if_shortest(source)
+            judge.keep_if_shortest(path, source)
     return rows
 
 
@@ -69,23 +69,29 @@ class Standing(NamedTuple):
     notes: tuple[str, ...] = ()
 
 
-def standing(
-    judge: RecordingJudge, unit: str = "", extra: Sequence[Path] = (), only: Sequence[Path] = ()
-) -> Standing:
-    """What would be submitted, from the problem's candidates and the `extra` ones, or from `only`."""
+def shortest_passing(judge: RecordingJudge, paths: Sequence[Path], unit: str = "") -> Standing:
+    """What would be submitted, of these candidates in one language."""
     problem, refused = judge.problem, []
     python = min(judge.pythons, key=lambda python: python.language)
     forms = Forms(problem, python, METRICS.get(unit, problem.metric), cache=judge.cache)
-    for form in forms.shortest_first(
-        {path: read_source(path) for path in only or (*problem.solutions(), *extra)}
-    ):
-        for python in judge.pythons:
+    for form in forms.shortest_first({path: read_source(path) for path in paths}):
+        for python in judge.interpreters_for(form.path):
             if not (result := judge.check(form.source, python, form.path.name, fresh=True)):
                 refused.append((form, replace(result, counterexample=None)))
                 break
         else:
             return Standing(form, refused, frozenset(judge.files), result.notes)
     return Standing(None, refused, frozenset(judge.files))
+
+
+def python_standing(judge: RecordingJudge, extra: Sequence[Path]) -> Standing:
+    return shortest_passing(judge, [*judge.problem.solutions_by_extension()["py"], *extra])
+
+
+def standings(judge: RecordingJudge, unit: str) -> dict[str, Standing]:
+    """By extension."""
+    groups = judge.problem.solutions_by_extension()
+    return {extension: shortest_passing(judge, paths, unit) for extension, paths in groups.items()}
 
 
 @cache

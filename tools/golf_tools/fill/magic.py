@@ -7,6 +7,7 @@ import time
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 
+from ..synthesis.arithmetic import MAX_BITS
 from ..synthesis.constants import lifted, swept
 from ..synthesis.shapes import Row, Shape
 from ..synthesis.tables import LONGEST_TABLE, IndexedTable, searched_table
@@ -109,7 +110,11 @@ class Magic:
         elif shape.lookup:
             yield from () if digits else searched_table(shape, rows)
         elif digits <= room:
-            yield from swept(shape, rows, digits, threads) if digits else lifted(shape, rows, threads)
+            yield from (
+                swept(shape, rows, digits, threads)
+                if digits
+                else lifted(shape, rows, threads, min(8 * room, MAX_BITS))
+            )
 
     def _offer(self, learner: Learner, texts: tuple[str, ...]) -> None:
         if sum(len(text.encode()) for text in texts) <= self.room() and (failure := self.attempt(texts)):
@@ -142,7 +147,8 @@ class Magic:
                 fixed = len(pattern.replace("{}", ""))
                 if not shape.lookup and digits and len(rows) > 4 * digits:
                     continue  # the odds are nil
-                for texts in self._solutions(shape, rows, digits, self.room() - fixed, threads):
+                room = min(self.room(), 30 + 4 * len(rows))  # a plain list is no longer
+                for texts in self._solutions(shape, rows, digits, room - fixed, threads):
                     filled = pattern.format(*(texts[-1:] + texts[:-1] if shape.lookup else texts))
                     is_bare = not floor or shape.lookup is shape.tree
                     self._offer(learner, (filled if is_bare else f"({filled})",))

@@ -214,7 +214,9 @@ class Session:
 
     def _donors(self, test: Test, version: Version) -> Iterator[bytes]:
         """The other candidates that look right. What is made of them is judged like all else."""
-        sources = {read_source(path) for path in self.judge.problem.solutions()} - {self._start.source}
+        sources = {read_source(path) for path in self.judge.problem.solutions_by_extension()["py"]} - {
+            self._start.source
+        }
         for source in sorted(sources, key=len)[:MOST_DONORS]:
             if not syntax_error(source, version) and self._evidence.pool.passes(source, test, 0.2):
                 with contextlib.suppress(UnprintableError, SyntaxError, RecursionError):

@@ -68,12 +68,16 @@ def _field(shape: Shape, row: Row) -> tuple[int, int] | None:
     return None
 
 
-def lifted(shape: Shape, rows: Sequence[Row], threads: Threads) -> Iterator[list[str]]:
+def lifted(
+    shape: Shape, rows: Sequence[Row], threads: Threads, most_bits: float = MAX_BITS
+) -> Iterator[list[str]]:
     """Digits, bit fields and the CRT alike: extends the least remainders that fit to each row's period."""
     if shape.constants != 1:
         return
     fields = [(field, row) for row in rows if (field := _field(shape, row)) and min(field) > 0]
     if len(fields) < len(rows):
+        return
+    if math.lcm(*(math.prod(field) for field, _ in fields)).bit_length() > most_bits:
         return
     period, found = 1, np.zeros(1, object)
     for (place, modulus), row in sorted(fields, key=lambda each: math.prod(each[0])):
@@ -83,6 +87,6 @@ def lifted(shape: Shape, rows: Sequence[Row], threads: Threads) -> Iterator[list
         turns = min(longer // step, _MOST_EXTENSIONS)
         extended = np.add.outer(np.arange(turns).astype(object) * step, found[: _MOST_EXTENSIONS // turns])
         period, found = longer, _fitting(shape, [row], [extended.ravel()])[0][:_BEAM]
-        if not found.size or period.bit_length() > MAX_BITS:
+        if not found.size:
             return
     yield [spelled(min(found))]

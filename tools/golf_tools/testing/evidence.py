@@ -112,6 +112,8 @@ class Evidence:
     def _screenable_reference(self) -> bytes | None:
         if not (path := self.judge.problem.reference) or self.judge.oracle.quickest > SLOW_REFERENCE_SECONDS:
             return None
+        if self.config.language_of(path):
+            return None
         source = read_source(path)
         for test in in_time(self.tests[:12], time.monotonic() + GRACE_SECONDS):
             outcome = self._reference_screen.run(source, test.item.usual, self.config.time)

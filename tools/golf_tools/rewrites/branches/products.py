@@ -73,6 +73,13 @@ def count_from_zero(loop: ast.For | ast.comprehension, facts: Facts) -> Proposal
     yield edit
 
 
+@example("f(a)+f(a)", "f(a)*2")
+@rewrite(on=Patterns(("A + A", "A * 2"), ("A * A", "A ** 2"), ("A, A", "[A] * 2"), ("[A, A]", "[A] * 2")))
+def repeat_by_product(match: Match, facts: Facts) -> Proposals:
+    """Write a repeated operand once."""
+    yield match.edit
+
+
 @example("any(x<1for x in a)", "not all(x>=1for x in a)")
 @example("a if all(x<1for x in r)else b", "b if any(x>=1for x in r)else a")
 @rewrite(on=ast.Call)
