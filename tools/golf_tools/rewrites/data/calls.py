@@ -135,3 +135,11 @@ def iterate_over_keys(match: Match, facts: Facts) -> Proposals:
     """Use a dict for its keys."""
     if match.has_types(facts, A=(dict,)) and ("B" in match.found or is_only_iterated(match.node, facts)):
         yield match.edit
+
+
+@example("a.is_integer()", "a%1==0")
+@example("(a/b).is_integer()", "a%b<1")
+@rewrite(on=Patterns(("A.is_integer()", "A % 1 == 0"), ("(A / B).is_integer()", "A % B < 1")))
+def whole_by_remainder(match: Match, facts: Facts) -> Proposals:
+    """Test for a whole number with a remainder."""
+    yield match.edit  # unsafe: `A % B < 1` needs integers and a positive `B`
