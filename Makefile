@@ -4,7 +4,7 @@ READY := .venv/.ready
 READY_WITH_EXTRAS := .venv/.ready-with-extras
 INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check -c constraints.txt
 
-.PHONY: all check watch size test lint format study explain play bench bench-shrink bench-fill bench-sites bench-contest clean help
+.PHONY: all check watch size test test-all lint format study explain play bench bench-shrink bench-fill bench-sites bench-contest clean help
 
 all: check ## check the OVOXO candidates and write submission.py
 	@$(BIN)/golf submission
@@ -21,7 +21,10 @@ size: $(READY) ## show sizes against the limit
 # Tests start golf many times, and with PYTHONDONTWRITEBYTECODE each start would compile it anew.
 test: lint ## run ruff, mypy, import-linter and pytest
 	$(BIN)/python -m compileall -q harness tools
-	$(BIN)/pytest -q -n auto --dist worksteal
+	$(BIN)/pytest -q -n auto --dist worksteal -m "not slow"
+
+test-all: test ## run the slow tests too
+	$(BIN)/pytest -q -n auto --dist worksteal -m slow
 
 lint: $(READY_WITH_EXTRAS) ## run ruff, mypy and import-linter
 	$(BIN)/ruff check .
@@ -52,6 +55,7 @@ bench-shrink: $(READY) ## measure golf shrink (most of an hour)
 
 bench-fill: $(READY) ## measure golf fill on planted expressions (minutes)
 	$(BIN)/python benchmarks/filling.py $(ARGS)
+	$(BIN)/python benchmarks/magic.py
 
 bench-sites: $(READY) ## judge other people's programs: ARGS="--championship CLONE --kattis CLONE"
 	$(BIN)/python benchmarks/sites.py $(ARGS)

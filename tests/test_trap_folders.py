@@ -12,8 +12,14 @@ TRAPS = [
     for line in (Path(__file__).parent / f"traps/{name}.jsonl").open()
 ]
 
+# One that waits out the default time limit.
+MARKED = [
+    pytest.param(trap, marks=[pytest.mark.slow] * (trap["name"] == "function_of_two_arguments"))
+    for trap in TRAPS
+]
 
-@pytest.mark.parametrize("trap", TRAPS, ids=lambda trap: trap["name"])
+
+@pytest.mark.parametrize("trap", MARKED, ids=lambda trap: trap["name"])
 def test_trap(trap, make_problem, golf, installed):
     if "--python" in trap["args"]:
         installed(trap["args"][trap["args"].index("--python") + 1])

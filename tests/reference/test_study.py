@@ -56,6 +56,7 @@ def test_wilson_interval():
     assert interval(0, 100) == pytest.approx((0, 0.0370), abs=1e-4)
 
 
+@pytest.mark.slow
 def test_quality_by_depth_and_the_whole_report(tmp_path, capsys):
     """One test, so that the searches are made once even when tests run in parallel."""
     assert [quality(depth)[1:] for depth in range(1, 10)] == [

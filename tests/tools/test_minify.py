@@ -195,7 +195,13 @@ def test_running_out_of_time_still_gives_a_program():
 
 
 @pytest.mark.parametrize(
-    "source", ["", "# only a comment\n", "x = 0x" + "f" * 5000, "x = " + "1+" * 900 + "1"]
+    "source",
+    [
+        "",
+        "# only a comment\n",
+        "x = 0x" + "f" * 5000,
+        pytest.param("x = " + "1+" * 900 + "1", marks=pytest.mark.slow),
+    ],
 )
 def test_extreme_programs_come_back_no_longer(source):
     short = minified(source)

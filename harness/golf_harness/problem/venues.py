@@ -69,7 +69,7 @@ VENUES = {
         counts_sleep=True,
     ),
     "google-code-golf": Venue(
-        {"input": "call", "function": "p", "python": "3.11", "hidden": False, "time": 30, "memory": 4096},
+        {"input": "call", "function": "p", "python": "3.11", "hidden": False, "time": 300, "memory": 4096},
         full_points=2500,
         has_only_stdlib=True,
         results_are_numbers=True,

@@ -27,9 +27,9 @@ def fill(make_problem, golf):
         ("print('YNEOS'[{}::2])", ["n%7>3"]),
         ("print(chr(65+{}),{}) # why??", ["n*3%7", "n>9"]),
         ("for i in range(n):\n if {}:print(i)", ["i&n"]),
-        ("print(sum({}for i in range(n)))", ["i%3"]),
-        ("c=0\nwhile {}:n//=2;c+=1\nprint(c)", ["n>2"]),
-        ("s='x'*n;del n;print({})", ["len(s)%7"]),
+        pytest.param("print(sum({}for i in range(n)))", ["i%3"], marks=pytest.mark.slow),
+        pytest.param("c=0\nwhile {}:n//=2;c+=1\nprint(c)", ["n>2"], marks=pytest.mark.slow),
+        pytest.param("s='x'*n;del n;print({})", ["len(s)%7"], marks=pytest.mark.slow),
     ],
 )
 def test_fills_holes_with_something_as_short(fill, program, planted):
@@ -54,7 +54,15 @@ def test_one_rare_case_refutes_the_easy_answer(fill):
 
 
 def test_nothing_found_says_how_far_it_came_and_writes_nothing(fill, tmp_path):
-    done = fill(READ + "print(pow(7,n*n+5,1000003))", READ + "print(??)", "--time=3", "-o", "out.py")
+    too_many_for_a_table = {"cases.py": "def every_case():\n    return [f'{n}\\n' for n in range(1500)]"}
+    done = fill(
+        READ + "print(pow(7,n*n+5,1000003))",
+        READ + "print(??)",
+        "--time=3",
+        "-o",
+        "out.py",
+        **too_many_for_a_table,
+    )
     assert (done.returncode, done.stdout) == (1, "")
     assert "Nothing found" in done.stderr
     assert "xhausted" in done.stderr

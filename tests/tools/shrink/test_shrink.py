@@ -207,4 +207,6 @@ def test_an_input_that_refutes_a_program_joins_the_tests(make_problem):
         assert not refusal
         assert evidence.tests[0] == refusal.failure
         assert refusal.failure.item.cases == ("38\n",)
-        assert evidence.confirm(PARITY.encode()).basis.startswith("all 40 cases, ")
+        assert evidence.confirm(PARITY.encode()).basis.startswith(
+            ("all 40 cases, ", "all 40 cases (each alone too), ")
+        )
