@@ -158,6 +158,7 @@ def test_watch_judges_just_the_saved_file(make_problem):
     "text",
     [
         "task001,61\ntask002,1200\n",
+        "task001,6.1E+01\ntask002,1.2e3\n",
         "\ufeffScores\r\n\r\nTask;Ours;Best\r\nTASK001;70;61\r\n;;\r\nTask 2;1300;1.200\r\n",
         'best\tname\n61\ttask001.py\n"1,200"\ttask002\n',
     ],

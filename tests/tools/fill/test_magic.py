@@ -75,3 +75,10 @@ def test_solving_and_sweeping_agree_with_a_plain_loop(text):
     fitting = [c for c in range(10_000) if all(value(c, key) == value(planted, key) for key in keys)]
     assert [*lifted(Shape(text), rows, threads)] == [[str(fitting[0])]]
     assert next(swept(Shape(text), rows, 4, threads)) == [str(next(c for c in fitting if c > 999))]
+
+
+def test_no_table_is_fitted_unasked_to_samples_that_stand_for_hidden_tests(golf, make_problem):
+    files = {"holes.py": "s=input();print(??)"}
+    for name, number in NUMBERED.items():
+        files |= {f"samples/{name}.in": name, f"samples/{name}.out": str(number)}
+    assert golf(make_problem(files), "fill", "holes.py", "--time", 4).returncode == 1

@@ -17,6 +17,9 @@ _SIZE_TITLES = (r"best|record|known|shortest", r"size|bytes|length|chars")
 
 
 def _size(cell: str) -> int | None:
+    if re.fullmatch(r"\d([.,]\d+)?e\+?\d\d?", cell, re.I):
+        number = float(cell.replace(",", "."))
+        return int(number) if number.is_integer() else None
     return int(re.sub(r"\D", "", match[1])) if (match := _SIZE.fullmatch(cell)) else None
 
 

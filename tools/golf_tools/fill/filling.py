@@ -136,7 +136,8 @@ class Filling:
         if self._route is None:
             return "learning which values the oracle accepts"
         lengths = "+".join(str(hole.tally.length) for hole in self._route.holes)
-        return f"length {lengths}: {self.tried:,} expressions, {self.runs:,} programs run"
+        forecast = f" (about {self._route.next_step:.0f} s)" * (self._route.next_step >= 1)
+        return f"length {lengths}{forecast}: {self.tried:,} expressions, {self.runs:,} programs run"
 
     def run(self) -> Solution | None:
         _ = self.evidence.tests

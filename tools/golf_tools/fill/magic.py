@@ -73,7 +73,10 @@ class Magic:
         for each in [each for each in self._surroundings if re.search("[%&T]", each.shape.text)][:3]:
             if self._search(each, 1 if self.wants_table else _PROMPTED_SHARE):
                 break
-        if len(self.template.holes) == 1 and not self.wants_table:
+        judge = self.evidence.judge
+        # A table can be made to fit any few samples, which says nothing of the hidden tests.
+        can_be_tested = judge.cases.has_cases or not judge.inputs.has_hidden_tests
+        if len(self.template.holes) == 1 and not self.wants_table and can_be_tested:
             self._search(None, _UNPROMPTED_SHARE)
 
     def _search(self, given: Surrounding | None, share: float) -> bool:
