@@ -3,6 +3,8 @@ import contextlib
 import io
 import random
 
+import pytest
+
 from golf_harness import check
 from golf_tools.analysis.facts import Facts
 from golf_tools.rewrites.text.dictionary import text_by_dictionary
@@ -11,6 +13,7 @@ from golf_tools.syntax.printer import to_source
 from golf_tools.syntax.trees import apply
 
 
+@pytest.mark.filterwarnings("ignore:.*invalid escape")
 def test_every_dictionary_form_gives_the_text_back():
     rng = random.Random(1)
     words = ["the miller ", "100% ", "{sic} ", "caf\xe9 ", "it's\n", '"so"\\', "grain and "]
