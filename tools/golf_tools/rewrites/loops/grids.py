@@ -7,9 +7,9 @@ from typing import Any
 from ...analysis.facts import Facts
 from ...syntax.printer import to_source
 from .. import toolkit as t
-from ..loops.counting import loops_of, relooped
 from ..patterns import Match, Patterns
 from ..rewrite import Proposals, example, rewrite
+from .counting import loops_of, relooped
 
 _MAPPERS = (ast.ListComp, ast.GeneratorExp)
 _TURNS = (("zip(*G)", 2), ("zip(*G[::-1])", 4))
