@@ -44,6 +44,7 @@ TRAPS += [
 
 
 @pytest.mark.parametrize("trap", TRAPS, ids=lambda trap: trap["name"])
+@pytest.mark.slow
 def test_forked_and_fresh_runs_earn_the_verdict(trap, make_problem, monkeypatch):
     monkeypatch.setenv("PYTHONUNBUFFERED", "1")
     files = {"samples/1.in": trap["input"], "samples/1.out": trap["answer"]}

@@ -72,6 +72,7 @@ def test_submission_is_the_shortest_that_passes(make_problem, golf):
     assert (root / "submission.py").read_text() == DOUBLE
 
 
+@pytest.mark.slow
 def test_new_passes_as_it_stands_and_never_overwrites(tmp_path, golf):
     assert golf(tmp_path, "new", "p").returncode == 0
     assert golf(tmp_path / "p", "check").returncode == 0
@@ -136,6 +137,7 @@ def test_submission_keeps_what_it_replaces(make_problem, golf):
     assert [path.read_text() for path in root.glob(".golf/replaced/*")] == ["my own"]
 
 
+@pytest.mark.slow
 def test_submission_packs_to_get_under_the_limit(make_problem, golf):
     text = " ".join(f"line {number % 7} of the same old song" for number in range(40))
     files = {"samples/1.in": "", "samples/1.out": text, "solutions/a.py": f"print({text!r})"}

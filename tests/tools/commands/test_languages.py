@@ -60,6 +60,7 @@ def test_each_verdict(golf, make_problem, extension):
     assert all("oops" in row["detail"] for row in rows if row["verdict"] == "CE")
 
 
+@pytest.mark.slow
 def test_python_is_golfed_against_a_cpp_reference_that_is_built_again_with_its_header(golf, make_problem):
     require("cpp")
     start = "number = int(input())\nprint(number + number)\n"
@@ -77,6 +78,7 @@ def test_python_is_golfed_against_a_cpp_reference_that_is_built_again_with_its_h
     assert check(root / "b.py").verdict == "WA"
 
 
+@pytest.mark.slow
 def test_the_best_of_each_language_is_kept(golf, make_problem):
     require("pl")
     programs = {"a.pl": "print<>*2\n", "b.pl": "print 7", "a.py": "print(int(input())*2)"}

@@ -24,6 +24,7 @@ def test_each_starter_passes(golf, tmp_path, venue):
         assert not trial.first_failure("", judge.inputs.samples + judge.inputs.exhaustive[:2])
 
 
+@pytest.mark.slow
 def test_a_grid_task_keeps_its_function_through_every_command(golf, tmp_path):
     root = start(golf, tmp_path, "google-code-golf")
     (root / "holes.py").write_text("p=lambda g:[r+r[::??]for r in g]")
@@ -62,6 +63,7 @@ def test_keep_names_the_one_function_to_keep(golf, tmp_path):
 @pytest.mark.parametrize(
     ("value", "start"), [("eval('1')", b"import zlib,re\n"), ("int('zlib'not in dir())", b"exec(__import__")]
 )
+@pytest.mark.slow
 def test_the_oracle_decides_whether_a_wrapper_may_bind_zlib(golf, make_problem, value, start):
     source = f"import re\nk={value}\n" + "re.sub('a','b','c')\n" * 20 + "print(k)"
     root = make_problem({"samples/a.out": "1", "a.py": source})

@@ -186,6 +186,7 @@ def test_ambiguous_known_sizes_are_refused(tmp_path, text, cause):
         read_known_sizes(tmp_path / "a.csv", ["a", "b"])
 
 
+@pytest.mark.slow
 def test_shrink_all_writes_beside_the_candidates_and_never_on_them(golf, make_problem):
     root = make_problem(TEAM | {"solutions/task001.py": WASTEFUL})
     assert golf(root, "shrink", "--all", "-o", "team/new", "--time", 1).returncode == 2
@@ -202,6 +203,7 @@ def test_dask_is_imported_only_for_a_cluster():
     assert subprocess.run([sys.executable, "-c", probe]).returncode == 0
 
 
+@pytest.mark.slow
 def test_a_cluster_outlives_a_killed_worker(make_problem, tmp_path):
     distributed = pytest.importorskip("distributed", reason="the cluster extra is not installed")
     root = make_problem(TEAM | {"solutions/task001.py": WASTEFUL})

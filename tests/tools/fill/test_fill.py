@@ -27,11 +27,12 @@ def fill(make_problem, golf):
         ("print('YNEOS'[{}::2])", ["n%7>3"]),
         ("print(chr(65+{}),{}) # why??", ["n*3%7", "n>9"]),
         ("for i in range(n):\n if {}:print(i)", ["i&n"]),
-        pytest.param("print(sum({}for i in range(n)))", ["i%3"], marks=pytest.mark.slow),
-        pytest.param("c=0\nwhile {}:n//=2;c+=1\nprint(c)", ["n>2"], marks=pytest.mark.slow),
-        pytest.param("s='x'*n;del n;print({})", ["len(s)%7"], marks=pytest.mark.slow),
+        ("print(sum({}for i in range(n)))", ["i%3"]),
+        ("c=0\nwhile {}:n//=2;c+=1\nprint(c)", ["n>2"]),
+        ("s='x'*n;del n;print({})", ["len(s)%7"]),
     ],
 )
+@pytest.mark.slow
 def test_fills_holes_with_something_as_short(fill, program, planted):
     reference = READ + program.format(*planted)
     done = fill(reference, READ + program.format(*["??"] * len(planted)))
@@ -46,6 +47,7 @@ def test_fills_holes_with_something_as_short(fill, program, planted):
         assert len(outputs) == 1
 
 
+@pytest.mark.slow
 def test_one_rare_case_refutes_the_easy_answer(fill):
     cases = "MAX_CASES=500\njoin=''.join\ndef every_case():\n    return [f'{n}\\n' for n in range(1000)]"
     program = "for n in map(int,open(0)):print(%s)"

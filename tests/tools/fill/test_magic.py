@@ -42,7 +42,7 @@ NUMBERED = {name: at for at, name in enumerate(MONTHS, 1)}
     [
         (ROMAN, "c=input();print(10**(??%ord(c)%7)%9995)", 43),
         pytest.param(DAYS, "m=int(input());print(28+(??>>m*2&3))", 42, marks=pytest.mark.slow),
-        (NUMBERED, "s=input();print(??)", 70),
+        pytest.param(NUMBERED, "s=input();print(??)", 70, marks=pytest.mark.slow),
         (NUMBERED, "s=input();print(??.find(s[1:3])//2)", 61),
         pytest.param(ROMAN, "c=input();print(??[ord(c)%??%??])", 60, marks=pytest.mark.slow),
         (dict(zip("01234", "qwert", strict=True)), "print(??[int(input())])", 28),
@@ -77,6 +77,7 @@ def test_solving_and_sweeping_agree_with_a_plain_loop(text):
     assert next(swept(Shape(text), rows, 4, threads)) == [str(next(c for c in fitting if c > 999))]
 
 
+@pytest.mark.slow
 def test_no_table_is_fitted_unasked_to_samples_that_stand_for_hidden_tests(golf, make_problem):
     files = {"holes.py": "s=input();print(??)"}
     for name, number in NUMBERED.items():

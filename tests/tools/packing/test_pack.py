@@ -154,6 +154,7 @@ def test_a_program_that_would_notice_is_left_alone(line):
 
 
 @pytest.mark.parametrize("trap", TRAPS, ids=lambda trap: trap["name"])
+@pytest.mark.slow
 def test_renaming_and_wrapping_keep_a_traps_output(trap, tmp_path):
     packed = deflated(names.renamed(trap["source"].encode(), PYTHON), PYTHON.language, False, thorough=False)
     assert run(packed, tmp_path, text=trap["input"]).decode() == trap["answer"]

@@ -87,6 +87,7 @@ def test_each_mutation_makes_other_programs_and_leaves_the_tree_alone(mutation):
 
 
 @pytest.mark.parametrize("problem", sorted(ROOT.glob("benchmarks/corpus/*/")), ids=lambda path: path.name)
+@pytest.mark.slow
 def test_tricks_run_on_real_programs_and_leave_their_trees_alone(problem):
     for program in ("reference.py", "solutions/par.py"):
         tree = parse_quietly((problem / program).read_bytes())

@@ -78,6 +78,7 @@ def test_result_beats_minify_and_its_steps_add_up(make_problem, golf):
     assert len(PARITY) + sum(changes) == len(done.stdout)
 
 
+@pytest.mark.slow
 def test_a_rare_branch_survives_and_so_does_one_that_no_input_takes(make_problem, golf):
     done = shrink(golf, make_problem({"reference.py": RARE, "cases.py": DRAWN}), 1)
     numbers = [*range(301), 100_000, 100_001]
@@ -88,6 +89,7 @@ def test_a_rare_branch_survives_and_so_does_one_that_no_input_takes(make_problem
     assert "drawn cases" in done.stderr
 
 
+@pytest.mark.slow
 def test_a_memo_that_only_the_stress_input_needs_survives(make_problem, golf):
     cases = EVERY.replace("40", "9") + "def stress():\n    yield '1\\n80\\n'\n"
     folder = make_problem({"reference.py": FIBONACCI, "cases.py": cases, "golf.toml": "limits.time = 0.3"})

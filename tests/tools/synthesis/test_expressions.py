@@ -62,6 +62,7 @@ tables = st.tuples(numbers, numbers).flatmap(
 @settings(max_examples=15, deadline=None, derandomize=True, database=None)
 @given(tables, st.booleans(), st.integers(0, 1000))
 @example([{"x": -7, "y": 2}, {"x": 9, "y": -4}, {"x": 0, "y": 70}], False, 0)
+@pytest.mark.slow
 def test_vectorised_values_and_types_agree_with_eval(rows, floats, seed):
     rng = random.Random(seed)
     bank = Bank(grammar(rows, floats=floats), range(len(rows)), Threads(math.inf))

@@ -83,6 +83,7 @@ def test_a_counterexample_keeps_its_plain_spelling(make_problem):
     ("command", "source"),
     [("shrink", "n = int(input())\nprint(n % 7 + 0)"), ("fill", "n=int(input());print(??)")],
 )
+@pytest.mark.slow
 def test_a_slow_reference_is_asked_once_and_the_search_still_runs(make_problem, golf, command, source):
     reference = "import time\ntime.sleep(.1)\nn=int(input())\nprint(n,file=open('../runs','a'))\nprint(n%7)"
     cases = "def every_case():\n return map(str,range(20))"
