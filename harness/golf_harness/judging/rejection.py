@@ -47,7 +47,7 @@ def rejection(trial: Trial, failure: Attempt, saved: SavedInputs, name: str, exh
     notes += _argument_hint(trial, failure)
     path = saved.save(item, name)
     explanation = "\n".join(map(cases.explain, explained))
-    origin = f"cut down from {item.origin}" if start.item.sample and item != start.item else item.origin
+    origin = f"cut down from {start.item.origin}" if start.item.sample and item != start.item else item.origin
     example = Counterexample(
         item.text, failure.expected, run.stdout, run.stderr, origin, explanation, path, item
     )

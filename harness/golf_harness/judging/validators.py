@@ -1,6 +1,5 @@
 """A Kattis package's own output validators: building them, and asking them."""
 
-import contextlib
 import subprocess
 import sys
 import tempfile
@@ -14,6 +13,7 @@ from ..problem.cache import digest
 from ..problem.files import read_bytes, shown
 from ..problem.input import as_text
 from ..problem.kattis import Package
+from ..running.builds import make_once
 from ..running.interpreters import clean_environment
 
 ACCEPTED, WRONG = 42, 43
@@ -71,17 +71,15 @@ class Validator:
             )
             for path in paths
         }
-        folder = cache / f"validator-{digest(files)[:16]}"
-        if not folder.exists():
-            with tempfile.TemporaryDirectory(dir=cache) as draft:
-                for name, text in files.items():
-                    (copy := Path(draft, "validator", name)).parent.mkdir(parents=True, exist_ok=True)
-                    copy.write_bytes(text.encode("latin-1", "replace"))
-                    copy.chmod(0o755)
-                Path(draft, "validator").mkdir(exist_ok=True)
-                _build(origin, Path(draft, "validator"))
-                with contextlib.suppress(OSError):  # another run was quicker
-                    Path(draft, "validator").rename(folder)
+
+        def build(draft: Path) -> None:
+            for name, text in files.items():
+                (copy := draft / name).parent.mkdir(parents=True, exist_ok=True)
+                copy.write_bytes(text.encode("latin-1", "replace"))
+                copy.chmod(0o755)
+            _build(origin, draft)
+
+        make_once(folder := cache / f"validator-{digest(files)[:16]}", build)
         scripts = sorted(
             folder.glob("*.py"),
             key=lambda path: (path.stem not in ("__main__", "main"), "valid" not in path.stem),

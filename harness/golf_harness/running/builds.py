@@ -7,6 +7,7 @@ import shutil
 import signal
 import subprocess
 import tempfile
+from collections.abc import Callable
 from dataclasses import replace
 from pathlib import Path
 
@@ -92,9 +93,20 @@ def _parts_of(file: Path) -> list[Path]:
     return parts
 
 
+def make_once(folder: Path, fill: Callable[[Path], None]) -> None:
+    """The folder appears whole or not at all."""
+    if not folder.exists():
+        with tempfile.TemporaryDirectory(dir=folder.parent) as temporary:
+            (draft := Path(temporary, "build")).mkdir()
+            fill(draft)
+            with contextlib.suppress(OSError):  # another run was quicker
+                draft.rename(folder)
+
+
 def built(tool: Interpreter, program: bytes | Path, home: Path) -> Interpreter:
     """With the command that runs the program. A file is built where it lies, so it may use its neighbours."""
-    assert tool.foreign
+    language = tool.foreign
+    assert language
     content = (
         program if isinstance(program, bytes) else [(each, read_bytes(each)) for each in _parts_of(program)]
     )
@@ -103,20 +115,15 @@ def built(tool: Interpreter, program: bytes | Path, home: Path) -> Interpreter:
     def file_in(folder: Path) -> Path:
         return program.absolute() if isinstance(program, Path) else folder / f"Main.{tool.label}"
 
-    if not folder.exists():
-        with tempfile.TemporaryDirectory(dir=folder.parent) as temporary:
-            (draft := Path(temporary, "build")).mkdir()
-            if isinstance(program, bytes):
-                file_in(draft).write_bytes(program)
-                file_in(draft).chmod(0o755)
-            if tool.foreign.build:
-                _compile(filled(tool.foreign.build, file_in(draft), draft / "program"), draft)
-            if "{program}" in tool.foreign.run[0] and not os.access(
-                filled(tool.foreign.run, draft, draft / "program")[0], os.X_OK
-            ):
-                raise ProblemError(
-                    f"golf.toml: languages.{tool.label}: the build leaves no {{program}} to run"
-                )
-            with contextlib.suppress(OSError):  # another run was quicker
-                draft.rename(folder)
-    return replace(tool, command=filled(tool.foreign.run, file_in(folder), folder / "program"))
+    def build(draft: Path) -> None:
+        if isinstance(program, bytes):
+            file_in(draft).write_bytes(program)
+            file_in(draft).chmod(0o755)
+        if language.build:
+            _compile(filled(language.build, file_in(draft), draft / "program"), draft)
+        first = filled(language.run, draft, draft / "program")[0]
+        if "{program}" in language.run[0] and not os.access(first, os.X_OK):
+            raise ProblemError(f"golf.toml: languages.{tool.label}: the build leaves no {{program}} to run")
+
+    make_once(folder, build)
+    return replace(tool, command=filled(language.run, file_in(folder), folder / "program"))

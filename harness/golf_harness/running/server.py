@@ -22,7 +22,8 @@ from .scratch import remove_tree
 
 INSIDE = Path(__file__).with_name("inside")
 STDERR_KEPT = 1 << 16
-WATCH_INTERVAL = 0.05
+WATCH_INTERVAL, LONGEST_INTERVAL = 0.05, 0.5
+"""A look reads every process of the machine, so a long run is looked at ever more seldom."""
 _HARMLESS_TO_PRELOAD = {
     *("bisect", "collections", "dataclasses", "datetime", "decimal", "enum", "fractions", "functools"),
     *("heapq", "itertools", "json", "math", "operator", "re", "string", "typing"),
@@ -193,9 +194,10 @@ class Server:
         stdout, stderr = bytearray(), b""
         reply, exceeded = b"", None
         peak = idle = asleep = 0.0
-        looked = time.monotonic()
+        began = looked = time.monotonic()
         while True:
-            ready = self._poll.poll(0 if reply else WATCH_INTERVAL * 1000)
+            interval = min(LONGEST_INTERVAL, max(WATCH_INTERVAL, (looked - began) / 40))
+            ready = self._poll.poll(0 if reply else interval * 1000)
             if reply and not ready:
                 break
             for descriptor, _ in ready:
@@ -210,7 +212,7 @@ class Server:
                     stdout += data
             if len(stdout) > limits.output:
                 exceeded = "output"
-            if not reply and (elapsed := time.monotonic() - looked) >= WATCH_INTERVAL:
+            if not reply and (elapsed := time.monotonic() - looked) >= interval:
                 looked += elapsed
                 seconds, memory, runnable = _usage(self._process.pid)
                 peak = max(peak, memory)

@@ -2,7 +2,7 @@
 
 `python program.py` imports this module just before it opens the program. For each request the server
 forks, and the child returns from the import, so CPython itself reads, runs and ends the program, with
-no frame of ours beneath it. In "fresh" mode the child starts a new interpreter instead.
+no frame of ours beneath it. In "fresh" mode the server starts a command instead.
 """
 
 import os
@@ -24,6 +24,7 @@ if TYPE_CHECKING:
 
 HEAP_WORTH_SCANNING = 20000
 LARGEST_FILE = 1 << 30
+CANNOT_START = 126
 PR_SET_CHILD_SUBREAPER = 36
 OPAQUE_EVENTS = (
     "subprocess.Popen",
@@ -171,8 +172,34 @@ def feed(path: str, pipe: int) -> None:
         pass
 
 
-def serve(requests: int, replies: int) -> "Request":
-    """Return, in a forked child, the request that it is to run."""
+def arguments_in(path: str) -> "list[str]":
+    if not path:
+        return []
+    with open(path, "rb") as file:
+        return list(map(os.fsdecode, marshal.load(file)))
+
+
+def spawn(request: "Request", stdin: int, environment: "dict[str, str]") -> int:
+    """A fork would copy this process, and that takes longer than a short program does."""
+    command = request[0] + arguments_in(request[8])
+    os.chdir(request[2])
+    pid = os.posix_spawn(
+        command[0],
+        command,
+        environment,
+        file_actions=[(os.POSIX_SPAWN_DUP2, stdin, 0)],
+        setsid=True,
+        setsigdef=[_signal.SIGPIPE],
+    )
+    try:  # noqa: SIM105 (the harness watches the time; this is for when it has been killed)
+        resource.prlimit(pid, resource.RLIMIT_CPU, (int(request[3]) + 2,) * 2)
+    except (AttributeError, OSError, OverflowError):
+        pass
+    return pid
+
+
+def serve(requests: int, replies: int, environment: "dict[str, str]") -> "Request":
+    """Return, in a forked child, the request that it is to run. `environment` is for commands."""
     pid = 0
 
     def stop_child(*_: object) -> None:
@@ -189,7 +216,14 @@ def serve(requests: int, replies: int) -> "Request":
         request: Request = marshal.loads(message)
         is_piped = request[7]
         stdin, pipe = os.pipe() if is_piped else (os.open(request[1], os.O_RDONLY), 0)
-        pid = os.fork()
+        try:
+            pid = spawn(request, stdin, environment) if request[0] else os.fork()
+        except OSError as error:
+            for descriptor in filter(None, (stdin, pipe)):
+                os.close(descriptor)
+            os.write(2, os.fsencode(str(error)))
+            os.write(replies, marshal.dumps((CANNOT_START << 8, 0, 0), 2))
+            continue
         if not pid:
             _signal.signal(_signal.SIGALRM, _signal.SIG_DFL)
             os.dup2(stdin, 0)
@@ -240,21 +274,19 @@ def become_program() -> None:
         gc.freeze()  # collections in the child would copy every page that they look at
         renew_main_module()
 
-    command, _, directory, cpu_seconds, _, opened_log, is_plain, _, arguments_file = serve(requests, replies)
+    environment = dict(os.environ)
+    if conditions:
+        environment.update(PYTHONPATH=home + "/fresh", GOLF_CONDITIONS=wanted)
+    os.set_inheritable(requests, False)
+    os.set_inheritable(replies, False)
+    request = serve(requests, replies, environment)
+    _, _, directory, cpu_seconds, _, opened_log, is_plain, _, arguments_file = request
     os.setsid()
     os.close(requests)
     os.close(replies)
-    arguments = []
-    if arguments_file:
-        with open(arguments_file, "rb") as file:
-            arguments = list(map(os.fsdecode, marshal.load(file)))
+    arguments = arguments_in(arguments_file)
     os.chdir(directory)
     _signal.setitimer(_signal.ITIMER_PROF, cpu_seconds)
-    if command:
-        _signal.signal(_signal.SIGPIPE, _signal.SIG_DFL)
-        if conditions:
-            os.environ.update(PYTHONPATH=home + "/fresh", GOLF_CONDITIONS=wanted)
-        os.execv(command[0], command + arguments)
     if arguments:
         sys.argv += arguments
         getattr(sys, "orig_argv", []).extend(arguments)
