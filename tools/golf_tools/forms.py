@@ -3,14 +3,16 @@
 import codecs
 import contextlib
 import zlib
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
 
-from golf_harness import ProblemError
+from golf_harness import ProblemError, Result
+from golf_harness.judging.judge import Judge
+from golf_harness.judging.records import RecordingJudge
 from golf_harness.problem.cache import Cache, code_digest, digest
-from golf_harness.problem.files import shown
+from golf_harness.problem.files import read_source, shown
 from golf_harness.problem.folder import Problem
 from golf_harness.problem.metric import CHARS, Metric
 from golf_harness.running.drivers import driver_for
@@ -129,3 +131,16 @@ class Forms:
                     for twin in self._packed(form, form.packed_from, bold=False)
                     if twin.source != form.source
                 )
+
+    def judged(
+        self, judge: Judge | RecordingJudge, paths: Sequence[Path]
+    ) -> Iterator[tuple[Form, list[Result]]]:
+        """Shortest first, up to the first that passes. The last result of each is its verdict."""
+        for form in self.shortest_first({path: read_source(path) for path in paths}):
+            results: list[Result] = []
+            for python in judge.interpreters_for(form.path):
+                if all(results):
+                    results.append(judge.check(form.source, python, name=form.path.name, fresh=True))
+            yield form, results
+            if all(results):
+                return

@@ -1,10 +1,12 @@
 import calendar
+import math
 import random
+import re
 
 import pytest
 
 from golf_tools.synthesis.allowed import only
-from golf_tools.synthesis.constants import lifted, swept
+from golf_tools.synthesis.constants import lifted, odds, swept
 from golf_tools.synthesis.shapes import Row, Shape
 from golf_tools.synthesis.threads import Threads
 
@@ -83,3 +85,16 @@ def test_no_table_is_fitted_unasked_to_samples_that_stand_for_hidden_tests(golf,
     for name, number in NUMBERED.items():
         files |= {f"samples/{name}.in": name, f"samples/{name}.out": str(number)}
     assert golf(make_problem(files), "fill", "holes.py", "--time", 4).returncode == 1
+
+
+def test_a_second_run_goes_on_where_the_first_stopped(golf, make_problem):
+    answers = {str(key): random.Random(key).randrange(90) for key in range(50, 70)}
+    root = make_problem(lookup_problem(answers, "n=int(input());print(??%n)"))
+    first, second = (golf(root, "fill", "holes.py", "--time", 2.5).stderr for _ in range(2))
+    assert "earlier runs" not in first
+    assert f"(up to {re.search('Exhausted lengths up to (.)', first)[1]} in earlier runs)" in second
+
+
+def test_the_odds_of_a_sweep_are_those_of_luck():
+    rows = [Row((key,), only(key % 5)) for key in (11, 13, 17, 19, 23, 29)]
+    assert odds(Shape("C0%X0"), rows, 7) == pytest.approx(1 - math.exp(-9e6 / 30808063), rel=0.5)

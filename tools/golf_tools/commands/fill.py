@@ -73,6 +73,8 @@ def _report(filling: Filling, seconds: float) -> Iterator[str]:
         yield from _obstacles(filling, places)
     if filling.routes and not (best and filling.routes[0].exhausted < len(places)):
         yield _coverage(filling)
+    if not best:
+        yield from _outlook(filling)
     yield (
         f"{filling.tried:,} expressions tried and {filling.runs:,} run in {seconds:.1f} s, "
         f"with --seed {judge.inputs.seed}."
@@ -109,6 +111,14 @@ def _obstacles(filling: Filling, places: list[str]) -> Iterator[str]:
                 yield f"{place}: nothing shorter than {least} fits."
 
 
+def _outlook(filling: Filling) -> Iterator[str]:
+    for route in filling.routes[:1]:
+        if route.next_step >= 1:
+            yield f"Length {route.total} takes about {route.next_step:,.0f} s. Another run starts there."
+    if filling.magic.outlook:
+        yield f"Next, {filling.magic.outlook}."
+
+
 def _coverage(filling: Filling) -> str:
     count = len(filling.template.holes)
     noun = "lengths" if count == 1 else "total lengths"
@@ -116,6 +126,8 @@ def _coverage(filling: Filling) -> str:
     text = f"Exhausted {noun} up to {certain}" if certain >= count else "Exhausted no length"
     if guessing and guessing[0] > certain:
         text += f", and up to {guessing[0]} for one guess at the values"
+    if earlier := max(filling.bookmark.earlier.lengths):
+        text += f" (up to {earlier} in earlier runs)"
     text += ". That covers formulas over the variables, with literals up to 9999"
     if digits := filling.magic.swept_digits:
         text += f", and every plain constant of up to {digits} digits"

@@ -52,4 +52,5 @@ def command(folder: Path, example: str | None, venue: str | None, way: str | Non
             )
         else:
             shutil.copyfile(template / name, folder / name)
-    common.note(f"Made {folder}. Next: cd {shlex.quote(str(folder))} && golf check")
+    common.note(f"Made {folder}, a small working problem. Replace its {', '.join(parts[1:])} with yours.")
+    common.note(f"Next: cd {shlex.quote(str(folder))} && golf check")

@@ -53,6 +53,12 @@ def _counted(lines: list[Line]) -> list[Line]:
     )
 
 
+def _origin(line: Line) -> str:
+    if line.form:
+        return line.form.origin
+    return "unsolved" + ": no candidate passes" * bool(line.problem.solutions())
+
+
 def _cells(lines: list[Line], unit: str) -> tuple[list[str], list[list[str]]]:
     """The header, then the rows and their totals. A column with no value is left out."""
     counted, fields = _counted(lines), {unit: "size", "points": "points", "best": "best", "to gain": "gap"}
@@ -62,9 +68,7 @@ def _cells(lines: list[Line], unit: str) -> tuple[list[str], list[list[str]]]:
         if (total := _total(getattr(line, field) for line in counted)) is not None
     }
     solved = f"{sum(bool(line.form) for line in counted):,} of {len(counted):,} solved"
-    names = [(line.problem.name, line.form.origin if line.form else "unsolved") for line in lines] + [
-        ("total", solved)
-    ]
+    names = [(line.problem.name, _origin(line)) for line in lines] + [("total", solved)]
     rows = [
         [name, *("" if values[at] is None else f"{values[at]:,}" for values in numbers.values()), origin]
         for at, (name, origin) in enumerate(names)

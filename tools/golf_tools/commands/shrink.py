@@ -1,6 +1,8 @@
 """`golf shrink`: search for a shorter program that the oracle accepts."""
 
 import contextlib
+import difflib
+import re
 import textwrap
 import threading
 import time
@@ -15,7 +17,6 @@ from golf_harness.problem.input import no_progress
 from golf_harness.problem.metric import BYTES
 
 from ..packing.pack import PACKED, pack
-from ..shrink.annealing import shared_length
 from ..shrink.session import Session
 from ..shrink.start import WrongStartError
 from . import common
@@ -24,7 +25,8 @@ from .display import harmless
 from .waste import pasting_warning
 
 MOST_STEPS_SHOWN = 25
-CONTEXT = 4
+CONTEXT = 3
+EXCERPT = 48
 
 
 @click.command("shrink")
@@ -119,12 +121,15 @@ def _confirm_packed(session: Session) -> None:
 
 
 def _excerpts(before: bytes, after: bytes) -> str:
-    """What a step changed, with a little of what is around it."""
-    start = max(0, shared_length(before, after) - CONTEXT)
-    end = max(0, shared_length(before[start:][::-1], after[start:][::-1]) - CONTEXT)
-    parts = (each[start : len(each) - end].decode(errors="replace") for each in (before, after))
+    """The part of a step that saved most, with a little of what is around it."""
+    old, new = (re.findall(r"(?s)\w+|.", each.decode(errors="replace")) for each in (before, after))
+    hunks = (
+        ("".join(old[hunk[0][1] : hunk[-1][2]]), "".join(new[hunk[0][3] : hunk[-1][4]]))
+        for hunk in difflib.SequenceMatcher(None, old, new).get_grouped_opcodes(CONTEXT)
+    )
+    parts = max(hunks, key=lambda hunk: len(hunk[0]) - len(hunk[1]), default=("", ""))
     return "  ->  ".join(
-        harmless(part.replace("\n", "\\n")[:40]) + "..." * (len(part) > 40) for part in parts
+        harmless(part.replace("\n", "\\n")[:EXCERPT]) + "..." * (len(part) > EXCERPT) for part in parts
     )
 
 
@@ -132,7 +137,8 @@ def _status(session: Session, elapsed: float) -> str:
     ledger, unit = session.ledger, session.metric.unit
     best = f"best {ledger.best_size} {unit} ({ledger.confirmed.size} confirmed)"
     left = f"{session.seconds_left:.0f} s left" if session.seconds_left > 0 else "confirming"
-    return f"{best}, {left}, {session.workers.proposals / elapsed:,.0f} proposals a second"
+    rate = session.workers.proposals / elapsed
+    return f"{best}, {left}, " + (f"{rate:,.0f} proposals a second" if rate else "preparing the tests")
 
 
 def _report(file: Path, session: Session, elapsed: float) -> Iterator[str]:

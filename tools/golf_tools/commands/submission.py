@@ -10,7 +10,7 @@ import click
 
 from golf_harness import ProblemError, Result
 from golf_harness.judging.judge import Judge
-from golf_harness.problem.files import read_source, shown
+from golf_harness.problem.files import shown
 from golf_harness.problem.finding import Place, load_place
 from golf_harness.problem.folder import Problem
 from golf_harness.problem.metric import METRICS, Metric
@@ -30,16 +30,10 @@ def _shortest_passing(
     judge: Judge, paths: list[Path], metric: Metric, show: Callable[[str], None]
 ) -> tuple[Form, list[Result]] | None:
     forms = Forms(judge.problem, min(judge.pythons, key=lambda python: python.language), metric, show)
-    for form in forms.shortest_first({path: read_source(path) for path in paths}):
-        judge.progress = common.judging_progress(show, form.origin)
-        results = []
-        for python in judge.interpreters_for(form.path):
-            results.append(judge.check(form.source, python, name=form.path.name, fresh=True))
-            if not results[-1]:
-                common.note(f"{results[-1].verdict:3} {form.origin}: {results[-1].detail}")
-                break
-        else:
+    for form, results in forms.judged(judge, paths):
+        if all(results):
             return form, results
+        common.note(f"{results[-1].verdict:3} {form.origin}: {results[-1].detail}")
     return None
 
 

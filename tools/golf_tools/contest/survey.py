@@ -71,16 +71,14 @@ class Standing(NamedTuple):
 
 def shortest_passing(judge: RecordingJudge, paths: Sequence[Path], unit: str = "") -> Standing:
     """What would be submitted, of these candidates in one language."""
-    problem, refused = judge.problem, []
+    problem = judge.problem
+    refused: list[tuple[Form, Result]] = []
     python = min(judge.pythons, key=lambda python: python.language)
     forms = Forms(problem, python, METRICS.get(unit, problem.metric), cache=judge.cache)
-    for form in forms.shortest_first({path: read_source(path) for path in paths}):
-        for python in judge.interpreters_for(form.path):
-            if not (result := judge.check(form.source, python, form.path.name, fresh=True)):
-                refused.append((form, replace(result, counterexample=None)))
-                break
-        else:
+    for form, (*_, result) in forms.judged(judge, paths):
+        if result:
             return Standing(form, refused, frozenset(judge.files), result.notes)
+        refused.append((form, replace(result, counterexample=None)))
     return Standing(None, refused, frozenset(judge.files))
 
 

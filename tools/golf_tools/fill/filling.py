@@ -14,6 +14,7 @@ from ..testing.evidence import Confirmation, Evidence
 from ..testing.pool import Test
 from .learning import Learner
 from .magic import Magic
+from .progress import Bookmark, Progress
 from .template import Template
 
 _STUDY_SHARE = 0.12
@@ -23,6 +24,8 @@ _GROWTH = 6
 _SECOND_OPINION = 3
 """Seconds that the search without guesses may go on looking for something shorter than a guess gave."""
 _SECONDS_BEFORE_MAGIC = 2
+_LONGEST_QUICK = 9
+_WORTH_RESUMING = 2
 _LONGEST_PLAIN = 6
 """A formula no longer than this leaves a large constant or a table no chance worth the time."""
 LONGEST = 40
@@ -44,17 +47,19 @@ class _NewHoleError(Exception):
 class Route:
     """One search over all the holes, on the certain rows alone or on the guessed ones too."""
 
-    def __init__(self, learner: Learner, threads: Threads, guessing: bool) -> None:
+    def __init__(self, learner: Learner, threads: Threads, guessing: bool, exhausted: Sequence[int]) -> None:
         judge = learner.evidence.judge
         memory = MEMORY // len(learner.holes) // (1 + learner.has_guesses)
         python2 = judge.pythons[0].language < (3, 0)
         self.holes = [
-            HoleSolver(constraints, hole.place, threads, judge.inputs.seed, memory, guessing, python2)
-            for constraints, hole in zip(learner.holes, learner.template.holes, strict=True)
+            HoleSolver(
+                constraints, hole.place, threads, judge.inputs.seed, memory, guessing, python2, done + 1
+            )
+            for constraints, hole, done in zip(learner.holes, learner.template.holes, exhausted, strict=True)
         ]
-        self.shortest = [1] * len(self.holes)
+        self.shortest = [done + 1 for done in exhausted]
         """For each hole, the least length not ruled out."""
-        self.total = len(self.holes)
+        self.total = sum(self.shortest)
         self.seconds = 0.0
         self.next_step = 0.0
         """Estimated seconds. A whole length may be one step, which no other route can cut in on."""
@@ -121,6 +126,8 @@ class Filling:
         self._began = time.monotonic()
         self.magic = Magic(template, evidence, lambda: self.cost - 1, self._attempt, show)
         self._has_tried_magic = False
+        self.bookmark = Bookmark(evidence.judge, template, floats)
+        self.magic.swept_digits = self.bookmark.earlier.digits
 
     @property
     def cost(self) -> float:
@@ -142,20 +149,36 @@ class Filling:
     def run(self) -> Solution | None:
         _ = self.evidence.tests
         self._threads.deadline = self._budget.until()
-        with contextlib.suppress(OutOfTimeError):
-            for _ in range(0 if self.magic.wants_table else len(self.template.holes) + 1):
-                with contextlib.suppress(_NewHoleError):
-                    self._search()
-                    break
-        if self.cost > _LONGEST_PLAIN:
-            self._try_magic()
+        try:
+            with contextlib.suppress(OutOfTimeError):
+                for _ in range(0 if self.magic.wants_table else len(self.template.holes) + 1):
+                    with contextlib.suppress(_NewHoleError):
+                        self._search()
+                        break
+            if self.cost > _LONGEST_PLAIN:
+                self._try_magic()
+        finally:
+            if time.monotonic() - self._began > _WORTH_RESUMING:
+                self.bookmark.keep(self._progress())
         return self.best
+
+    def _progress(self) -> Progress:
+        lengths = self.bookmark.earlier.lengths
+        for route in self.routes[:1]:
+            if len(lengths) == 1:
+                lengths = [int(min(route.exhausted, self.cost - 1))]
+            else:
+                lengths = [
+                    min(least - 1, hole.tally.exhausted)
+                    for least, hole in zip(route.shortest, route.holes, strict=True)
+                ]
+        return Progress(lengths, self.magic.swept_digits)
 
     def _try_magic(self) -> None:
         if not self._has_tried_magic:
             self._has_tried_magic, before = True, self.best
             self.magic.run()
-            if self.best is not before:
+            if self.best is not before and self.magic.is_prompted:
                 self._threads.deadline = min(
                     self._budget.until(), time.monotonic() + self._budget.seconds / 6
                 )
@@ -164,12 +187,17 @@ class Filling:
         self.learner = learner = Learner(self.template, self.evidence, self._threads, self._floats)
         learner.study(max(1, _STUDY_SHARE * min(self._budget.seconds, 120)))
         self.routes = [
-            Route(learner, self._threads, each) for each in (False, True)[: 1 + learner.has_guesses]
+            Route(learner, self._threads, each, self.bookmark.earlier.lengths)
+            for each in (False, True)[: 1 + learner.has_guesses]
         ]
         active = list(self.routes)
         while active and not any(constraints.conflict for constraints in learner.holes):
             self._route = route = min(active, key=lambda route: route.seconds + route.next_step)
-            if route.seconds + route.next_step > _SECONDS_BEFORE_MAGIC and not self.best:
+            is_long = (
+                route.seconds + route.next_step > _SECONDS_BEFORE_MAGIC
+                or max(route.shortest) > _LONGEST_QUICK
+            )
+            if is_long and not self.best:
                 self._try_magic()
             if not self.best:
                 self._threads.deadline = self._budget.until()

@@ -19,10 +19,10 @@ from ..synthesis.prober import ValueProber
 from ..synthesis.terminals import Shape, Spelling, always_numeric, shape_calls, spellings, steady_shapes
 from ..synthesis.threads import OutOfTimeError, Threads
 from ..testing.evidence import Evidence
-from ..testing.pool import Test
+from ..testing.pool import Test, shared_start
 from .blame import Blame
 from .template import Template
-from .witnesses import Steering, Table, nudges, shared_start, words
+from .witnesses import Steering, Table, nudges, words
 
 Run = Callable[[Table], Trace]
 ENOUGH_ROWS = 200

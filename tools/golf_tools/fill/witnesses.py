@@ -5,11 +5,11 @@ import re
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from fractions import Fraction
 from functools import lru_cache
-from itertools import zip_longest
 
 from ..synthesis.allowed import Number
 from ..synthesis.probe import State, Trace
 from ..synthesis.prober import FAR, WIDEST_WINDOW
+from ..testing.pool import shared_start
 
 Table = dict[State, Number]
 _WORD = re.compile(rb"-?\d+(?:\.\d+)?(?:e[-+]\d+)?|[A-Za-z]+|\S")
@@ -23,11 +23,6 @@ _FURTHER = sorted(set(range(-WIDEST_WINDOW // 4, WIDEST_WINDOW)) - set(_NEAR), k
 def words(output: bytes) -> list[bytes]:
     """Finer than the judge's tokens, so that the halves of `3:45` can be told apart."""
     return _WORD.findall(output[:_LONGEST_OUTPUT])
-
-
-def shared_start(first: Sequence[object], second: Sequence[object]) -> int:
-    pairs = enumerate(zip_longest(first, second))
-    return next((at for at, (one, other) in pairs if one != other), len(first))
 
 
 def _number(word: bytes) -> Number | None:

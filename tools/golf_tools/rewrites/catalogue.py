@@ -13,7 +13,8 @@ TOPICS = (
     "branches.jumps", "branches.merging", "loops.shapes", "loops.comprehensions", "loops.counting",
     "variables.aliases", "branches.flags", "data.calls", "data.containers", "branches.conditions",
     "numbers.arithmetic", "library.imports", "library.replacements", "library.routines",
-    "loops.grids", "branches.products", "text.dictionary", "mutations.statements", "mutations.expressions",
+    "loops.grids", "loops.cells", "loops.turning",
+    "branches.products", "text.dictionary", "mutations.statements", "mutations.expressions",
 )  # fmt: skip
 _MODULES = [importlib.import_module(f"{__package__}.{topic}").__name__ for topic in TOPICS]
 CATALOGUE = sorted(REGISTERED, key=lambda rewrite: _MODULES.index(rewrite.function.__module__))

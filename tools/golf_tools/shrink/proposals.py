@@ -17,6 +17,8 @@ from ..rewrites import toolkit as t
 from ..rewrites.catalogue import CATALOGUE
 from ..rewrites.rewrite import Rewrite
 from ..syntax.trees import Edit
+from ..synthesis.equals import equals
+from ..synthesis.lookups import Lookups
 from ..testing.pool import TestPool
 from .messages import Job
 
@@ -26,7 +28,12 @@ PAIR_SHARE = 0.15
 """Of the mutations: those joined by a second one close by, since some changes are right only together."""
 MOST_OFFERS = 400
 BORROWING_SHARE = 0.08
+TABLE_SHARE = 0.1
 _DELETION = next(rewrite for rewrite in CATALOGUE if rewrite.name == "delete_run")
+_CUTS = [
+    rewrite for rewrite in CATALOGUE if rewrite.name in ("unwrap_block", "delete_operand", "delete_item")
+]
+WATCHING_SECONDS = 0.4
 DRAWS_PER_REVIEW = 2000
 
 
@@ -67,6 +74,8 @@ class Proposer:
         """Holds back the rewrites, such as aliases, that hide what others look for."""
         self._focus_share = 0.0
         self._enumerated: Any = None
+        self._lookups = Lookups()
+        self._table_seconds = job.use_expressions * min(30, TABLE_SHARE * (job.search_ends - time.time()))
 
     def facts(self, tree: ast.Module) -> Facts:
         if tree is not self._facts.tree:
@@ -114,6 +123,17 @@ class Proposer:
 
     def deletions(self, tree: ast.Module) -> list[Proposal]:
         return [(_DELETION.summary, edit) for edit in _DELETION.edits(self.facts(tree))]
+
+    def cuts(self, tree: ast.Module, node: ast.AST) -> Iterator[Proposal]:
+        """The ways to leave out a part of one node."""
+        for cut in _CUTS:
+            if isinstance(node, cut.kinds):
+                yield from ((cut.summary, edit) for edit in cut.edits_at(node, self.facts(tree)))
+
+    def equals(self, tree: ast.Module) -> Iterator[tuple[ast.AST, Proposal]]:
+        spare, until = next(self.facts(tree).fresh_names()), time.monotonic() + WATCHING_SECONDS
+        for node, short in equals(tree, self._version, self._pool, spare, until):
+            yield node, ("Use a shorter expression that has the same values", {node: short})
 
     def _mutation(self) -> Rewrite:
         return self._random.choices(self._mutations, cum_weights=self._mutation_weights)[0]
@@ -163,7 +183,11 @@ class Proposer:
         records = [record for record in records if not (self.is_early and record.rewrite.late)]
         if count < MOST_OFFERS:  # listing hundreds of blind offers to try a few would be a waste
             records = [record for record in records if record.breadth < 8 * count]
-        return [*(functools.partial(self._listed, record, count) for record in records), self._renamed]
+        return [
+            *(functools.partial(self._listed, record, count) for record in records),
+            self._renamed,
+            self._hashed,
+        ]
 
     def _listed(self, record: _Record, count: int, tree: ast.Module) -> list[Proposal]:
         facts = self.facts(tree)
@@ -184,6 +208,10 @@ class Proposer:
         seed = self._random.getrandbits(32)
         for edit in proposals.propose(tree, self._version, self._pool, deadline, self._enumerated, seed=seed):
             yield "Use a shorter expression, found by enumeration", edit
+
+    def _hashed(self, tree: ast.Module) -> list[Proposal]:
+        edits = self._lookups.edits(tree, self._table_seconds) if self._table_seconds else ()
+        return [("Replace a table by a magic constant or a hashed string", edit) for edit in edits]
 
     def _renamed(self, tree: ast.Module) -> list[Proposal]:
         facts = self.facts(tree)

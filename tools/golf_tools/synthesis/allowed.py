@@ -40,6 +40,13 @@ class Allowed:
         return np.zeros(values.shape, bool) if found is None else found
 
     @property
+    def exact(self) -> int | None:
+        """The one integer allowed, if it is just one and machine arithmetic holds it."""
+        (low, high), *others = self.spans
+        is_one = low == high and not others and not self.period and abs(low) < LIMIT and low == int(low)
+        return int(low) if is_one else None
+
+    @property
     def admits_wide(self) -> bool:
         return bool(self.period) or any(low <= -LIMIT or high >= LIMIT for low, high in self.spans)
 

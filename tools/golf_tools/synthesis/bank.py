@@ -6,7 +6,7 @@ Lengths that would not fit in memory are not stored: they are made again, piece 
 
 import itertools
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -14,20 +14,23 @@ import numpy as np
 from ..syntax.precedence import Binding
 from . import operators as ops
 from .arithmetic import Array
-from .groups import Group, Job, Terminal
+from .groups import PIECE, Group, Job, Terminal, fingerprints, merged
 from .leaves import leaf_groups
+from .middle import Middle
 from .operators import BRACKETS, COMPARISONS, Kind, Operator
 from .threads import Threads
 
 WIDE_LENGTH = 6
 """The longest operand that may hold big integers, which are a hundred times slower."""
+WIDE_USE_LENGTH = 9
+"""The longest operation on such an operand."""
 CONSTANT_LENGTH = 5
+"""Arithmetic on literals alone is complete up to here."""
+LONGEST_STORED = 7
 MEMORY = 768 << 20
-PIECE = 1 << 17
-"""Values computed at a time: enough to hide the cost of a NumPy call, few enough to stay in the cache."""
 _GROWTH = 5
-_PRIME = 2**61 - 1
-_WEIGHTS = np.random.default_rng(0).integers(2**63, size=(1024, 1), dtype=np.uint64) * 2 + 1
+_MANY_LITERALS = 800
+_BATCH = 200
 
 
 @dataclass(frozen=True)
@@ -37,16 +40,6 @@ class Grammar:
     floats: bool = False
     needs_terminal: bool = False
     """No constant can be the answer, so long arithmetic on literals alone is skipped."""
-
-
-def fingerprints(values: Array, kind: Kind) -> Array:
-    if values.dtype == object:
-        values = values % _PRIME
-    words: Array = (values if kind is Kind.FLOAT else values.astype(np.int64, copy=False)).view(np.uint64)
-    if kind is Kind.FLOAT:
-        words = words ^ words >> 32  # round floats differ only in their top bits
-    prints: Array = (words * _WEIGHTS[: len(words)]).sum(axis=0)
-    return prints
 
 
 class Bank:
@@ -62,7 +55,7 @@ class Bank:
         self._known = {kind: (np.zeros(0, np.uint64), np.zeros(0, np.uint8)) for kind in Kind}
 
     def store_up_to(self, length: int) -> None:
-        while len(self.stored) <= length and not self._is_full:
+        while len(self.stored) <= min(length, LONGEST_STORED) and not self._is_full:
             self._is_full = _GROWTH * sum(map(len, self.stored[-1])) > self._room or not self._store_next()
 
     def operands(self, length: int, floor: int = Binding.ANY) -> Iterator[Group]:
@@ -77,15 +70,44 @@ class Bank:
         for groups in self.threads.map(make, self._operand_jobs(length, floor)):
             yield from groups
 
+    def _filtered(self, length: int, floor: int, promising: Callable[[Job], Array]) -> Iterator[Group]:
+        """As `operands`. The few that are left of many jobs come together in one group."""
+        size = max(1, PIECE // len(self.samples))
+
+        def make(job: Job) -> list[Group]:
+            pairs = promising(job)
+            return [
+                job.group(kind, chosen[places], values)
+                for chosen in (pairs[start : start + size] for start in range(0, len(pairs), size))
+                for kind, places, values in job.results(False, chosen)
+                if len(places)
+            ]
+
+        waiting: dict[Kind, list[Group]] = defaultdict(list)
+        for groups in self.threads.map(make, self._operand_jobs(length, floor, PIECE)):
+            for group in groups:
+                waiting[group.kind].append(group)
+                if len(batch := waiting[group.kind]) > _BATCH or sum(map(len, batch)) > size:
+                    yield merged(waiting.pop(group.kind))
+        yield from map(merged, waiting.values())
+
     def jobs(
-        self, length: int, floor: int = Binding.ANY, ceiling: int = Binding.ATOM, *, wide: bool = True
+        self,
+        length: int,
+        floor: int = Binding.ANY,
+        ceiling: int = Binding.ATOM,
+        *,
+        wide: bool = True,
+        brackets: bool = True,
+        middle: Middle | None = None,
     ) -> Iterator[Job]:
         """Jobs that together make this length. Without `wide`, skips those whose results must be huge."""
         grammar = self.grammar
         for group in leaf_groups(length, grammar.terminals, self.samples, grammar.floats):
             if floor <= group.bindings[0] <= ceiling:
                 yield Job(None, group.kind, group)
-        if ceiling >= Binding.ATOM:
+        yield from self._infix_jobs(length, floor, ceiling, wide, middle)
+        if ceiling >= Binding.ATOM and brackets:
             for group in self.operands(length - 2):
                 if group.kind is not Kind.LINK and len(loose := group.binding(0, Binding.ATOM - 1)):
                     yield Job(BRACKETS, group.kind, loose)
@@ -93,6 +115,11 @@ class Bank:
             for group, operator in _each(self.operands(length - 1, Binding.UNARY), ops.PREFIXES):
                 if (kind := ops.prefix_kind(operator, group.kind)) is not None:
                     yield Job(operator, kind, group)
+
+    def _infix_jobs(
+        self, length: int, floor: int, ceiling: int, wide: bool, middle: Middle | None
+    ) -> Iterator[Job]:
+        grammar = self.grammar
         operators = [op for op in ops.infixes(grammar.python2) if floor <= op.binding <= ceiling]
         weights = [terminal.weight or len(terminal.text) for terminal in grammar.terminals]
         lightest = min(weights, default=length) if grammar.needs_terminal else 0
@@ -102,12 +129,18 @@ class Bank:
             if not fitting or (longer < lightest and length > CONSTANT_LENGTH):
                 continue
             loosest = min(min(op.binding, op.right_floor) for op in fitting)
-            for group, operator in _each(self.operands(longer, loosest), fitting):
+            groups = self.operands(longer, loosest)
+            if middle and longer >= max(len(self.stored), WIDE_LENGTH + 1):
+                partners = {op: list(self.operands(length - longer - len(op.spelling))) for op in fitting}
+                if promising := middle.filter(partners):
+                    groups = self._filtered(longer, loosest, promising)
+            for group, operator in _each(groups, fitting):
                 shorter = length - longer - len(operator.spelling)
                 for other in self.operands(shorter):
-                    yield from self._pair(operator, group, other, wide, swapped=False)
-                    if shorter < longer:
-                        yield from self._pair(operator, other, group, wide, swapped=True)
+                    if length <= WIDE_USE_LENGTH or Kind.WIDE not in (group.kind, other.kind):
+                        yield from self._pair(operator, group, other, wide, swapped=False)
+                        if shorter < longer:
+                            yield from self._pair(operator, other, group, wide, swapped=True)
 
     def _pair(
         self, operator: Operator, left: Group, right: Group, wide: bool, swapped: bool
@@ -128,10 +161,17 @@ class Bank:
             right = right.take((right.edges & ops.WORD_FIRST > 0) == operator.spelling.endswith(" "))
         if len(left) and len(right):
             is_mirror = swapped and symbol in COMPARISONS and left.kind is not Kind.LINK
-            yield Job(operator, kind, left, right, is_mirror)
+            parts = [(left, right)]
+            if self.grammar.needs_terminal and min(len(left), len(right)) > _MANY_LITERALS:
+                is_constant = left.is_constant
+                parts = [
+                    (left.take(~is_constant), right),
+                    (left.take(is_constant), right.take(~right.is_constant)),
+                ]
+            yield from filter(len, (Job(operator, kind, *part, is_mirror) for part in parts))
 
-    def _operand_jobs(self, length: int, floor: int = Binding.ANY) -> Iterator[Job]:
-        size = max(1, PIECE // len(self.samples))
+    def _operand_jobs(self, length: int, floor: int = Binding.ANY, size: int = 0) -> Iterator[Job]:
+        size = size or max(1, PIECE // len(self.samples))
         for job in self.jobs(length, floor, wide=length <= WIDE_LENGTH):
             if not job.is_mirror:
                 yield from job.pieces(size)

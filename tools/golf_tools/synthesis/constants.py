@@ -3,7 +3,7 @@
 import ast
 import itertools
 import math
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 
 import numpy as np
 
@@ -12,6 +12,7 @@ from .shapes import Row, Shape
 from .threads import Threads
 
 _PIECE = 1 << 17
+_TRIALS = 2000
 _BEAM = 2000
 _MOST_EXTENSIONS = 200_000
 
@@ -20,15 +21,40 @@ def spelled(number: int) -> str:
     return min(str(number), hex(number), f'int("{np.base_repr(number, 36).lower()}",36)', key=len)
 
 
-def candidates(count: int, digits: int) -> Iterator[list[Array]]:
-    """Every way to write `count` numbers with so many digits in all, in pieces."""
+def _ranges(count: int, digits: int, limits: Mapping[int, int]) -> Iterator[list[range]]:
     for lengths in itertools.product(range(1, digits + 1), repeat=count):
         if sum(lengths) == digits:
-            firsts = [10 ** (length - 1) * (length > 1) for length in lengths]
-            sizes = [10**length - first for length, first in zip(lengths, firsts, strict=True)]
-            for start in range(0, total := math.prod(sizes), _PIECE):
-                places = np.unravel_index(np.arange(start, min(total, start + _PIECE)), sizes)
-                yield [place + first for place, first in zip(places, firsts, strict=True)]
+            yield [
+                range(10 ** (length - 1) * (length > 1), min(10**length, limits.get(at, 10**length)))
+                for at, length in enumerate(lengths)
+            ]
+
+
+def how_many(count: int, digits: int) -> int:
+    return sum(math.prod(map(len, ranges)) for ranges in _ranges(count, digits, {}))
+
+
+def candidates(count: int, digits: int, limits: Mapping[int, int]) -> Iterator[list[Array]]:
+    """Every way to write `count` numbers with so many digits in all, in pieces. Some may have a limit."""
+    for ranges in _ranges(count, digits, limits):
+        sizes = [*map(len, ranges)]
+        for start in range(0, total := math.prod(sizes), _PIECE):
+            places = np.unravel_index(np.arange(start, min(total, start + _PIECE)), sizes)
+            yield [place + each.start for place, each in zip(places, ranges, strict=True)]
+
+
+def odds(shape: Shape, rows: Sequence[Row], digits: int) -> float:
+    """Of a find by luck among the constants of so many digits, were the rows independent."""
+    rng, expected = np.random.default_rng(0), 0.0
+    for ranges in _ranges(shape.constants, digits, {}):
+        constants = [rng.integers(each.start, each.stop, _TRIALS) for each in ranges]
+        fitting = float(math.prod(map(len, ranges)))
+        for row in rows:
+            fitting *= max(0.5, row.allowed.mask(shape.values(row, constants)).sum()) / _TRIALS
+            if fitting < 1e-9:
+                break
+        expected += fitting
+    return -math.expm1(-expected)
 
 
 def _fitting(shape: Shape, rows: Sequence[Row], constants: list[Array]) -> list[Array]:
@@ -42,7 +68,9 @@ def _fitting(shape: Shape, rows: Sequence[Row], constants: list[Array]) -> list[
 
 def swept(shape: Shape, rows: Sequence[Row], digits: int, threads: Threads) -> Iterator[list[str]]:
     rows = sorted(rows, key=lambda row: row.allowed.looseness)
-    for found in threads.map(lambda piece: _fitting(shape, rows, piece), candidates(shape.constants, digits)):
+    for found in threads.map(
+        lambda piece: _fitting(shape, rows, piece), candidates(shape.constants, digits, {})
+    ):
         if found[0].size:
             exact = _fitting(shape, rows, [each[:200].astype(object) for each in found])
             yield from ([*map(str, each)] for each in zip(*exact, strict=True))

@@ -12,6 +12,11 @@ from . import arithmetic
 from .arithmetic import Array, Outcome
 from .operators import BRACKETS, COMPARISONS, WORD_FIRST, WORD_LAST, Kind, Operator
 
+PIECE = 1 << 17
+"""Values computed at a time: enough to hide the cost of a NumPy call, few enough to stay in the cache."""
+_PRIME = 2**61 - 1
+_WEIGHTS = np.random.default_rng(0).integers(2**63, size=(1024, 1), dtype=np.uint64) * 2 + 1
+
 
 @dataclass(frozen=True, eq=False)
 class Terminal:
@@ -74,6 +79,11 @@ class Group:
     def __len__(self) -> int:
         return len(self.bindings)
 
+    @property
+    def is_constant(self) -> Array:
+        mask: Array = (self.values == self.values[0]).all(axis=0)
+        return mask
+
     def take(self, which: slice | Array) -> Group:
         values, origins = self.values[:, which], self.origins[:, which]
         bindings, edges = self.bindings[which], self.edges[which]
@@ -119,6 +129,10 @@ class Job:
     def binding(self) -> Binding:
         return self.operator.binding if self.operator else Binding(self.left.bindings[0])
 
+    @property
+    def is_slow(self) -> bool:
+        return self.left.kind is Kind.WIDE or (self.right is not None and self.right.kind is Kind.WIDE)
+
     def pieces(self, size: int) -> Iterator[Job]:
         for right in [None] if self.right is None else self.right.pieces(size):
             for left in self.left.pieces(max(1, size // (1 if right is None else len(right)))):
@@ -144,11 +158,11 @@ class Job:
         assert self.operator
         return arithmetic.exactly(self.operator.symbol, *self.operands(rows, pairs))
 
-    def results(self, keep_wide: bool) -> Iterator[tuple[Kind, Array, Array]]:
-        """By kind, the numbers of the pairs that have a value on every sample, and those values."""
-        operands = self.operands(slice(None), None)
+    def results(self, keep_wide: bool, chosen: Array | None = None) -> Iterator[tuple[Kind, Array, Array]]:
+        """By kind, which of the chosen pairs have a value on every sample, and those values."""
+        operands = self.operands(slice(None), chosen)
         outcome = self.apply(*operands)
-        shape = (len(self.left), self.width)
+        shape = (len(self.left), self.width) if chosen is None else chosen.shape
 
         def anywhere(mask: Array | None) -> Array:
             return np.broadcast_to(False if mask is None else mask.any(axis=0), shape).ravel()
@@ -166,7 +180,7 @@ class Job:
             yield Kind.INT, np.flatnonzero(sound & narrow), values[:, sound & narrow].astype(np.int64)
             return
         pairs = np.flatnonzero(sound & ~overflow)
-        values = values if len(pairs) == len(self) else values.take(pairs, axis=1)
+        values = values if len(pairs) == len(sound) else values.take(pairs, axis=1)
         yield self.kind, pairs, values.astype(np.int64) if values.dtype == bool else values
         if keep_wide and self.operator and overflow.any():
             hopeless = anywhere(arithmetic.beyond_reach(self.operator.symbol, *operands))
@@ -198,3 +212,28 @@ class Job:
         assert left.kind is not Kind.LINK or operator.symbol in COMPARISONS
         text = left.text + operator.spelling + right.text
         return Expression(text, self.kind, operator.binding, operator, (left, right))
+
+
+def merged(groups: Sequence[Group]) -> Group:
+    """Groups of one kind, each made by one job."""
+    groups = sorted(groups, key=lambda group: -int(group.bindings[0]))
+    origins = np.concatenate([group.origins for group in groups], axis=1)
+    origins[0] = np.repeat(range(len(groups)), [*map(len, groups)])
+    return Group(
+        groups[0].kind,
+        np.concatenate([group.values for group in groups], axis=1),
+        np.concatenate([group.bindings for group in groups]),
+        np.concatenate([group.edges for group in groups]),
+        origins,
+        [group.jobs[0] for group in groups],
+    )
+
+
+def fingerprints(values: Array, kind: Kind) -> Array:
+    if values.dtype == object:
+        values = values % _PRIME
+    words: Array = (values if kind is Kind.FLOAT else values.astype(np.int64, copy=False)).view(np.uint64)
+    if kind is Kind.FLOAT:
+        words = words ^ words >> 32  # round floats differ only in their top bits
+    prints: Array = (words * _WEIGHTS[: len(words)]).sum(axis=0)
+    return prints

@@ -16,10 +16,12 @@ import numpy as np
 from ..syntax.precedence import Binding
 from .allowed import ANYTHING, Allowed, only
 from .arithmetic import Array
-from .bank import MEMORY, PIECE, Bank, Grammar, fingerprints
-from .groups import Expression, Job
+from .bank import MEMORY, Bank, Grammar
+from .groups import Expression, Job, fingerprints
 from .leaves import LITERAL_LENGTH, edges_of
+from .middle import Middle
 from .operators import BRACKETS, WORD_FIRST, WORD_LAST, Kind
+from .sieve import Sieve
 from .threads import Threads
 
 FIRST_SAMPLES = 16
@@ -79,6 +81,7 @@ class Search:
         self._bank = self._bank_for(list(dict.fromkeys([*self._first_samples(), *self.pinned[-48:]])))
         self._seen: dict[tuple[int, int], int] = {}
         self._prints: set[int] = set()
+        self._latest_print = 0
         self._postponed: dict[int, list[Expression]] = defaultdict(list)
 
     @cached_property
@@ -119,6 +122,8 @@ class Search:
                 self.threads.check_time()
                 values, wrong = self._check(expression)
                 if not wrong.any():
+                    # The twins of one that fails are still wanted: each shows other rows to be telling.
+                    self._prints.add(self._latest_print)
                     yield from self._if_new(expression, values, length)
                 elif len(misses) < _IMPOSTORS:
                     misses.append(wrong)
@@ -188,22 +193,36 @@ class Search:
         bank = self._bank
         bank.store_up_to(length - (2 if floor <= Binding.PRODUCT else 3))
         rows = [self.rows[index] for index in bank.samples]
+        sieve, grammar = Sieve(rows), self.grammar
+        is_whole = not grammar.floats and all(
+            terminal.kind is not Kind.FLOAT for terminal in grammar.terminals
+        )
         jobs = (
-            piece
-            for job in bank.jobs(length, floor, ceiling, wide=any(row.admits_wide for row in rows))
-            if (Kind.INT if job.kind is Kind.WIDE else job.kind) in self.kinds
-            if not job.is_mirror and (job.operator is not BRACKETS or self.place.keywords)
-            for piece in job.pieces(PIECE // 16 if _is_slow(job) else PIECE)
+            job
+            for job in bank.jobs(
+                length,
+                floor,
+                ceiling,
+                wide=any(row.admits_wide for row in rows),
+                brackets=bool(self.place.keywords),
+                middle=Middle(rows, self.kinds, grammar.python2) if is_whole else None,
+            )
+            if (Kind.INT if job.kind is Kind.WIDE else job.kind) in self.kinds and not job.is_mirror
         )
 
-        def sift(job: Job) -> tuple[Job, list[tuple[int, int]]]:
-            return job, self._distinct(job, _passing(job, rows))
+        def pieces() -> Iterator[Job]:
+            for job in jobs:
+                self.threads.check_time()
+                yield from sieve.pieces(job)
+                self.tally.tried += len(job)
 
-        for job, found in self.threads.map(sift, jobs):
-            self.tally.tried += len(job)
+        def sift(job: Job) -> tuple[Job, list[tuple[int, int]]]:
+            return job, self._distinct(job, sieve.passing(job))
+
+        for job, found in self.threads.map(sift, pieces()):
             for pair, fingerprint in found:
                 if fingerprint not in self._prints:
-                    self._prints.add(fingerprint)
+                    self._latest_print = fingerprint
                     yield job.expression(*divmod(pair, job.width))
 
     def _distinct(self, job: Job, pairs: Array) -> list[tuple[int, int]]:
@@ -229,28 +248,3 @@ class Search:
 
 def _bytes_of(values: Array) -> bytes | tuple[int, ...]:
     return tuple(values.tolist()) if values.dtype == object else values.tobytes()
-
-
-def _is_slow(job: Job) -> bool:
-    return job.left.kind is Kind.WIDE or (job.right is not None and job.right.kind is Kind.WIDE)
-
-
-def _passing(job: Job, rows: Sequence[Allowed]) -> Array:
-    """The pairs that every sample allows. Most fail the first, so each sample sees only what is left."""
-    pairs: Array | None = None
-    for sample, row in enumerate(rows):
-        values, error, overflow = job.apply(*job.operands(sample, pairs))
-        passes = row.mask(values)
-        if overflow is not None:
-            passes &= ~overflow
-            if row.admits_wide and len(at := np.flatnonzero(overflow)):
-                exact = job.exactly(sample, at if pairs is None else pairs[at])
-                allowed = row.mask(exact.values)
-                passes.flat[at] = allowed if exact.error is None else allowed & ~exact.error
-        if error is not None:
-            passes &= ~error
-        pairs = np.flatnonzero(passes) if pairs is None else pairs[passes]
-        if not len(pairs):
-            break
-    assert pairs is not None
-    return pairs

@@ -50,7 +50,7 @@ class Shape:
     def values(self, row: Row, constants: Sequence[Array], entry: Any = None, part: Any = None) -> Array:
         """Of the whole or a `part`, with `entry` for the lookup. Exact on objects, where int64 may wrap."""
         sample = constants[0] if constants else np.zeros(1, object) if entry is None else entry
-        is_exact = sample.dtype == object or any(abs(value) >> 62 for value in row.known)
+        is_exact = sample.dtype == object or any(value.bit_length() > 63 for value in row.known)
         kind = object if is_exact else np.int64
 
         def value(node: Any) -> Any:

@@ -41,7 +41,7 @@ class HoleSolver:
         terminals = columns(known.offered, list(self._rows))
         kinds = known.prober.kinds
         floats = known.has_floats or not kinds & INTEGERS or any(t.kind is Kind.FLOAT for t in terminals)
-        self.tally.exhausted = 0
+        self.tally.exhausted = self.shortest - 1
         self._search = Search(
             Grammar(terminals, self.python2, floats),
             list(self._rows.values()),

@@ -100,7 +100,14 @@ class IndexedTable:
         if not self.shape.constants:
             yield from ([table] for table in [self._spelled(())] if table and not digits)
             return
-        pieces = candidates(self.shape.constants, digits)
+        if len({need for need in self._needs if need.bit_count() == 1}) > room - 3:
+            return
+        limits = {}
+        match self.shape.lookup:
+            # With a modulus beyond the table's end, hardly any index would fall within it.
+            case ast.Subscript(slice=ast.BinOp(op=ast.Mod(), right=ast.Name(name))) if name[0] == "C":
+                limits[int(name[1:])] = room + 10
+        pieces = candidates(self.shape.constants, digits, limits)
         for found in threads.map(partial(self._apart, longest=min(LONGEST_TABLE, room - 2)), pieces):
             for constants in zip(*(each.tolist() for each in found), strict=True):
                 if (table := self._spelled(constants)) and len(table) <= room:

@@ -15,6 +15,7 @@ from .operators import Kind
 from .probe import State
 
 MOST_DERIVED = 60
+MOST_FURTHER = 30
 
 
 class Shape(IntEnum):
@@ -45,7 +46,9 @@ def spellings(shapes: Mapping[str, Shape]) -> list[Spelling]:
     """Numbers stand for themselves. Other variables offer what may be a number; `columns` sorts that out."""
     numbers = [name for name, shape in shapes.items() if shape is Shape.NUMBER]
     derived = sorted(_derived(shapes, numbers), key=lambda spelling: len(spelling.text))
-    return [*map(Spelling, numbers), *derived[:MOST_DERIVED]]
+    indices = [*"3456789", "-2", *(form.format(name) for name in numbers for form in ("~{}", "{}+1", "{}-1"))]
+    further = [f"{name}[{index}]" for index in indices for name in shapes if shapes[name] is Shape.SEQUENCE]
+    return [*map(Spelling, numbers), *derived[:MOST_DERIVED], *map(Spelling, further[:MOST_FURTHER])]
 
 
 def _derived(shapes: Mapping[str, Shape], numbers: list[str]) -> Iterator[Spelling]:
@@ -114,4 +117,7 @@ def key_spellings(shapes: Mapping[str, Shape]) -> list[str]:
         keys += [f"int({name},{base})" for base in (36, 35, 34, 33, 32, 16)]
         keys += [f"ord({name}[{index}])" for index in (0, 1, 2, -1, -2)]
         keys += [f"int({name}[{part}],36)" for part in (":2", ":3", "1:3", "-2:")]
-    return keys
+    # The hash of numbers, unlike that of text, is the same in every run.
+    numbers = [name for name, shape in shapes.items() if shape is Shape.NUMBER][:4]
+    keys += [f"hash(({first},{second}))" for first, second in itertools.permutations(numbers, 2)]
+    return keys + [f"hash({name})" for name, shape in shapes.items() if shape is Shape.SEQUENCE]

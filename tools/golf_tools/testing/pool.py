@@ -4,8 +4,9 @@ All runs here are on a screen, so only a refusal means anything: `evidence` says
 """
 
 import math
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
+from itertools import zip_longest
 
 from golf_harness.judging.compare import Comparison
 from golf_harness.problem.input import Input
@@ -13,6 +14,11 @@ from golf_harness.problem.input import Input
 from .screen import Outcome, Screen
 
 MOST_REMEMBERED = 400_000
+
+
+def shared_start(first: Sequence[object], second: Sequence[object]) -> int:
+    pairs = enumerate(zip_longest(first, second))
+    return next((at for at, (one, other) in pairs if one != other), len(first))
 
 
 @dataclass(unsafe_hash=True)

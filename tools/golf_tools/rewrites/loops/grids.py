@@ -1,7 +1,6 @@
-"""Lists of lists: from loops that fill them to comprehensions, `zip` and recursion."""
+"""Lists of lists: from loops that fill them to comprehensions and `zip`."""
 
 import ast
-from collections.abc import Iterator
 from typing import Any
 
 from ...analysis.facts import Facts
@@ -12,7 +11,6 @@ from ..rewrite import Proposals, example, rewrite
 from .counting import loops_of, relooped
 
 _MAPPERS = (ast.ListComp, ast.GeneratorExp)
-_TURNS = (("zip(*G)", 2), ("zip(*G[::-1])", 4))
 
 
 @example("[x for r in g for x in r]", "sum(g,[])")
@@ -45,6 +43,20 @@ _TURNS = (("zip(*G)", 2), ("zip(*G[::-1])", 4))
         ("max({*A}, key=K)", "max(A, key=K)"),
         ("len({*sum(G, [])})", "len({*str(G)}) - 4"),
         ("[[E for X in R] for R in G]", "[[E for G in G] for G in G]"),
+        ("str([*A])", "f'{*A,}'"),
+        ("[*zip(*eval(F(A, B, str(G))))]", "eval(F(A, B, f'{*zip(*G),}'))"),
+        ("G[-1:] + G[:-1]", "[G.pop()] + G"),
+        ("G[1:] + G[:1]", "G[1:] + [G[0]]"),
+        ("R[:1] * N", "[R[0]] * N"),
+        ("[[E for J in range(N)] for R in G]", "[[E for J in R] for R in G]"),
+        ("A if B else C", "B * A or C", "[C, A][B]"),
+        ("[A, B][C]", "C * B or A", "A + C * B", "A | C * B", "A - C * B", "max(A, C * B)"),
+        ("A and B", "A & B", "A * B", "min(A, B)"),
+        ("A or B", "A | B", "A + B", "max(A, B)"),
+        ("len({*A}) < 2", "min(A) == max(A)", "A[1:] == A[:-1]"),
+        ("X in sum(G, [])", "str(X) in str(G)"),
+        ("max(sum(G, []))", "max(max(G))"),
+        ("max(map(max, G))", "max(max(G))"),
     )
 )
 def grid_idiom(match: Match, facts: Facts) -> Proposals:
@@ -171,99 +183,6 @@ def _sum(node: ast.expr) -> ast.expr:
 def size_to_constant(match: Match, facts: Facts) -> Proposals:
     """Write a size that never changes as a number."""
     yield from map(t.number, (*range(2, 22), 30))
-
-
-def _one_argument_lambdas(facts: Facts) -> Iterator[tuple[ast.Assign, ast.Lambda, dict[str, Any]]]:
-    for line in facts.tree.body:
-        if isinstance(line, ast.Assign) and isinstance(value := line.value, ast.Lambda) and value.args.args:
-            parts = {"P": t.variable(t.assigned_name(line) or "_"), "G": t.variable(value.args.args[0].arg)}
-            yield line, value, parts
-
-
-def with_default(function: ast.Lambda, name: str, default: ast.expr, body: ast.expr) -> ast.Lambda:
-    old = function.args
-    return ast.Lambda(
-        t.changed(old, args=[*old.args, ast.arg(name)], defaults=[*old.defaults, default]), body
-    )
-
-
-@example("f=lambda g:[*zip(*g)]\np=lambda a:f(f(a))", "p=lambda g,v0=1:-v0*g or p([*zip(*g)],v0-1)")
-@example("p=lambda g:[[x%6for x in r]for r in g]", "p=lambda g:g*-1and g%6or[*map(p,g)]")
-@example("p=lambda g,k=1:-k*g or p([*zip(*g)],k-1)", "p=lambda g,*v0:[*zip(*v0 or p(*g))]")
-@rewrite(on=ast.Module)
-def repeat_by_recursion(tree: ast.Module, facts: Facts) -> Proposals:
-    """Let a function call itself, to turn a grid again or to reach its cells."""
-    new = next(t.fresh_names(tree))
-    functions = list(_one_argument_lambdas(facts))
-    for line, function, parts in functions:
-        grid, inner, depth = parts["G"].id, function.body, 0
-        for helper_line, helper, own in functions:
-            while t.callee(inner) == own["P"].id and isinstance(inner, ast.Call) and inner.args:
-                inner, depth = inner.args[0], depth + 1
-            if depth > 1 and helper is not function:
-                again = t.expression("-K*G or P(E,K-1)", K=new, G=own["G"], P=parts["P"], E=helper.body)
-                yield {helper_line: [], function: with_default(helper, new.id, t.number(depth - 1), again)}
-            inner, depth = function.body, 0
-        match function.body:
-            case ast.ListComp(ast.ListComp(cell, [ast.comprehension(target=ast.Name(name))]), [_]):
-                cell = t.substitute(cell, {name: parts["G"]})
-                for form in ("G*-1and E or[*map(P,G)]", "G*0!=0and[*map(P,G)]or E"):
-                    yield {function.body: t.expression(form, E=cell, **parts)}
-            case ast.BoolOp(ast.Or(), [ast.BinOp(), ast.Call(args=[step, _])]):
-                bare = t.changed(function.args, args=function.args.args[:1], defaults=[])
-                for use in t.uses(step, grid)[:3]:
-                    for form in ("N or P(*G)", "N or P(G,*G)"):
-                        body = t.swapped(step, use, t.expression(form, N=new, **parts))
-                        yield {line.value: ast.Lambda(t.changed(bare, vararg=ast.arg(new.id)), body)}
-                    for rows in (9, 30, 50, 70, 99):
-                        body = t.swapped(step, use, t.expression(f"G[{rows}:]or P(G*2)", **parts))
-                        yield {line.value: ast.Lambda(bare, body)}
-
-
-@example(
-    "def p(g):\n for a in g:f(a)\n for b in g:h(b)",
-    "def p(g):\n for v0 in[0]*2:\n  for a in g:f(a)\n  g=[*map(list,zip(*g))]",
-)
-@rewrite(on=ast.FunctionDef)
-def turn_in_place_of_copies(node: ast.FunctionDef, facts: Facts) -> Proposals:
-    """Handle one direction and turn the grid, in place of a copy of the code for each."""
-    loops = [each for each in node.body if isinstance(each, ast.For)]
-    grids = {t.name_of(each.value) for each in t.find(node, ast.Return)} | {a.arg for a in node.args.args[:1]}
-    parts = {"N": next(t.fresh_names(facts.tree))}
-    for grid in sorted(filter(None, grids)):
-        for turn, count in _TURNS:
-            text = f"for N in[0]*{count}:\n S\n G=[*map(list,{turn})]"
-            for at, loop in enumerate(loops[:6]):
-                for copies in {2, count}:
-                    if len(run := loops[at : at + copies]) == copies:
-                        for kept in (run[0], run[-1]):
-                            new = t.statements(text, S=[t.changed(kept)], G=t.variable(grid), **parts)
-                            yield {each: [] for each in run} | {loop: new}
-
-
-@example("def f(a):b=g(a);return b+b", "f=lambda a:(b:=g(a))and b+b")
-@rewrite(on=ast.FunctionDef, since=(3, 8))
-def statements_into_lambda(node: ast.FunctionDef, facts: Facts) -> Proposals:
-    """Make a `lambda` of a function that assigns, by `:=` and default arguments."""
-    *steps, last = node.body
-    if not (0 < len(steps) < 5 and isinstance(last, ast.Return) and last.value) or node.decorator_list:
-        return
-    function, values = ast.Lambda(node.args, last.value), []
-    variables = {each.arg for each in t.find(node.args, ast.arg)} | t.writes(node.body)
-    for step in steps:
-        if isinstance(step, ast.Expr):
-            values.append(step.value)
-        elif not (isinstance(step, ast.Assign) and (name := t.assigned_name(step))):
-            return
-        elif t.reads(step.value) & variables:
-            values.append(ast.NamedExpr(ast.Name(name, ast.Store()), step.value))
-        else:
-            function = with_default(function, name, step.value, last.value)
-    whole = [*values, last.value]
-    bodies: list[ast.expr] = [ast.BoolOp(ast.And(), whole), ast.BoolOp(ast.Or(), whole)]
-    bodies += [t.expression(f"A[{len(values)}]", A=ast.List(whole, ast.Load()))]
-    for body in bodies if values else [last.value]:
-        yield t.assign(t.variable(node.name), t.changed(function, body=body))
 
 
 @example("[r[j]or r[j+5]for j in range(4)]", "eval('r.pop(0)or r[4],'*4)")

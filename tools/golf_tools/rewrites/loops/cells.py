@@ -1,0 +1,189 @@
+"""Walks over the cells of a grid: what is marked as seen, the bounds, and lists of places."""
+
+import ast
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Sequence
+from typing import Any
+
+from ...analysis.facts import Facts
+from .. import toolkit as t
+from ..patterns import Match, Patterns
+from ..rewrite import Proposals, example, rewrite
+from .counting import loops_of
+
+
+def _cells(code: t.Code) -> Iterator[tuple[str, ast.Subscript, dict[str, ast.expr]]]:
+    for node in t.find(code, ast.Subscript):
+        match node:
+            case ast.Subscript(ast.Subscript(ast.Name(name), row), column):
+                yield name, node, {"I": row, "J": column}
+
+
+@example("s=[[0]*9for r in g]\nif not s[i][j]:s[i][j]=1", "s=[]\nif not(i,j)in s:s+=(i,j),")
+@example("s=[[0]*9for r in g]\nif not s[i][j]:s[i][j]=1;f(g[i][j])", "if not g[i][j]<1:g[i][j]=0;f(g[i][j])")
+@rewrite(on=ast.Assign)
+def marks_without_a_grid(line: ast.Assign, facts: Facts) -> Proposals:
+    """Note the cells seen in a list, or by erasing them, in place of a grid of flags."""
+    if not (isinstance(line.value, ast.ListComp) and (marks := t.assigned_name(line))):
+        return
+    after = list(facts.following(line))
+    uses = [(cell, place) for name, cell, place in _cells(after) if name == marks]
+    stores = {facts.parents[cell]: place for cell, place in uses if isinstance(cell.ctx, ast.Store)}
+    reads = {cell: place for cell, place in uses if isinstance(cell.ctx, ast.Load)}
+    if not stores or not all(isinstance(getattr(each, "value", None), ast.Constant) for each in stores):
+        return
+
+    def edit(holder: str, store: str, read: str) -> t.Change:
+        named = {"S": t.variable(holder)}
+        return {each: t.statements(store, **named, **place) for each, place in stores.items()} | {
+            each: t.expression(read, **named, **place) for each, place in reads.items()
+        }
+
+    yield edit(marks, "S+=(I,J),", "(I,J)in S") | {line.value: t.expression("[]")}
+    for grid in sorted({name for name, _, _ in _cells(after)} - {marks}):
+        yield edit(grid, "S[I][J]=0", "S[I][J]<1") | {line: []}
+    grown = {t.name_of(each.target) for each in t.find(after, ast.AugAssign)}
+    for name in sorted(filter(None, grown)):
+        yield edit(name, "", "(I,J)in S") | {line: []}
+
+
+def _before_all(nodes: Sequence[ast.AST], facts: Facts) -> ast.stmt | None:
+    """The first statement to hold one of the nodes, in the innermost block that holds them all."""
+    for holder in (nodes[0], *facts.ancestors(nodes[0])):
+        block = facts.block(holder)[0] if isinstance(holder, ast.stmt) else []
+        if block and all(facts.is_within(node, *block) for node in nodes):
+            return next(each for each in block if any(facts.is_within(node, each) for node in nodes))
+    return None
+
+
+def _double_loops(facts: Facts) -> Iterable[list[tuple[Any, ...]]]:
+    """Holders with an outer and an inner loop, in groups that run over the same."""
+    alike = defaultdict(list)
+    for holder in facts.of_type((ast.For, *t.COMPREHENSIONS)):
+        loops = loops_of(holder)
+        if isinstance(holder, ast.For) and len(holder.body) == 1 and isinstance(holder.body[0], ast.For):
+            loops.append(holder.body[0])
+        if (
+            loops[1:]
+            and not getattr(loops[0], "ifs", None)
+            and not t.writes(loops[0].target) & t.reads(loops[1].iter)
+        ):
+            alike[t.shape([loops[0].iter, loops[1].iter])].append((holder, *loops[:2]))
+    return alike.values()
+
+
+def _bounded(test: ast.expr) -> ast.expr | None:
+    """The `i` of `0<=i<n`, however that is spelled."""
+    return test.comparators[0] if isinstance(test, ast.Compare) and len(test.ops) == 2 else None
+
+
+@example(
+    "for i in a:\n for j in b:\n  if 0<=x<h and 0<=y<w:f()",
+    "v0=[(i,j)for i in a for j in b]\nfor i,j in v0:\n if(x,y)in v0:f()",
+)
+@rewrite(on=ast.Module)
+def list_places_once(tree: ast.Module, facts: Facts) -> Proposals:
+    """List a grid's places once, for every double loop and test of bounds."""
+    places = next(t.fresh_names(tree))
+    bounds: t.Change = {}
+    for test in facts.of_type(ast.BoolOp):
+        for at in range(len(test.values) - 1):
+            if (row := _bounded(test.values[at])) and (column := _bounded(test.values[at + 1])):
+                inside = t.expression("(I,J)in C", I=row, J=column, C=places)
+                values = [*test.values[:at], inside, *test.values[at + 2 :]]
+                bounds[test] = t.changed(test, values=values) if values[1:] else inside
+    for group in _double_loops(facts):
+        loops: t.Change = {}
+        for holder, outer, inner in group:
+            single = t.changed(
+                inner, target=t.in_context(t.tuple_of([outer.target, inner.target]), ast.Store()), iter=places
+            )
+            loops[holder] = (
+                single if holder is outer else t.changed(holder, generators=[single, *holder.generators[2:]])
+            )
+        parts = {"I": outer.target, "J": inner.target, "A": outer.iter, "B": inner.iter}
+        listing = t.statements("C=[(I,J)for I in A for J in B]", C=places, **parts)
+        for edit in [loops | bounds] * bool(bounds) + [loops] * (len(group) > 1):
+            if first := _before_all(list(edit), facts):
+                yield edit | {first: [*listing, edit.get(first, first)]}
+
+
+@example("f(min(i for i,j in a),max(j for i,j in a))", "v0,v1=zip(*a);f(min(v0),max(v1))")
+@rewrite(on=ast.Module)
+def unzip_once(tree: ast.Module, facts: Facts) -> Proposals:
+    """Take the parts of all items with one `zip`."""
+    alike: dict[Any, dict[Any, int]] = defaultdict(dict)
+    for node in facts.of_type((ast.ListComp, ast.GeneratorExp, ast.SetComp)):
+        match node.elt, node.generators:
+            case ast.Name(name), [ast.comprehension(ast.Tuple(parts), items, [])] if name in map(
+                t.name_of, parts
+            ):
+                alike[t.shape(items), len(parts)][node] = [*map(t.name_of, parts)].index(name)
+            case ast.Subscript(ast.Name(name), ast.Constant(0 | 1 as at)), [
+                ast.comprehension(ast.Name(item), items, [])
+            ] if name == item:
+                alike[t.shape(items), 2][node] = int(at == 1)
+    for (_, count), uses in alike.items():
+        if len(uses) > 1 and (first := _before_all(list(uses), facts)):
+            names = [name for name, _ in zip(t.fresh_names(tree), range(count), strict=False)]
+            unzipped = t.statements("T=zip(*L)", T=t.tuple_of(names), L=next(iter(uses)).generators[0].iter)
+            yield {
+                node: t.expression("{*A}" if isinstance(node, ast.SetComp) else "A", A=names[at])
+                for node, at in uses.items()
+            } | {first: [*unzipped, first]}
+
+
+@example("for d,e in(1,0),(0,1),(-1,0),(0,-1):f(d,e)", "for d in-1,0,1:\n for e in-1,0,1:f(d,e)")
+@rewrite(on=ast.For)
+def all_neighbours(loop: ast.For, facts: Facts) -> Proposals:
+    """Count through the nine cells around one, in place of a table of offsets."""
+    match loop.target, loop.iter:
+        case ast.Tuple([row, column]), ast.Tuple(offsets) | ast.List(offsets) if len(offsets) > 3:
+            parts: dict[str, Any] = {"I": row, "J": column, "K": next(t.fresh_names(facts.tree))}
+            yield t.statements("for I in-1,0,1:\n for J in-1,0,1:B", B=loop.body, **parts)
+            steps = {
+                t.name_of(row): t.expression("K//3-1", **parts),
+                t.name_of(column): t.expression("K%3-1", **parts),
+            }
+            for items in ("range(9)", "1,3,5,7"):
+                yield t.statements(f"for K in {items}:B", B=t.substitute(loop.body, steps), **parts)
+
+
+@example("next(iter(a))", "min(a)")
+@rewrite(
+    on=Patterns(
+        ("next(iter(A))", "min(A)", "max(A)", "A[0]", "[*A][0]"),
+        ("frozenset(A)", "{*A}", "[*A]"),
+        ("sorted(A, key=K)[0]", "min(A, key=K)"),
+        ("sorted(A, key=K)[-1]", "max(A, key=K)"),
+        ("sorted(A)[0]", "min(A)"),
+        ("sorted(A)[-1]", "max(A)"),
+        ("max(A.items(), key=K)[0]", "max(A, key=A.get)"),
+        ("min(A.items(), key=K)[0]", "min(A, key=A.get)"),
+        ("max(A, key=lambda X: E)", "max((E, X) for X in A)[1]"),
+        ("min(A, key=lambda X: E)", "min((E, X) for X in A)[1]"),
+        ("lambda X: F(X)", "F"),
+        ("isinstance(A, tuple)", "A * 0 == ()", "A * 0 != 0"),
+        ("isinstance(A, int)", "A * 0 == 0"),
+        ("min(I for I, J in A)", "min(A)[0]"),
+        ("max(I for I, J in A)", "max(A)[0]"),
+        ("min(J for I, J in A)", "min(A)[1]"),
+        ("max(J for I, J in A)", "max(A)[1]"),
+        ("0 <= I < H and 0 <= J < W", "H > I > -1 < J < W", "I < H > J", "I < H and J < W"),
+        ("[[X] * W for I in range(H)]", "eval(str([[X] * W] * H))", "[[X] * W] * H"),
+        ("[R[:] for R in G]", "eval(str(G))"),
+        ("[[*R] for R in G]", "eval(str(G))", "[*map(list, G)]"),
+        ("[[G[I][J] for J in range(A, B)] for I in range(C, D)]", "[I[A:B] for I in G[C:D]]"),
+        ("[G[I][A:B] for I in range(C, D)]", "[I[A:B] for I in G[C:D]]"),
+        ("[[G[I][J] for I in A] for J in B]", "[*zip(*G)]"),
+        ("for J in range(A, B): R[J] = X", "R[A:B] = [X] * (B - A)"),
+        ("for J in range(B): R[J] = X", "R[:] = [X] * B"),
+        ("for I in range(A, B):\n G[I][J] = X", "for I in G[A:B]: I[J] = X"),
+        ("for X in L: A += X,", "A += L"),
+        ("for X in L:\n if C: A += E,", "A += [E for X in L if C]"),
+        ("if C: G[I][J] = X", "G[I][J] |= C * X", "G[I][J] += C * X", "G[I][J] = G[I][J] or X"),
+    )
+)
+def place_idiom(match: Match, facts: Facts) -> Proposals:
+    """Pick, bound, copy or paint cells with a shorter idiom."""
+    yield match.edit
