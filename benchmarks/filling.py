@@ -1,13 +1,13 @@
 """Plants seeded random expressions in an oracle, and measures how often `golf fill` finds one as short.
 
 A plant is drawn as text, by rules that share nothing with the search. It is kept if it uses all its
-variables, has an integer or boolean value below 10**12 everywhere, and takes more than one value.
+variables, has an integer or boolean value below 10**12 everywhere, and takes more than one value. A plant
+for which `golf fill` finds a shorter equal is not counted, and another is drawn.
 """
 
 import argparse
 import ast
 import random
-import re
 import statistics
 import subprocess
 import sys
@@ -35,11 +35,14 @@ class Trial:
     planted: int
     found: int | None
     seconds: float
-    tried: int
 
     @property
     def succeeded(self) -> bool:
-        return self.found is not None and self.found <= self.planted
+        return self.found == self.planted
+
+    @property
+    def is_reducible(self) -> bool:
+        return self.found is not None and self.found < self.planted
 
 
 def random_text(rng: random.Random, names: str, length: int) -> str:
@@ -95,39 +98,36 @@ def run_trial(names: str, plants: Sequence[str], seconds: float, seed: int) -> T
         started = time.monotonic()
         done = subprocess.run(command, cwd=folder, capture_output=True, text=True)
         elapsed = time.monotonic() - started
-    tried = re.search(r"([\d,]+) expressions tried", done.stderr)
-    if not tried:
+    if "expressions tried" not in done.stderr:
         raise SystemExit(f"golf fill failed on {plants}:\n{done.stderr}")
     found = done.stdout.partition("print(")[2][:-1] if done.returncode == 0 else None
-    print(f"  {','.join(plants):14} {found or 'nothing':14} {elapsed:5.1f} s", file=sys.stderr)
+    print(f"  {','.join(plants):14} {found or 'nothing'!a:16.16} {elapsed:5.1f} s", file=sys.stderr)
     length = None if found is None else len(found)
-    return Trial(len(",".join(plants)), length, elapsed, int(tried[1].replace(",", "")))
+    return Trial(len(",".join(plants)), length, elapsed)
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--plants", type=int, default=6, help="for each length (default 6)")
+    parser.add_argument("--plants", type=int, default=10, help="for each length (default 10)")
     parser.add_argument("--time", type=float, default=60, help="seconds for each plant (default 60)")
     parser.add_argument("--seed", type=int, default=1)
-    parser.add_argument("lengths", nargs="*", default=["3", "4", "5", "6", "7", "5+5", "8", "9", "10"])
+    parser.add_argument("lengths", nargs="*", default=["7", "5+5", "9", "11"])
     options = parser.parse_args()
-    print("| length | found as short | of those, shorter | median s | slowest s | million expressions/s |")
-    print("| --- | --- | --- | --- | --- | --- |")
+    print("| length | found | median s | slowest s |\n| --- | --- | --- | --- |")
     for lengths in options.lengths:
-        trials = []
-        for number in range(options.plants):
-            rng = random.Random(f"{options.seed} {lengths} {number}")
-            names = "xy"[: 1 + number % 2]
+        trials: list[Trial] = []
+        rng = random.Random(f"{options.seed} {lengths}")
+        while len(trials) < options.plants:
+            names = "xy"[: 1 + len(trials) % 2]
             plants = [plant(rng, names, int(length)) for length in lengths.split("+")]
-            trials.append(run_trial(names, plants, options.time, options.seed))
+            if not (trial := run_trial(names, plants, options.time, options.seed)).is_reducible:
+                trials.append(trial)
         times = [trial.seconds for trial in trials]
         cells = [
             lengths,
             f"{sum(trial.succeeded for trial in trials)} of {len(trials)}",
-            str(sum(trial.succeeded and trial.found != trial.planted for trial in trials)),
             f"{statistics.median(times):.1f}",
             f"{max(times):.1f}",
-            f"{sum(trial.tried for trial in trials) / sum(times) / 1e6:.1f}",
         ]
         print(f"| {' | '.join(cells)} |", flush=True)
 

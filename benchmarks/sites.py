@@ -1,14 +1,17 @@
 """golfbench on other people's problems. Give it the paths of clones; nothing in them is changed."""
 
 import argparse
+import json
+import os
 import shutil
 import statistics
 import subprocess
 import sys
 import tempfile
 import time
+from collections import Counter
 from collections.abc import Sequence
-from concurrent.futures import ProcessPoolExecutor
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 from golf_harness import ProblemError, check
@@ -20,6 +23,13 @@ exec(open(sys.argv[2], "rb").read(), names := {})
 for example in sum(task.values(), []):
     names["p"](example["input"])
 """
+WORKSPACE = """judge.venue = "google-code-golf"
+
+[workspace]
+samples = "tasks/{name}.json"
+solutions = ["solutions/{name}.py", "minified/{name}.py", "packed/{name}.py"]
+"""
+ODD_TASKS = [f"task{number:03}" for number in range(1, 401, 2)]
 FILED_AS = {
     "accepted": {"AC"},
     "slow_accepted": {"AC", "TLE"},
@@ -38,42 +48,53 @@ def task_folder(clone: Path, name: str, scratch: Path) -> Path:
     return scratch / name
 
 
-def measure_task(folder: Path) -> tuple[list[int], bool]:
-    """The sizes as written, minified and packed, and whether all three pass."""
-    files = [folder / name for name in ("a.py", "minified.py", "packed.py")]
-    for command, file in zip((["minify"], ["pack", "--rename"]), files[1:], strict=True):
-        subprocess.run([*GOLF, *command, "a.py", "-o", file], cwd=folder, check=True, capture_output=True)
-    sources = [file.read_bytes() for file in files]
-    is_right = all(check(source, folder) for source in set(sources))
-    return [*map(len, sources)], is_right
-
-
 def seconds_of(command: Sequence[str | Path], folder: Path) -> float:
     started = time.perf_counter()
     subprocess.run(command, cwd=folder, check=True, capture_output=True)
     return time.perf_counter() - started
 
 
-def championship(clone: Path, scratch: Path) -> bool:
-    folders = [task_folder(clone, f"task{number:03}", scratch) for number in range(1, 401, 2)]
+def speed(clone: Path, scratch: Path) -> None:
     bare, ours, within = [], [], 0
-    for folder in folders[::10]:
+    for folder in (task_folder(clone, name, scratch) for name in ODD_TASKS[::10]):
         bare.append(seconds_of([sys.executable, "-c", BARE, f"samples/{folder.name}.json", "a.py"], folder))
         ours.append(seconds_of([*GOLF, "check", "a.py"], folder))
-        within += ours[-1] <= max(2 * bare[-1], bare[-1] + 0.3)
+        if ours[-1] <= max(2 * bare[-1], bare[-1] + 0.3):
+            within += 1
+        else:
+            print(f"  {folder.name}: {ours[-1]:.2f} s, a bare script {bare[-1]:.2f} s")
     print(
         f"golf check, median of {len(bare)} tasks: {statistics.median(ours):.2f} s, a bare script "
         f"{statistics.median(bare):.2f} s; {within} take at most twice as long or 0.3 s more",
         flush=True,
     )
-    with ProcessPoolExecutor() as pool:
-        rows = list(pool.map(measure_task, folders))
-    bad = [
-        folder.name
-        for folder, (sizes, is_right) in zip(folders, rows, strict=True)
-        if not is_right or max(sizes) > sizes[0]
-    ]
-    totals = [sum(column) for column in zip(*(sizes for sizes, _ in rows), strict=True)]
+
+
+def three_forms(clone: Path, root: Path) -> bool:
+    """In a workspace, whose cache lets an interrupted run resume."""
+    for folder in ("tasks", "solutions"):
+        shutil.copytree(clone / folder, root / folder, dirs_exist_ok=True)
+    (root / "golf.toml").write_text(WORKSPACE)
+
+    def sizes(name: str) -> list[int]:
+        files = [root / folder / f"{name}.py" for folder in ("solutions", "minified", "packed")]
+        for command, file in zip((["minify"], ["pack", "--rename"]), files[1:], strict=True):
+            file.parent.mkdir(exist_ok=True)
+            file.write_bytes(
+                subprocess.run([*GOLF, *command, files[0]], cwd=root, check=True, capture_output=True).stdout
+            )
+        return [file.stat().st_size for file in files]
+
+    with ThreadPoolExecutor(os.cpu_count()) as pool:
+        rows = dict(zip(ODD_TASKS, pool.map(sizes, ODD_TASKS), strict=True))
+    checked = subprocess.run(
+        [*GOLF, "check", "--json", "--only", "*[13579]"], cwd=root, stdout=subprocess.PIPE
+    )
+    passes = Counter(
+        row["problem"] for row in json.loads(checked.stdout)["results"] if row["verdict"] == "AC"
+    )
+    bad = [name for name, row in rows.items() if passes[name] < len(row) or max(row) > row[0]]
+    totals = [sum(column) for column in zip(*rows.values(), strict=True)]
     print("as written, minified, packed with --rename:", *(f"{total:,}" for total in totals), "bytes")
     print(f"{len(rows) - len(bad)} of {len(rows)} pass in all three forms, and none longer", *bad)
     return not bad
@@ -99,11 +120,18 @@ def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--championship", type=Path, metavar="CLONE", help="of Seek64/NeurIPS-Code-Golf-2025")
     parser.add_argument("--kattis", type=Path, metavar="CLONE", help="of Kattis/problemtools")
+    parser.add_argument(
+        "--keep", type=Path, metavar="DIR", help="judge the championship there, to resume later"
+    )
     options = parser.parse_args()
+    is_right = True
     with tempfile.TemporaryDirectory() as scratch:
-        runs = ((kattis, options.kattis), (championship, options.championship))
-        outcomes = [measure(clone.resolve(), Path(scratch)) for measure, clone in runs if clone]
-    return int(not all(outcomes))
+        if options.kattis:
+            is_right &= kattis(options.kattis.resolve(), Path(scratch))
+        if options.championship:
+            speed(options.championship, Path(scratch))
+            is_right &= three_forms(options.championship, (options.keep or Path(scratch, "team")).resolve())
+    return int(not is_right)
 
 
 if __name__ == "__main__":
