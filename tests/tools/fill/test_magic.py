@@ -44,7 +44,7 @@ NUMBERED = {name: at for at, name in enumerate(MONTHS, 1)}
     [
         (ROMAN, "c=input();print(10**(??%ord(c)%7)%9995)", 43),
         pytest.param(DAYS, "m=int(input());print(28+(??>>m*2&3))", 42, marks=pytest.mark.slow),
-        pytest.param(NUMBERED, "s=input();print(??)", 70, marks=pytest.mark.slow),
+        pytest.param(NUMBERED, "s=input();print(??)", 53, marks=pytest.mark.slow),
         (NUMBERED, "s=input();print(??.find(s[1:3])//2)", 61),
         pytest.param(ROMAN, "c=input();print(??[ord(c)%??%??])", 60, marks=pytest.mark.slow),
         (dict(zip("01234", "qwert", strict=True)), "print(??[int(input())])", 28),

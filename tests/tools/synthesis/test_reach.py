@@ -115,8 +115,9 @@ def test_an_exhausted_length_holds_no_text_that_fits():
         ("[31,28,31,30,31,30,31,31,30,31,30,31][k]", range(12), 19),
     ],
 )
-def test_a_written_table_becomes_a_hash_or_a_constant(source, keys, longest):
+def test_a_written_table_becomes_a_hash_or_a_constant(source, keys, longest, monkeypatch):
+    monkeypatch.setattr("golf_tools.synthesis.families.MOST_UNPROMPTED_DIGITS", 3)
     tree = ast.parse(source)
-    text = to_source(apply(tree, next(Lookups().edits(tree, 0.6))), (3, 11))
+    text = to_source(apply(tree, next(Lookups().edits(tree, 100))), (3, 11))
     assert len(text) <= longest
     assert [eval(text, {"k": key}) for key in keys] == [eval(source, {"k": key}) for key in keys]

@@ -98,7 +98,8 @@ class IndexedTable:
         if not all(self._needs):
             return
         if not self.shape.constants:
-            yield from ([table] for table in [self._spelled(())] if table and not digits)
+            if not digits and (table := self._spelled(())) and len(table) <= room:
+                yield [table]
             return
         if len({need for need in self._needs if need.bit_count() == 1}) > room - 3:
             return
