@@ -13,7 +13,7 @@ TOPICS = (
     "branches.jumps", "branches.merging", "loops.shapes", "loops.comprehensions", "loops.counting",
     "variables.aliases", "branches.flags", "data.calls", "data.containers", "branches.conditions",
     "numbers.arithmetic", "library.imports", "library.replacements", "library.routines",
-    "loops.grids", "loops.cells", "loops.turning",
+    "loops.grids", "loops.cells", "loops.turning", "loops.repeats", "loops.depths", "text.regexes",
     "branches.products", "text.dictionary", "mutations.statements", "mutations.expressions",
 )  # fmt: skip
 _MODULES = [importlib.import_module(f"{__package__}.{topic}").__name__ for topic in TOPICS]

@@ -37,6 +37,8 @@ def _matches(pattern: Any, value: Any, found: Bindings) -> bool:
         return is_expression and _bind(name, value, found)
     if type(pattern) is not type(value):
         return False
+    if type(pattern) is ast.arg and pattern.arg.isupper():
+        return _bind(pattern.arg, t.variable(value.arg), found)
     if type(pattern) is list:
         if pattern and len(value) >= len(pattern) and (name := _block_capital(pattern[-1])):
             head = len(pattern) - 1
@@ -54,7 +56,7 @@ def _matches(pattern: Any, value: Any, found: Bindings) -> bool:
 
 
 class _MisfitError(Exception):
-    """A block was matched where the replacement needs an expression."""
+    """A block was matched where the replacement needs an expression, or an expression for a parameter."""
 
 
 def _fill(pattern: Any, found: Bindings) -> Any:
@@ -65,6 +67,10 @@ def _fill(pattern: Any, found: Bindings) -> Any:
                 raise _MisfitError
             value = value[0].value
         return in_context(value, pattern.ctx)
+    if type(pattern) is ast.arg and pattern.arg in found:
+        if not (name := t.name_of(found[pattern.arg])):
+            raise _MisfitError
+        return ast.arg(name)
     if type(pattern) is list:
         items = []
         for item in pattern:

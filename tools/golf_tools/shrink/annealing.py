@@ -28,6 +28,8 @@ PROPOSALS_PER_BYTE = 25
 EXPLORING_SHARE = 0.15
 FEW_OFFERS = 6
 LONG_PROGRAM = 500
+PROMISING = 1.6
+"""A draft up to so many times the best size is explored."""
 KICK_SHARE = 0.35
 KICKS_PER_ROUND = 5
 PROPOSALS_PER_KICK = 400
@@ -57,9 +59,13 @@ class Annealer(Walker):
         exploring_ends = self.began + EXPLORING_SHARE * (self.job.search_ends - time.time())
         for attempt in itertools.count(self.job.seed):
             self.explore(origins[attempt % len(origins)])
-            if time.monotonic() > exploring_ends:
+            if time.monotonic() > exploring_ends or (self.drafts and 2 * self.best.size < origins[0].size):
                 break
         while True:
+            while self.drafts:
+                if (draft := self.drafts.pop()).size < PROMISING * self.best.size:
+                    self.explore(draft)
+                    self.wander()
             self.return_to_best()
             if self.job.use_expressions and self.expression_seconds > 1:
                 self.enumerate_expressions()
@@ -107,7 +113,7 @@ class Annealer(Walker):
     def explore(self, origin: State) -> None:
         """The first large steps settle a program's shape, and another order of them gives another shape."""
         self.audit()
-        self.current = origin
+        self.leave_from(origin)
         self.prune()
         self.proposer.is_early = True
         for saving in (self.random.randint(12, 30), self.random.randint(4, 10), 1):
@@ -119,7 +125,7 @@ class Annealer(Walker):
     def return_to_best(self) -> None:
         self.audit()
         self.adopt_rival()
-        self.current = self.best
+        self.leave_from(self.best)
         if self.best.size != self.swept_size and time.monotonic() > self.sweep_due:
             started = time.monotonic()
             self.prune()
@@ -163,8 +169,11 @@ class Annealer(Walker):
         self.spent_enumerating += time.monotonic() - started
 
     def cool(self, temperature: float, proposals: int, focus: float = 0.3) -> None:
+        size = self.current.size
         decay = (FINAL_TEMPERATURE / temperature) ** (1 / proposals)
         for _ in range(proposals):
+            if self.current.size < size / 2:  # the round was measured out for another program
+                return
             temperature *= decay
             allowance = -temperature * math.log(1 - self.random.random())
             if proposal := self.proposer.draw(self.current.tree, focus):

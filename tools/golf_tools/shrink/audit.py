@@ -72,9 +72,13 @@ class Auditor:
             self.others.append(test := self.others.pop(0))
             if not self.pool.passes_timed(source, test):
                 return self.pool.narrowed(source, test, self._answered_by_the_start)
+        self.time_quick_tests(source)
+        return None
+
+    def time_quick_tests(self, source: bytes) -> None:
+        """Variants are cut off at a multiple of what this program takes."""
         for test in self.pool.tests:
             self.pool.passes_timed(source, test)
-        return None
 
     def _answered_by_the_start(self, cases: tuple[str, ...]) -> Test | None:
         text = self._cases.join(cases).encode("utf-8", "surrogateescape")

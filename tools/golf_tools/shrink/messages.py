@@ -63,6 +63,13 @@ class MoreTests:
 
 
 @dataclass(frozen=True)
+class Draft:
+    """Another program to explore from."""
+
+    program: Program
+
+
+@dataclass(frozen=True)
 class Killer:
     """An input that refuted a program which had passed a worker's tests."""
 
@@ -90,4 +97,4 @@ class Crash:
     description: str
 
 
-Message = Job | Program | MoreTests | Killer | Retreat | Pulse | Crash
+Message = Job | Program | MoreTests | Draft | Killer | Retreat | Pulse | Crash

@@ -20,14 +20,16 @@ from ..testing.budget import in_time
 from ..testing.evidence import GRACE_SECONDS, Evidence
 from ..testing.pool import Test
 from .briefing import cover, lone_cases
+from .drafting import drafts
 from .ledger import Ledger
-from .messages import Job, MoreTests, Retreat
+from .messages import Draft, Job, MoreTests, Retreat
 from .protection import Protection
 from .start import Start
 from .workers import WorkerPool
 
 WIDENING_SHARE = 0.25
 """Of one core: spent on drawing ever more unseen cases."""
+DRAFTING_SHARE, LONGEST_DRAFTING = 0.2, 30
 FEWEST_PROPOSALS = 1500
 SHORT_WAIT, LONGEST_WAIT = 1.5, 20
 """Seconds past the budget on a busy machine: for so many proposals, and for the very first."""
@@ -93,6 +95,7 @@ class Session:
         # A slow start is tried only on the inputs that refute a variant, and at the end.
         if not evidence.is_slow and (failure := evidence.first_failure(self._start.source, evidence.judged)):
             self._start.require_passes(failure)
+        self._send_drafts(job)
         refuting_due = confirming_due = widened = 0.0
         while self._goes_on():
             time.sleep(0.05)
@@ -118,6 +121,13 @@ class Session:
                 ledger.widen(self._budget.search_ends - self._reserve())
                 widened += time.monotonic() - started
         self.workers.stop()
+
+    def _send_drafts(self, job: Job) -> None:
+        seconds = self._use_expressions * min(LONGEST_DRAFTING, DRAFTING_SHARE * self.seconds_left)
+        for step, text in drafts(self.judge, job.tests, job.version, seconds):
+            source = to_source(parse_quietly(text.encode()), job.version).encode()
+            if all(self._evidence.pool.passes(source, test) for test in job.tests[:8]):
+                self.workers.tell(Draft(self.ledger.original.after(step, source, self.metric.size(source))))
 
     def _confirm_within_the_budget(self) -> bool:
         """Only the last check may run past the budget."""

@@ -23,7 +23,7 @@ from ..syntax.printer import to_source
 from ..syntax.trees import Edit, apply, parents_of
 from ..testing.pool import Test, shared_start
 from .audit import Auditor
-from .messages import Job, Killer, Message, MoreTests, Program, Pulse, Retreat
+from .messages import Draft, Job, Killer, Message, MoreTests, Program, Pulse, Retreat
 from .proposals import Proposal
 from .protection import ForcedGuards
 
@@ -80,6 +80,7 @@ class Walker:
         self.guards = ForcedGuards(job.protection, self.best.tree, job.version, self.pool)
         self.unaudited: State | None = None
         self.rivals: list[Program] = []
+        self.drafts: list[State] = []
         self.banned: set[tuple[bytes, bytes]] = set()
         """Steps that are wrong in a way that no quick test shows, such as dropping a memo."""
         self.forbidden = b""
@@ -89,6 +90,10 @@ class Walker:
 
     def _state(self, program: Program, previous: State | None) -> State:
         return State(program, parse_quietly(program.source), previous)
+
+    def leave_from(self, state: State) -> None:
+        self.current = state
+        self.auditor.time_quick_tests(state.program.source)
 
     def attempt(self, step: str, edit: Edit, allowance: float, at_least: float = -math.inf) -> bool:
         """Takes the step if it is right and adds no more than `allowance`."""
@@ -142,7 +147,12 @@ class Walker:
             case Program():
                 self.rivals.append(message)
             case MoreTests(tests):
-                self.auditor.others += tests
+                self.auditor.others = list(dict.fromkeys(self.auditor.others + tests))
+            case Draft(program):
+                self.drafts.append(draft := self._state(program, self.best.history()[0]))
+                if draft.size < (self.unaudited or self.best).size:  # a long descent need not be finished
+                    self.leave_from(draft)
+                    self.unaudited = draft
             case Killer(test):
                 self.learn(test)
             case Retreat(refused, sound):

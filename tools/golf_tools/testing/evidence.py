@@ -76,7 +76,7 @@ class Evidence:
         self._unseen: list[Test] = []
         self._drawing_seconds = self._first_draw_seconds = 0.0
         self._is_drawn_dry = False
-        self._survivor: tuple[bytes, int, int] | None = None
+        self._survivor: tuple[bytes, int, int, int] | None = None
         self._reference_screen = Screen(
             running_python(), judge.driver, judge.runner.scratch, self.config.memory
         )
@@ -244,13 +244,15 @@ class Evidence:
 
     def refute(self, source: bytes) -> Test | None:
         """The quick part of `confirm`: an input that the program fails on, which joins the tests."""
-        failure = self.first_failure(source, self.tests)
-        if not failure and self._survivor != (source, len(self._unseen), self._wanted):
-            failure = self.first_failure(source, self.judged)
+        if self._survivor == (source, len(self.tests), len(self._unseen), self._wanted):
+            return None
+        if not (failure := self.first_failure(source, self.tests)):
+            tried = set(self.tests)
+            failure = self.first_failure(source, [test for test in self.judged if test not in tried])
             if not failure and (failure := self.first_failure(source, self.unseen())):
                 self._wanted += UNSEEN_CASES_AFTER_A_FAILURE
             if not failure:
-                self._survivor = source, len(self._unseen), self._wanted
+                self._survivor = source, len(self.tests), len(self._unseen), self._wanted
         return failure and self.learn(source, failure)
 
     def learn(self, source: bytes, failure: Test) -> Test:

@@ -57,6 +57,16 @@ _MAPPERS = (ast.ListComp, ast.GeneratorExp)
         ("X in sum(G, [])", "str(X) in str(G)"),
         ("max(sum(G, []))", "max(max(G))"),
         ("max(map(max, G))", "max(max(G))"),
+        ("any((A, B))", "A | B"),
+        ("all((A, B))", "A * B"),
+        ("sum([[X] * N for X in A], [])", "[X for X in A for NEW in [0] * N]", "sum(zip(*[A] * N), ())"),
+        ("[(C := K) and E for R in zip(*G)]", "[*map(lambda *R, C=K: E, *G)]"),
+        ("[(C := K) or E for R in zip(*G)]", "[*map(lambda *R, C=K: E, *G)]"),
+        ("[E for R in zip(*G)]", "[*map(lambda *R: E, *G)]"),
+        ("sum(zip(*G), ())", "sum(G, [])"),
+        ("[A].pop()", "A"),
+        ("sum([] + A)", "sum(A)"),
+        ("sorted({*A}, key=K)", "sorted(range(10), key=K)"),
     )
 )
 def grid_idiom(match: Match, facts: Facts) -> Proposals:
