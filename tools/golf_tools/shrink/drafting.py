@@ -18,7 +18,7 @@ def drafts(judge: Judge, tests: list[Test], version: Version, seconds: float) ->
         from ..drafts import induction, pipelines  # NumPy is slow to import
 
         name, began = judge.driver.kept[0], time.monotonic()
-        for text in induction.drafts(name, examples, began + 0.6 * seconds):
+        for text in induction.drafts(name, examples, began + 0.7 * seconds):
             yield "Start anew: repaint cells by what lies around them", text
-        for text in pipelines.drafts(name, examples, began + seconds):
+        for text in pipelines.drafts(name, examples, time.monotonic() + min(0.3 * seconds, 4)):
             yield "Start anew: cut, turn and repeat the grid", text

@@ -183,6 +183,8 @@ class Proposer:
         records = [record for record in records if not (self.is_early and record.rewrite.late)]
         if count < MOST_OFFERS:  # listing hundreds of blind offers to try a few would be a waste
             records = [record for record in records if record.breadth < 8 * count]
+        else:  # a sweep may not get to its end, and tricks pay more often
+            records.sort(key=lambda record: bool(record.rewrite.blind))
         return [
             *(functools.partial(self._listed, record, count) for record in records),
             self._renamed,

@@ -29,7 +29,7 @@ from .workers import WorkerPool
 
 WIDENING_SHARE = 0.25
 """Of one core: spent on drawing ever more unseen cases."""
-DRAFTING_SHARE, LONGEST_DRAFTING = 0.2, 30
+DRAFTING_SHARE, LONGEST_DRAFTING = 0.35, 30
 FEWEST_PROPOSALS = 1500
 SHORT_WAIT, LONGEST_WAIT = 1.5, 20
 """Seconds past the budget on a busy machine: for so many proposals, and for the very first."""
@@ -92,10 +92,10 @@ class Session:
         job, evidence, ledger = self._job(), self._evidence, self.ledger
         self.workers.start(job, self._cores)
         self.workers.tell(MoreTests(evidence.judged))
+        self._send_drafts(job)
         # A slow start is tried only on the inputs that refute a variant, and at the end.
         if not evidence.is_slow and (failure := evidence.first_failure(self._start.source, evidence.judged)):
             self._start.require_passes(failure)
-        self._send_drafts(job)
         refuting_due = confirming_due = widened = 0.0
         while self._goes_on():
             time.sleep(0.05)
@@ -123,7 +123,9 @@ class Session:
         self.workers.stop()
 
     def _send_drafts(self, job: Job) -> None:
-        seconds = self._use_expressions * min(LONGEST_DRAFTING, DRAFTING_SHARE * self.seconds_left)
+        if job.protection or not self._use_expressions:
+            return
+        seconds = min(LONGEST_DRAFTING, DRAFTING_SHARE * self.seconds_left)
         for step, text in drafts(self.judge, job.tests, job.version, seconds):
             source = to_source(parse_quietly(text.encode()), job.version).encode()
             if all(self._evidence.pool.passes(source, test) for test in job.tests[:8]):

@@ -150,6 +150,7 @@ def all_neighbours(loop: ast.For, facts: Facts) -> Proposals:
 
 
 @example("next(iter(a))", "min(a)")
+@example("map(lambda x:f(x),a)", "map(f,a)")
 @rewrite(
     on=Patterns(
         ("next(iter(A))", "min(A)", "max(A)", "A[0]", "[*A][0]"),
