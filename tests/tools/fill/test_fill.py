@@ -56,7 +56,7 @@ def test_one_rare_case_refutes_the_easy_answer(fill):
 
 
 def test_nothing_found_says_how_far_it_came_and_writes_nothing(fill, tmp_path):
-    too_many_for_a_table = {"cases.py": "def every_case():\n    return [f'{n}\\n' for n in range(1500)]"}
+    too_many_for_a_table = {"cases.py": "def every_case():\n    return [f'{n}\\n' for n in range(500)]"}
     done = fill(
         READ + "print(pow(7,n*n+5,1000003))",
         READ + "print(??)",

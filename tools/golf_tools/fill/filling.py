@@ -156,7 +156,7 @@ class Filling:
                         self._search()
                         break
             if self.cost > _LONGEST_PLAIN:
-                self._try_magic()
+                self._try_magic(is_last_hope=not self.best)
         finally:
             if time.monotonic() - self._began > _WORTH_RESUMING:
                 self.bookmark.keep(self._progress())
@@ -174,10 +174,10 @@ class Filling:
                 ]
         return Progress(lengths, self.magic.swept_digits)
 
-    def _try_magic(self) -> None:
+    def _try_magic(self, is_last_hope: bool = False) -> None:
         if not self._has_tried_magic:
             self._has_tried_magic, before = True, self.best
-            self.magic.run()
+            self.magic.run(is_last_hope)
             if self.best is not before and self.magic.is_prompted:
                 self._threads.deadline = min(
                     self._budget.until(), time.monotonic() + self._budget.seconds / 6

@@ -22,6 +22,8 @@ from .template import Template
 MOST_DIGITS = 12
 MOST_ROWS = 400
 _PROMPTED_SHARE, _UNPROMPTED_SHARE = 0.4, 0.12
+_LAST_HOPE_SHARE = 0.5
+"""Where no formula can do, and so none needs the time."""
 _ROUNDS = 12
 _FEWEST_TIMED = 100_000
 
@@ -75,7 +77,7 @@ class Magic:
         self.is_prompted = False
         """Whether the template has the shape of a constant or a table, and something was learned of it."""
 
-    def run(self) -> None:
+    def run(self, is_last_hope: bool) -> None:
         # Only a shape that cuts a number down can make use of a large one.
         for each in [each for each in self._surroundings if re.search("[%&T]", each.shape.text)][:3]:
             if self._search(each, 1 if self.wants_table else _PROMPTED_SHARE):
@@ -85,7 +87,7 @@ class Magic:
         # A table can be made to fit any few samples, which says nothing of the hidden tests.
         can_be_tested = judge.cases.has_cases or not judge.inputs.has_hidden_tests
         if len(self.template.holes) == 1 and not self.wants_table and can_be_tested:
-            self._search(None, _UNPROMPTED_SHARE)
+            self._search(None, _LAST_HOPE_SHARE if is_last_hope else _UNPROMPTED_SHARE)
 
     def _search(self, given: Surrounding | None, share: float) -> bool:
         """Whether there was anything to go on."""
