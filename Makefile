@@ -50,7 +50,7 @@ bench: $(READY) ## measure check, minify and pack (minutes)
 	$(BIN)/python benchmarks/shortening.py
 	$(BIN)/python benchmarks/packing.py
 
-bench-shrink: $(READY) ## measure golf shrink (most of an hour)
+bench-shrink: $(READY) ## measure golf shrink (a minute for each program)
 	$(BIN)/python benchmarks/shrinking.py $(ARGS)
 
 bench-fill: $(READY) ## measure golf fill on planted expressions (minutes)

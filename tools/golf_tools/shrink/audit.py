@@ -19,6 +19,26 @@ QUICK_SECONDS = 0.03
 FEWEST_QUICK_TESTS = 8
 TIMING_SECONDS = 2
 AUDIT_SECONDS = 0.12
+SLOWEST_QUICK_TEST, FASTEST_TIMED = QUICK_SECONDS / 3, 0.001
+TELLING_SLOWDOWN, LARGEST_SLOWDOWN = 3, 12
+STAND_IN_SECONDS = 0.5
+
+
+def stand_in(pool: TestPool, tests: list[Test], sound: bytes, wrong: bytes) -> Test | None:
+    """A quick input on which `wrong` already errs or lags, as a program does that has lost its memo."""
+    lags: dict[Test, float] = {}
+    quick = [test for test in tests if test.seconds < SLOWEST_QUICK_TEST]
+    for test in in_time(quick, time.monotonic() + STAND_IN_SECONDS):
+        usual = pool.screen.run(sound, test.text, SLOWEST_QUICK_TEST)
+        if pool.accepts(test, usual) and usual.seconds > FASTEST_TIMED:
+            test.seconds = usual.seconds
+            outcome = pool.screen.run(wrong, test.text, LARGEST_SLOWDOWN * usual.seconds)
+            lags[test] = outcome.seconds / usual.seconds if pool.accepts(test, outcome) else LARGEST_SLOWDOWN
+    worst = max(lags, key=lags.__getitem__, default=None)
+    if worst is None or lags[worst] < TELLING_SLOWDOWN:
+        return None
+    worst.slowdown = lags[worst] ** 0.7  # well clear of both programs, since timings vary
+    return worst
 
 
 class Auditor:
@@ -87,14 +107,21 @@ class Auditor:
         return test if self.pool.accepts(test, answer) else None
 
     def learn(self, killer: Test, sound: bytes, wrong: bytes | None) -> bool:
-        """Remember an input. Returns whether the quick tests will from now on stop `wrong`."""
+        """Remember an input. Returns whether the quick tests are sure to stop `wrong` from now on."""
         self._killers = [killer, *(other for other in self._killers if other != killer)]
-        if not self.pool.passes_timed(sound, killer) or killer.seconds > QUICK_SECONDS / 3:
+        if not self.pool.passes_timed(sound, killer):
             return False
-        self.pool.add(killer, 1)
+        if killer.seconds > SLOWEST_QUICK_TEST:
+            if wrong is not None and (cheaper := stand_in(self.pool, self.others, sound, wrong)):
+                self._add_quick_test(cheaper)
+            return False
+        self._add_quick_test(killer)
+        return wrong is None or not self.pool.passes(wrong, killer)
+
+    def _add_quick_test(self, test: Test) -> None:
+        self.pool.add(test, 1)
         quick = self.pool.tests
         while len(quick) > MOST_QUICK_TESTS or (
-            len(quick) > FEWEST_QUICK_TESTS and sum(test.seconds for test in quick) > QUICK_SECONDS
+            len(quick) > FEWEST_QUICK_TESTS and sum(each.seconds for each in quick) > QUICK_SECONDS
         ):
             quick.pop()
-        return wrong is None or not self.pool.passes(wrong, killer)

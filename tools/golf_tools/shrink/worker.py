@@ -1,6 +1,7 @@
 """A worker process: anneals until its session closes the connection, or dies."""
 
 import contextlib
+import gc
 import queue
 import signal
 import sys
@@ -28,6 +29,7 @@ def _stop(*_: object) -> None:
 
 def main(descriptor: int) -> None:
     warnings.simplefilter("ignore")
+    gc.set_threshold(50_000)  # each proposal makes nodes, and collecting that often took a tenth of the time
     signal.signal(signal.SIGTERM, _stop)
     connection = Connection(descriptor)
     inbox: queue.SimpleQueue[Message] = queue.SimpleQueue()

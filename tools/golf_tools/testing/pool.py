@@ -29,6 +29,12 @@ class Test:
     expected: bytes
     seconds: float = field(default=0, compare=False)
     """What the last right program to be timed took."""
+    slowdown: float | None = field(default=None, compare=False)
+    """A variant that takes so many times as long is likely to time out on a larger input."""
+
+    @property
+    def limit(self) -> float:
+        return 0.001 + self.slowdown * self.seconds if self.slowdown else math.inf
 
     @property
     def text(self) -> bytes:
@@ -78,7 +84,8 @@ class TestPool:
         slow: list[Test] = []
         for index, test in enumerate(self.tests):
             # An endless loop shows on the first input. Whatever gets past that may be slow but right.
-            seconds = slack + (0.008 + 8 * test.seconds if index else 0.001 + 4 * test.seconds)
+            usual = 0.008 + 8 * test.seconds if index else 0.001 + 4 * test.seconds
+            seconds = slack + min(usual, test.limit)
             outcome = self.screen.run(source, test.text, min(seconds, self.seconds))
             if patience and outcome.seconds == math.inf and 2 * len(slow) <= index:
                 slow.append(test)
