@@ -3,6 +3,8 @@
 A board is a string of nine cells in reading order, each "X", "O" or "_". A move is a cell's index.
 """
 
+from functools import cache
+
 EMPTY = "_"
 START = EMPTY * 9
 LINES = [(0, 1, 2), (3, 4, 5), (6, 7, 8), (0, 3, 6), (1, 4, 7), (2, 5, 8), (0, 4, 8), (2, 4, 6)]
@@ -13,6 +15,7 @@ def turn(board: str) -> str:
     return "X" if board.count("X") == board.count("O") else "O"
 
 
+@cache
 def winner(board: str) -> str | None:
     for a, b, c in LINES:
         if board[a] == board[b] == board[c] != EMPTY:

@@ -1,6 +1,7 @@
 """What was written with or against the first release keeps working.
 
 first_release/ is a problem folder as that release left it, after `golf check` and `golf submission`.
+second_release/ is a workspace as the second format's left it.
 """
 
 import inspect
@@ -40,6 +41,18 @@ def test_its_store_opens_whole(folder, golf):
         example = golf_harness.check(folder / "solutions" / name).counterexample
         assert (example.input, ".golf/counterexamples" in example.origin) == (text, True)
     assert ".golf/best/32-4443ac6e23-ae4ccb.py" in golf(folder, "submission").stderr
+    assert {path: path.read_bytes() for path in stored} == stored
+
+
+def test_a_workspace_of_the_second_format_opens_whole(tmp_path, golf):
+    root = shutil.copytree(Path(__file__).with_name("second_release"), tmp_path / "workspace")
+    for store in list(root.rglob("dot-golf")):
+        store.rename(store.with_name(".golf"))
+    stored = {path: path.read_bytes() for path in root.glob("**/.golf/*/*") if path.is_file()}
+    example = golf_harness.check(root / "double/solutions/wrong.py").counterexample
+    assert (example.input, ".golf/counterexamples" in example.origin) == (b"7\n", True)
+    assert "A shorter program once passed" in golf(root / "double", "submission").stderr
+    assert json.loads(golf(root, "score", "--json").stdout)["problems"][1]["bytes"] == 18
     assert {path: path.read_bytes() for path in stored} == stored
 
 

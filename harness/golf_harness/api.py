@@ -32,12 +32,13 @@ def check(
     """
     from .judging.judge import Judge
 
-    if isinstance(program, bytes):
-        source, name, near = program, "", Path()
-    else:
-        source, name, near = read_source(Path(program)), Path(program).name, Path(program).parent
     file = None if isinstance(program, bytes) else Path(program)
-    with Judge(load_problem(Path(problem or near), file), [python] if python else [], seed) as judge:
+    source, name = (
+        (program, "") if isinstance(program, bytes) else (read_source(Path(program)), Path(program).name)
+    )
+    found = load_problem(Path(problem or (file.parent if file else ".")), file)
+    source = found.config.split_notes(source)[0]
+    with Judge(found, [python] if python else [], seed) as judge:
         for interpreter in judge.interpreters_for(file) if file else judge.pythons:
             result = judge.check(source, interpreter, name=name, fresh=fresh)
             if interpreter.caveat:

@@ -176,10 +176,10 @@ def test_star_imports_follow_the_target(tmp_path):
     assert b"import*" not in minified(source, old)
 
 
-def test_python_2_is_left_alone():
-    result = minify(b"print 'a'  # comment", replace(running_python(), version=(2, 7, 18)))
-    assert result.source == b"print 'a'  # comment"
-    assert "Python 3" in result.notes[0]
+def test_python_2_goes_to_python_minifier(installed):
+    result = minify(b"print 'a'  # comment", installed("2.7"))
+    assert result.source == b"print'a'"
+    assert "python-minifier" in result.notes[0]
 
 
 def test_latin_1_source_is_not_made_longer():

@@ -12,7 +12,7 @@ from golf_harness import ProblemError, Result
 from golf_harness.judging.judge import Judge
 from golf_harness.judging.records import RecordingJudge
 from golf_harness.problem.cache import Cache, code_digest, digest
-from golf_harness.problem.files import read_source, shown
+from golf_harness.problem.files import shown
 from golf_harness.problem.folder import Problem
 from golf_harness.problem.metric import CHARS, Metric
 from golf_harness.running.drivers import driver_for
@@ -20,7 +20,7 @@ from golf_harness.running.interpreters import Interpreter
 
 from .minify import minify
 from .packing.pack import pack
-from .packing.unwrapping import unpack
+from .packing.unwrapping import inside, unpack
 
 _TOOLS = Path(__file__).parent
 
@@ -32,14 +32,16 @@ class Form:
     treatment: str = ""
     packed_from: bytes | None = None
     """Set on a boldly packed form, which has a careful twin."""
+    inside: bytes | None = None
+    """Set on any packed form."""
 
     @property
     def is_packed(self) -> bool:
-        return self.treatment.endswith("packed")
+        return self.inside is not None
 
     @property
     def unpacked(self) -> bytes:
-        return unpack(self.source) if self.is_packed else self.source
+        return self.source if self.inside is None else self.inside
 
     @property
     def origin(self) -> str:
@@ -69,7 +71,7 @@ class Forms:
             *parts,
         )
         if self.cache and (kept := self.cache.get(key)):
-            return kept[0]
+            return kept
         if self.cache:
             self.cache.before_work()
         made = make()
@@ -89,8 +91,16 @@ class Forms:
         trimmed = source.removeprefix(codecs.BOM_UTF8).replace(b"\r\n", b"\n").rstrip()
         if self.problem.config.language_of(path):
             return [Form(source, path), Form(trimmed, path, "trimmed")]
-        minified = self._remembered(partial(self._minified, source), "minified", source)
-        return [Form(source, path), Form(trimmed, path, "trimmed"), Form(minified, path, "minified")]
+        plain = self._remembered(partial(inside, source), "inside", source)
+        minified = self._remembered(partial(self._minified, plain), "minified", plain)
+        if plain == source:
+            return [Form(source, path), Form(trimmed, path, "trimmed"), Form(minified, path, "minified")]
+        return [
+            Form(source, path, inside=plain),
+            Form(source.rstrip(), path, "trimmed", inside=plain),
+            Form(plain, path, "unpacked"),
+            Form(minified, path, "unpacked and minified"),
+        ]
 
     def _packed(self, form: Form, source: bytes, bold: bool) -> list[Form]:
         self.show(f"{form.origin}: packing")
@@ -102,8 +112,9 @@ class Forms:
             if (
                 packed := self._remembered(partial(packer, rename=bold, bold=bold), "packed", source, bold)
             ) != source:
-                treatment = f"{form.treatment.removesuffix('packed')} packed".strip()
-                return [Form(packed, form.path, " ".join(treatment.split()), source if bold else None)]
+                treatment = f"{form.treatment} packed".strip() if form.inside is None else form.treatment
+                held = self._remembered(partial(unpack, packed), "unpacked", packed)
+                return [Form(packed, form.path, treatment, source if bold else None, held)]
         return []
 
     def shortest_first(self, candidates: Mapping[Path, bytes]) -> Iterator[Form]:
@@ -111,7 +122,9 @@ class Forms:
         forms = [form for path, source in candidates.items() for form in self._plain(path, source)]
         forms.sort(key=lambda form: bool(form.treatment), reverse=True)  # of equals, the golfer's own stays
         waiting = list({form.source: form for form in forms}.values())
-        unpacked = [form for form in waiting if not self.problem.config.language_of(form.path)]
+        unpacked = [
+            form for form in waiting if not (form.is_packed or self.problem.config.language_of(form.path))
+        ]
         while waiting:
             waiting.sort(key=lambda form: (self.metric.size(form.source), form.treatment, form.path))
             rivals = (
@@ -136,7 +149,7 @@ class Forms:
         self, judge: Judge | RecordingJudge, paths: Sequence[Path]
     ) -> Iterator[tuple[Form, list[Result]]]:
         """Shortest first, up to the first that passes. The last result of each is its verdict."""
-        for form in self.shortest_first({path: read_source(path) for path in paths}):
+        for form in self.shortest_first({path: self.problem.read_program(path) for path in paths}):
             results: list[Result] = []
             for python in judge.interpreters_for(form.path):
                 if all(results):

@@ -4,12 +4,14 @@ import ast
 import contextlib
 import itertools
 import signal
+import sys
 import threading
 import time
 from collections.abc import Callable, Collection, Iterator
 from dataclasses import dataclass
 from typing import NamedTuple
 
+from golf_harness import ProblemError
 from golf_harness.problem.metric import BYTES, Metric
 from golf_harness.running.interpreters import Interpreter, dotted
 
@@ -19,6 +21,7 @@ from .analysis.facts import Facts
 from .analysis.renaming import choose_names, renaming_edit
 from .rewrites.catalogue import CATALOGUE
 from .rewrites.rewrite import Rewrite
+from .second_opinion import by_python_minifier
 from .syntax.literals import UnprintableError
 from .syntax.parsing import compiles, compiles_on, parse, reads_back
 from .syntax.printer import to_source
@@ -142,18 +145,62 @@ def minify(
     kept: Collection[str] = (),
     seconds: float = SECONDS,
     show: Callable[[str], None] = lambda text: None,
+    compare: bool = True,
 ) -> Minified:
-    """Never longer than `source`. Raises ProblemError, naming `name`, if that is no Python program."""
-    if python.language < (3, 0):
-        return Minified(source, notes=("only Python 3 can be minified: the program is unchanged",))
+    """Never longer than `source`. Raises ProblemError, naming `name`, if that is no Python program.
+
+    With `compare` it is not longer than python-minifier's either, where that is safe. That takes a process.
+    """
     began = time.process_time()
-    facts = script_or_library(parse(source, name, python), python, kept)
     try:
-        return _minify(source, facts, metric, began, seconds, show)
+        tree = parse(source, name, python) if python.language >= (3, 0) else None
+    except ProblemError:
+        if python.language <= sys.version_info[:2] or not compiles_on(source, python):
+            raise
+        tree = None
+    if tree is None:
+        note = (
+            f"golf's own rewrites cannot read this Python {python.label}, so python-minifier alone was used"
+        )
+        return _or_shorter(Minified(source, notes=(note,)), source, python, metric, kept, is_plain=False)
+    facts = script_or_library(tree, python, kept)
+    try:
+        ours = _minify(source, facts, metric, began, seconds, show)
+        is_plain = not (
+            facts.is_library
+            or facts.reads_own_source
+            or facts.is_dynamic
+            or facts.is_open
+            or facts.sees_identity
+            or facts.sees_docstrings
+            or facts.sees_definition_names
+            or facts.has_finalizers
+            or facts.has_hooks
+            or facts.of_type(ast.ClassDef)
+            or any(map(facts.name_may_show, facts.of_type(ast.FunctionDef)))
+        )
+        return (
+            _or_shorter(ours, source, python, metric, kept, is_plain=True) if is_plain and compare else ours
+        )
     except RecursionError:
         return Minified(source, notes=("nested too deeply to rewrite: the program is unchanged",))
     except UnprintableError as error:
         return Minified(source, notes=(f"{error}: the program is unchanged",))
+
+
+def _or_shorter(
+    ours: Minified,
+    source: bytes,
+    python: Interpreter,
+    metric: Metric,
+    kept: Collection[str],
+    *,
+    is_plain: bool,
+) -> Minified:
+    theirs = by_python_minifier(source, python, kept, is_plain)
+    if metric.size(theirs) >= metric.size(ours.source) or not compiles_on(theirs, python):
+        return ours
+    return Minified(theirs, (Step("python-minifier", metric.size(source) - metric.size(theirs)),), ours.notes)
 
 
 def _minify(

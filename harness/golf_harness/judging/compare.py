@@ -22,6 +22,7 @@ class Comparison:
     validators: Sequence[Validator] = ()
     flags: tuple[str, ...] = ()
     """A package's, for inputs that are none of its tests."""
+    trusts_line_ends: bool = False
 
     @property
     def config(self) -> Config:
@@ -49,19 +50,24 @@ class Comparison:
             self.require_accepts(item, expected)
             return False
 
-    def _objection(self, item: Input, expected: bytes, actual: bytes) -> str | None:
+    def _agrees(self, item: Input, expected: bytes, actual: bytes) -> bool:
+        """Before the validators have their word."""
         if self.driver.answers_each_case:
-            is_right = self.first_wrong_case(item, expected, actual) is None
-        elif self.cases.has("check"):
-            is_right = self.cases.check(self.driver.values(item.usual)[0], as_text(expected), as_text(actual))
-        elif self.validators:
-            objections = (
-                each.objection(item.usual, expected, actual, self._flags(item)) for each in self.validators
-            )
-            return next((objection for objection in objections if objection is not None), None)
-        else:
-            is_right = self.rule(item).accepts(expected, actual)
-        return None if is_right else ""
+            return self.first_wrong_case(item, expected, actual) is None
+        if self.cases.has("check"):
+            return self.cases.check(self.driver.values(item.usual)[0], as_text(expected), as_text(actual))
+        # An answer that was saved with CRLF may mean it, unless a reference has said otherwise.
+        as_saved = item.sample and self.trusts_line_ends and item.sample.saved_answer
+        answers = [expected, as_saved] if as_saved and as_saved != expected else [expected]
+        return bool(self.validators) or any(self.rule(item).accepts(each, actual) for each in answers)
+
+    def _objection(self, item: Input, expected: bytes, actual: bytes) -> str | None:
+        if not self._agrees(item, expected, actual):
+            return ""
+        objections = (
+            each.objection(item.usual, expected, actual, self._flags(item)) for each in self.validators
+        )
+        return next((objection for objection in objections if objection is not None), None)
 
     def first_wrong_case(self, item: Input, expected: bytes, actual: bytes) -> int | None:
         """Where the driver answers each case."""
@@ -91,7 +97,7 @@ class Comparison:
     def require_accepts(self, item: Input, expected: bytes) -> None:
         """A package's answer file is only for its validator to read, so it need not be a right output."""
         is_asked = self.cases.has("check") or self.driver.answers_each_case
-        if is_asked and self._objection(item, expected, expected) is not None:
+        if is_asked and not self._agrees(item, expected, expected):
             where = f"on input {as_text(item.usual)!r:.200}"
             if self.cases.has("check"):
                 raise self.cases.error(f"check() rejects the expected answer itself, {where}")

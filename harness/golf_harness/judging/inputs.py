@@ -1,5 +1,6 @@
 """The inputs of one check. Each is made once, and serves every candidate."""
 
+import itertools
 import random
 import time
 from collections.abc import Callable, Iterable, Iterator, Sequence
@@ -49,7 +50,7 @@ class Inputs:
     ) -> None:
         self.cases = cases
         self.seed = seed
-        self._problem = problem
+        self._problem, self._driver = problem, driver
         found, self.unused, self.has_no_input = _samples_of(problem, driver, cases)
         answered = [sample for sample in found if sample.answer is not None]
         self.stated = found if problem.reference or not answered else answered
@@ -90,6 +91,8 @@ class Inputs:
         rule = "A sample is NAME.in, with its answer in NAME.out or NAME.ans"
         if (way := self._problem.config.input) != "stdin":
             rule = f'With input = "{way}", samples are in NAME.json'
+            if self._driver.no_input is not None:
+                rule += ", and the answer of a problem with no input is in NAME.out"
         return [f"Not run: {names}. {rule}."] * bool(self.unused)
 
     @property
@@ -141,7 +144,8 @@ class Inputs:
 
     def batches(self, cases: Sequence[str], origin: str = "a drawn input") -> list[Input]:
         step = self.cases.max_cases
-        return [self.build(cases[at : at + step], None, origin) for at in range(0, len(cases), step)]
+        groups = (self._driver.within_reach(cases[at : at + step]) for at in range(0, len(cases), step))
+        return [self.build(group, None, origin) for group in itertools.chain(*groups)]
 
     def with_layouts(self, inputs: Iterable[Input]) -> list[Input]:
         return [spelling for plain in inputs for spelling in (plain, *self.respelled(plain))]
@@ -232,7 +236,7 @@ class Inputs:
         inputs = []
         offset = rng.randrange(1000)
         for number, group in enumerate(groups):
-            spellings = self.with_layouts([self.build(group)])
+            spellings = self.with_layouts(self.batches(group)[:1])
             # The ends of the range, where parsing goes wrong, come in every layout.
             is_extreme = number < 2 or group is fullest
             inputs += spellings if is_extreme else [spellings[(offset + number) % len(spellings)]]

@@ -10,7 +10,6 @@ from pathlib import Path
 from typing import Self
 
 from ..errors import ProblemError
-from ..problem.cache import Cache
 from ..problem.cases import Cases
 from ..problem.files import read_bytes, shown
 from ..problem.folder import Problem
@@ -19,8 +18,8 @@ from ..problem.store import BestCopies
 from ..running.builds import BuildError, built, toolchain_for
 from ..running.drivers import driver_for
 from ..running.interpreters import Interpreter, dotted, pythons_for
+from ..running.library import library_error
 from ..running.runner import Runner
-from ..running.runs import Conditions
 from ..running.syntax import syntax_error
 from .compare import Comparison
 from .inputs import Inputs
@@ -29,7 +28,8 @@ from .rejection import plain_rejection, rejection
 from .results import Result, Verdict
 from .saved import SavedInputs
 from .stages import Check
-from .trial import Trial
+from .trial import RunMemory, Trial
+from .twins import twin_of
 from .validators import Validator
 
 
@@ -48,11 +48,10 @@ class Judge:
         self._owns_runner = runner is None
         self.problem, self.progress = problem, progress
         if problem.package:
-            problem.package.require_supported()
+            problem.package.require_supported(bool(problem.config.languages))
         self.pythons = pythons_for(problem, pythons)
         self.driver = driver_for(problem.config)
         self.store = problem.store
-        self.cache = Cache(self.store)
         self.cases = Cases(problem.cases, self.driver, progress)
         seed = secrets.randbelow(1_000_000) if seed is None else seed
         self.inputs = Inputs(problem, self.driver, self.cases, seed, lambda: self._folder("hypothesis"))
@@ -69,7 +68,6 @@ class Judge:
                 self.runner,
                 self.driver,
                 self.pythons,
-                self.cache,
                 self._foreign_reference(),
             )
             on_failure.pop_all()
@@ -77,15 +75,11 @@ class Judge:
     def _folder(self, name: str) -> Path:
         return self.store.folder(name) or self.runner.scratch
 
-    def _built(self, tool: Interpreter, program: bytes | Path) -> Interpreter:
-        is_compiled = tool.foreign and tool.foreign.build
-        return built(tool, program, self._folder("cache") if is_compiled else self.runner.scratch)
-
     def _foreign_reference(self) -> Interpreter | None:
         if not ((path := self.problem.reference) and (tool := toolchain_for(self.problem, path))):
             return None
         try:
-            return self._built(tool, path)
+            return built(tool, path, self.runner.scratch)
         except BuildError as error:
             raise ProblemError(f"{shown(path)}: the reference does not build:\n{error}") from None
 
@@ -96,13 +90,15 @@ class Judge:
         return replace(self.best, extension=self.problem.extension_of(file))
 
     def _comparison(self) -> Comparison:
+        plain = Comparison(self.driver, self.cases, trusts_line_ends=not self.problem.reference)
         if not (package := self.problem.package):
-            return Comparison(self.driver, self.cases)
-        validators = [
-            Validator.built(path, package, self._folder("cache"), self.runner.scratch)
-            for path in package.validators
-        ]
-        return Comparison(self.driver, self.cases, validators, package.flags())
+            return plain
+        validators = [Validator.built(path, package, self.runner.scratch) for path in package.validators]
+        return replace(plain, validators=validators, flags=package.flags())
+
+    def files(self) -> set[Path]:
+        """Those that the problem was seen to be made of. Its own code may depend on more."""
+        return {*self.problem.files(), *self.cases.files(), *self.runner.opened_files()}
 
     @cached_property
     def best(self) -> BestCopies:
@@ -117,7 +113,7 @@ class Judge:
             parts += (
                 config.later_keys,
                 [s.flags for s in samples],
-                [v.command for v in self.comparison.validators],
+                [v.fingerprint for v in self.comparison.validators],
             )
         return BestCopies(
             self.store, self.problem.metric, hashlib.sha256(repr(parts).encode()).hexdigest()[:6]
@@ -131,7 +127,6 @@ class Judge:
 
     def close(self) -> None:
         self.runner.close() if self._owns_runner else self.runner.forget_scripts()
-        self.cache.close()
 
     def trial(
         self, source: bytes, python: Interpreter, *, fresh: bool = False, confined: bool = False
@@ -139,7 +134,7 @@ class Judge:
         parts = self.problem, self.inputs, self.oracle, self.comparison, self.runner, self.driver
         conditions = self.driver.conditions._replace(confined=confined)
         if python.foreign:
-            conditions = Conditions(locale=conditions.locale)
+            conditions = conditions._replace(confined=False, is_piped=False, has_only_stdlib=False)
         return Trial(*parts, python, source, fresh, self.progress, conditions)
 
     def check(
@@ -153,26 +148,29 @@ class Judge:
         any_size: bool = False,
         confined: bool = False,
         brief: bool = False,
+        memory: RunMemory | None = None,
     ) -> Result:
         """`name` is the candidate's file, by which a repeated mistake is known.
 
         `brief` reports a failure as it comes, without looking for a smaller one or saving it.
         """
-        self.cache.recalls &= not fresh
         self.oracle.hold_to(self.inputs.samples, self.progress)
         trial = self.trial(source, python, fresh=fresh, confined=confined)
+        trial.memory_of_runs = memory
         limit, metric = self.problem.config.source, self.problem.metric
         if limit is not None and (size := metric.size(source)) > limit and not any_size:
             return trial.result(Verdict.SLE, f"{size - limit} over the limit of {limit} {metric.unit}")
         if python.language < python.version[:2] and (error := syntax_error(source, python.language)):
             return trial.result(Verdict.CE, f"not Python {dotted(python.language)}: {error}")
+        if python.stands_in_for and (error := library_error(source, python)):
+            return trial.result(Verdict.RE, error)
         if self.problem.config.site.takes_only_text and (
             b"\0" in source or source.decode(errors="ignore").encode() != source
         ):
             return trial.result(Verdict.CE, "the site takes only UTF-8 text without NUL")
         if python.foreign:
             try:
-                trial.python = self._built(python, source)
+                trial.python = built(python, source, self.runner.scratch)
             except BuildError as error:
                 lines = str(error).splitlines()
                 cause = next((line for line in lines if "error" in line.lower()), lines[0])
@@ -182,11 +180,18 @@ class Judge:
         saved = SavedInputs(self.store, self.inputs)
         check = Check(trial, [entry.item for entry in saved.current], thorough)
         if failure := check.first_failure():
+            trial.memory_of_runs = None
             return (
                 plain_rejection(trial, failure)
                 if brief
                 else rejection(trial, failure, saved, name, check.exhaustive)
             )
+        twin = twin_of(source, python, self.problem.config.site)
+        if twin and (failure := check.twin_failure(twin)):
+            detail = f"it relies on {twin.differences}, which differs on the site"
+            return replace(plain_rejection(trial, failure), detail=detail)
+        if memory:
+            trial.memory_of_runs, memory.quickest = None, trial.quickest
         notes = (*saved.doubts(trial), *self.inputs.notes)
         if self.oracle.is_silent:
             notes += ("Every expected answer is empty. Does the reference print anything?",)

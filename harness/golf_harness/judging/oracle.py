@@ -7,7 +7,6 @@ import time
 from pathlib import Path
 
 from ..errors import ProblemError
-from ..problem.cache import Cache, digest
 from ..problem.files import read_source, shown
 from ..problem.folder import Problem
 from ..problem.input import Input, Progress, as_text
@@ -20,8 +19,6 @@ from ..running.syntax import syntax_error
 from .compare import Comparison
 
 LEAST_SECONDS = 10
-WORTH_KEEPING = 0.05
-"""An answer that took so many seconds is kept between runs."""
 
 
 class ReferenceFailedError(ProblemError):
@@ -49,7 +46,6 @@ class Oracle:
         runner: Runner,
         driver: Driver,
         judges: list[Interpreter],
-        cache: Cache,
         foreign: Interpreter | None = None,
     ) -> None:
         self._config, self._comparison, self._runner, self._driver = (
@@ -61,11 +57,6 @@ class Oracle:
         self._reference = problem.reference
         self._python = foreign or (self._reference and _python_for(self._reference, judges))
         self._is_held = False
-        self._cache = cache
-        self._key = self._reference and digest(
-            self._reference, read_source(self._reference), self._python, driver.deliver(b"[]")
-        )
-        self._recalled_files: set[Path] = set()
         self.quickest = 0.0
         """The least time on the clock that the reference has taken."""
         # A reference is written to be read, so it need not meet the limits that candidates must.
@@ -108,17 +99,6 @@ class Oracle:
         except ReferenceFailedError:
             return False
         return True
-
-    def is_verbatim(self, item: Input, output: bytes) -> bool:
-        """With no reference to ask, an answer saved with CRLF may mean it."""
-        return not self._reference and any(
-            output == each.saved_answer for each in self._stated.get(item.usual, [])
-        )
-
-    def dependencies(self) -> tuple[set[Path], bool]:
-        """The files behind the answers so far, and whether those are surely all."""
-        files, is_complete = self._runner.opened_files()
-        return files | self._recalled_files, is_complete
 
     def _work_out(self, item: Input) -> bytes:
         text, origin = item.usual, item.origin
@@ -168,10 +148,7 @@ class Oracle:
 
     def _ask_reference(self, text: bytes, origin: str) -> bytes:
         assert self._reference and self._python
-        key, started = digest(self._key, text), time.monotonic()
-        if kept := self._cache.get(key):
-            self._recalled_files.update(kept[1])
-            return kept[0]
+        started = time.monotonic()
         run = self._runner.run(
             self._python, self._reference, self._driver.deliver(text), self._limits, hash_seed=1
         )
@@ -179,11 +156,7 @@ class Oracle:
             raise ReferenceFailedError(
                 f"{shown(self._reference)}: the reference {self._fault(run)} on {origin}, {_excerpt(text)}"
             )
-        self.quickest = min(self.quickest or math.inf, spent := time.monotonic() - started)
-        if spent > WORTH_KEEPING:
-            files, is_complete = self.dependencies()
-            if is_complete:
-                self._cache.put(key, run.stdout, files)
+        self.quickest = min(self.quickest or math.inf, time.monotonic() - started)
         return run.stdout
 
     def _fault(self, run: Run) -> str:

@@ -34,10 +34,11 @@ def _by_isclose(wanted: bytes, got: bytes, absolute: float, relative: float) -> 
 
 
 CLOSENESS = {"decimal": _as_decimals, "double": _as_doubles, "isclose": _by_isclose}
+_RUBY_SPACE = b" \t\n\v\f\r\0"
 _NORMAL_FORMS: dict[str, Callable[[bytes], bytes]] = {
     "words": lambda text: b"\n".join(b" ".join(line.split()) for line in text.rstrip(b"\r\n").split(b"\n")),
     "lines": lambda text: b"\n".join(line.rstrip() for line in text.rstrip().split(b"\n")),
-    "end": lambda text: text.replace(b"\r\n", b"\n").rstrip(),
+    "end": lambda text: text.replace(b"\r\n", b"\n").rstrip(_RUBY_SPACE),
     "crlf": lambda text: text.replace(b"\r\n", b"\n"),
     "exact": lambda text: text,
 }
@@ -96,7 +97,9 @@ class Rule:
             return
         # The end of a line is no end of the output.
         rule = replace(self, mode="crlf") if self.mode == "end" else self
-        outputs = [output.rstrip() if self.mode == "end" else output for output in (expected, actual)]
+        outputs = [
+            output.rstrip(_RUBY_SPACE) if self.mode == "end" else output for output in (expected, actual)
+        ]
         one_at = other_at = 0
         for wanted, got in zip_longest(*map(io.BytesIO, outputs), fillvalue=b""):
             if not rule.accepts(wanted, got):

@@ -3,6 +3,7 @@
 import itertools
 import time
 from collections.abc import Callable, Generator, Iterable, Iterator, Sequence
+from dataclasses import replace
 from typing import NamedTuple
 
 from ..problem.input import Input
@@ -10,6 +11,7 @@ from ..running.runner import core_count
 from .inputs import DRAWN_STAGE_SECONDS, LAYOUT_SAMPLES
 from .luck import may_use_luck, names_luck
 from .trial import HASH_SEEDS, Attempt, Trial
+from .twins import Twin
 
 CHEAP_RUN_SECONDS = 0.04
 
@@ -66,6 +68,14 @@ class Check:
                 if failure := self.trial.first_failure(name, *batch):
                     return failure
         return None
+
+    def twin_failure(self, twin: Twin) -> Attempt | None:
+        """Once the program has passed. The twin is slower than it, so only its answers count."""
+        trial, inputs = replace(self.trial, source=twin.source, memory_of_runs=None), self.inputs
+        failure = trial.first_failure(
+            "the site's differences", inputs.samples + inputs.exhaustive + self._drawn
+        )
+        return failure if failure and not failure.run.exceeded else None
 
     def saved(self) -> Iterator[Batch]:
         # The reference may since have ruled one out.
@@ -180,7 +190,10 @@ class Check:
             parts.append(f"{inputs.unanswered:,} more not run for want of an answer")
         if inputs.unused:
             parts.append(f"{_count(len(inputs.unused), 'file')} not run")
-        return ", ".join(parts + self._remarks)
+        absentee = self.trial.python.absentee
+        return ", ".join(parts + self._remarks) + (
+            f"; judged by a stand-in for {absentee}" if absentee else ""
+        )
 
 
 STAGES: list[tuple[str, Callable[[Check], Iterator[Batch]]]] = [

@@ -4,12 +4,15 @@ import contextlib
 import itertools
 import math
 import re
+import resource
 import signal
 import time
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from typing import Any
 
+from ..errors import ProblemError
+from ..problem.cache import digest
 from ..problem.folder import Problem
 from ..problem.input import Input, Progress, as_text
 from ..running.drivers import Driver
@@ -42,6 +45,32 @@ class Attempt:
 
 
 @dataclass
+class RunMemory:
+    """A program's passing runs, each under the digest of its input and answer. They need not be run again."""
+
+    earlier: dict[str, Run] = field(default_factory=dict)
+    latest: dict[str, Run] = field(default_factory=dict)
+    quickest: float = math.inf
+
+
+def _require_room(run: Run, limits: Limits) -> None:
+    """A run that met a limit of this machine, below the problem's own, says nothing about the program."""
+    last_line = as_text(run.stderr[-300:]).strip().rpartition("\n")[2]
+    for kind, wanted, has_met, name in (
+        (resource.RLIMIT_AS, limits.memory * MIB, last_line == "MemoryError", "memory (ulimit -v)"),
+        (resource.RLIMIT_DATA, limits.memory * MIB, last_line == "MemoryError", "memory (ulimit -d)"),
+        (
+            resource.RLIMIT_CPU,
+            limits.seconds,
+            -run.status in (signal.SIGXCPU, signal.SIGKILL),
+            "time (ulimit -t)",
+        ),
+    ):
+        if has_met and not run.exceeded and 0 <= resource.getrlimit(kind)[0] < wanted:
+            raise ProblemError(f"this machine allows a program less {name} than the problem does")
+
+
+@dataclass
 class Trial:
     problem: Problem
     inputs: Inputs
@@ -59,21 +88,37 @@ class Trial:
     runs: int = 0
     quickest: float = math.inf
     """The least time on the clock that a run has taken."""
+    memory_of_runs: RunMemory | None = None
 
     def attempt(self, item: Input, seed_index: int, expected: bytes | None = None) -> Attempt:
         expected = self.oracle.answer(item) if expected is None else expected
         config = self.problem.config
         output = round(config.output * MIB) if config.output else max(16 * MIB, 4 * len(expected))
-        limits = Limits(self.inputs.seconds_each, config.memory, output, config.site.counts_sleep)
+        site = config.site
+        limits = Limits(
+            self.inputs.seconds_each, config.memory, output, site.counts_sleep, site.counts_stderr
+        )
+        if not (memory := self.memory_of_runs):
+            run = self._run(item, seed_index, limits)
+        elif recalled := memory.earlier.get(key := digest(item.text, expected)):
+            run = memory.latest[key] = recalled
+            self.quickest = memory.quickest
+        else:
+            run = memory.latest[key] = self._run(item, seed_index, limits)
+        return Attempt(item, expected, run, self._verdict(item, expected, run), seed_index)
+
+    def _run(self, item: Input, seed_index: int, limits: Limits) -> Run:
         hash_seed = None if self.fresh else (self.inputs.seed * 7919 + seed_index) % (2**32 - 1) + 1
         started = time.monotonic()
         run = self.runner.run(
             self.python, self.source, self.driver.deliver(item.text), limits, hash_seed, self.conditions
         )
         self.quickest = min(self.quickest, time.monotonic() - started)
+        if run.status:
+            _require_room(run, limits)
         if run.exceeded == "output":
             run = replace(run, stdout=run.stdout[: 1 << 16])
-        return Attempt(item, expected, run, self._verdict(item, expected, run), seed_index)
+        return run
 
     def _verdict(self, item: Input, expected: bytes, run: Run) -> Verdict:
         config = self.problem.config
@@ -83,9 +128,7 @@ class Trial:
             return Verdict.CE
         if self.conditions.confined and run.status == BREACH_STATUS:
             return Verdict.RE
-        if (not run.status or config.allow_crash) and (
-            self.comparison.accepts(item, expected, run.stdout) or self.oracle.is_verbatim(item, run.stdout)
-        ):
+        if (not run.status or config.allow_crash) and self.comparison.accepts(item, expected, run.stdout):
             return Verdict.AC
         if run.status and run.stderr.rstrip().endswith(b"\nMemoryError"):
             return Verdict.MLE

@@ -1,5 +1,6 @@
 """A Kattis package's own output validators: building them, and asking them."""
 
+import re
 import subprocess
 import sys
 import tempfile
@@ -14,12 +15,15 @@ from ..problem.files import read_bytes, shown
 from ..problem.input import as_text
 from ..problem.kattis import Package
 from ..running.builds import make_once
-from ..running.interpreters import clean_environment
+from ..running.interpreters import clean_environment, find_python
 
 ACCEPTED, WRONG = 42, 43
 SECONDS = 60
 BUILD_SECONDS = 300
 _COMPILERS = {".c": "cc", ".cc": "c++", ".cpp": "c++", ".cxx": "c++", ".c++": "c++", ".C": "c++"}
+
+_STANDARDS = {"cc": "-std=gnu17", "c++": "-std=gnu++2b"}
+"""Those of problemtools. 2b is the name for C++23 that older compilers know too."""
 
 
 def _run(
@@ -41,8 +45,10 @@ def _build(origin: Path, folder: Path) -> None:
     if (folder / "build").is_file():
         command = ["./build"]
     elif sources and not (folder / "run").exists():
+        compiler = min(_COMPILERS[Path(name).suffix] for name in sources)
         command = [
-            min(_COMPILERS[Path(name).suffix] for name in sources),
+            compiler,
+            _STANDARDS[compiler],
             "-O2",
             "-o",
             "run",
@@ -60,10 +66,10 @@ class Validator:
     origin: Path
     command: tuple[str, ...]
     scratch: Path
+    fingerprint: str
 
     @classmethod
-    def built(cls, origin: Path, package: Package, cache: Path, scratch: Path) -> Self:
-        """Each content is built once."""
+    def built(cls, origin: Path, package: Package, scratch: Path) -> Self:
         paths = sorted(path for path in origin.rglob("*") if path.is_file()) if origin.is_dir() else [origin]
         files = {
             path.relative_to(origin if origin.is_dir() else origin.parent): package.with_constants(
@@ -79,15 +85,20 @@ class Validator:
                 copy.chmod(0o755)
             _build(origin, draft)
 
-        make_once(folder := cache / f"validator-{digest(files)[:16]}", build)
+        make_once(folder := scratch / f"validator-{digest(files)[:16]}", build)
         scripts = sorted(
             folder.glob("*.py"),
             key=lambda path: (path.stem not in ("__main__", "main"), "valid" not in path.stem),
         )
         if (folder / "run").is_file():
-            return cls(origin, (str(folder / "run"),), scratch)
+            return cls(origin, (str(folder / "run"),), scratch, folder.name)
         if scripts:
-            return cls(origin, (sys.executable, "-B", str(scripts[0])), scratch)
+            is_python2 = re.match(rb"#!.*python2", read_bytes(scripts[0]))
+            try:
+                python = find_python("2.7", folder).path if is_python2 else sys.executable
+            except ProblemError as error:
+                raise ProblemError(f"{shown(origin)}: {error}") from None
+            return cls(origin, (python, "-B", str(scripts[0])), scratch, folder.name)
         raise ProblemError(f"{shown(origin)}: a validator must be Python, C or C++, or have a `run` script")
 
     def objection(self, text: bytes, answer: bytes, output: bytes, flags: Sequence[str]) -> str | None:

@@ -5,7 +5,6 @@ import hashlib
 import importlib
 import numbers
 import re
-import sys
 import traceback
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
@@ -19,7 +18,7 @@ from . import watchdog
 from .files import read_bytes, shown
 from .imports import OwnImports
 from .input import Progress, no_progress
-from .opened import Opened, noting_opened
+from .opened import noting_opened
 
 MOST_TEXTS = {"every_case": 1_000_000, "stress": 10_000, "layouts": 100}
 MOST_MEBIBYTES = 256
@@ -65,7 +64,7 @@ class Cases:
     def __init__(self, path: Path | None, form: CaseForm = _TEXT, progress: Progress = no_progress) -> None:
         self.path, self._form, self._progress = path, form, progress
         self._names: dict[str, Any] = {}
-        self._opened = Opened()
+        self._opened: set[Path] = set()
         self._imports = OwnImports([str(path.parent)] if path else [])
         if path:
             self._load(path)
@@ -132,18 +131,8 @@ class Cases:
 
     def files(self) -> list[Path]:
         """cases.py, the user's modules that it has imported, and the data that it has read."""
-        modules = {Path(module.__file__) for module in self._imports.modules.values() if module.__file__}
-        return sorted(modules | set(filter(Path.is_file, self._opened.paths)))
-
-    def dependencies(self) -> set[Path]:
-        """Its files, and what it has listed or looked for. Hypothesis and golf itself open some too."""
-        ours = (".hypothesis", ".golf", "golf_harness", "golf_tools")
-        paths = {*self.files(), *self._opened.paths}
-        return {path for path in paths if set(ours).isdisjoint(path.parts) and str(path) not in sys.path}
-
-    @property
-    def is_transparent(self) -> bool:
-        return self._opened.is_complete
+        names = (getattr(module, "__file__", None) for module in self._imports.modules.values())
+        return sorted({*map(Path, filter(None, names)), *filter(Path.is_file, self._opened)})
 
     @cached_property
     def fingerprint(self) -> str:

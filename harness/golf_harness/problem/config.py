@@ -1,6 +1,7 @@
 """Reading golf.toml."""
 
 import math
+import re
 import tomllib
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, fields
@@ -34,6 +35,9 @@ class Config:
     hidden: bool | None = field(default=None, repr=False)
     ignore_case: bool = field(default=False, repr=False)
     languages: tuple[Language, ...] = field(default=(), repr=False)
+    may_write_files: bool = field(default=False, repr=False)
+    """A package's own leave, where its site forbids it."""
+    notes: str | None = field(default=None, repr=False)
     written: frozenset[str] = field(default=frozenset(), repr=False)
     """The keys that the user wrote, which win over a site's and a package's."""
 
@@ -45,10 +49,17 @@ class Config:
         """None for Python, which any file is unless its extension is listed."""
         return next((each for each in self.languages if file.suffix.lower() == f".{each.extension}"), None)
 
+    def split_notes(self, content: bytes) -> tuple[bytes, bytes]:
+        """A candidate's program, and the notes below it with the line break between them."""
+        start = self.notes and re.search(rb"(\A|\r?\n)" + re.escape(self.notes.encode()), content)
+        return (content[: start.start()], content[start.start() :]) if start else (content, b"")
+
     @property
     def later_keys(self) -> dict[str, object]:
-        """Those outside the repr that are not at their default."""
-        names = (each.name for each in fields(self) if not each.repr and each.name != "written")
+        """Those outside the repr that bear on a verdict, and are not at their default."""
+        names = (
+            each.name for each in fields(self) if not each.repr and each.name not in ("written", "notes")
+        )
         return {name: getattr(self, name) for name in names if getattr(self, name) != getattr(Config, name)}
 
 
@@ -85,6 +96,7 @@ _KEYS: dict[str, _Kind] = {
     "name": (lambda value: isinstance(value, str), "text in quotes"),
     "reference": (_is_text, "a path in quotes"),
     "cases": (_is_text, "a path in quotes"),
+    "notes": (_is_text, 'the start of a line in quotes, like "##"'),
     "limits.source": (lambda value: type(value) is int and value > 0, "a whole number above 0"),
     "limits.time": (_is_limit, "a number of seconds above 0"),
     "limits.memory": (_is_limit, "a number of MiB above 0"),

@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from ..errors import ProblemError
 from .config import Config
-from .files import read_bytes, shown
+from .files import read_bytes, read_source, shown
 from .kattis import Package
 from .metric import METRICS, Metric
 from .samples import SampleFiles, find_samples, listed_samples
@@ -56,6 +56,15 @@ class Problem:
         paths = (path for path in files if path.suffix == ".py" or self.config.language_of(path))
         own = (path for path in paths if not path.name.startswith(".") and not path.is_dir())
         return sorted({*own, *(self.listing.candidates if self.listing else ())})
+
+    def read_program(self, file: Path) -> bytes:
+        """Without the notes below it."""
+        return self.config.split_notes(read_source(file))[0]
+
+    @property
+    def has_own_code(self) -> bool:
+        """Whether its inputs, its answers or its comparison come from a user's program."""
+        return bool(self.reference or self.cases or (self.package and self.package.validators))
 
     def solutions_by_extension(self) -> dict[str, list[Path]]:
         """Python's come first, though there be none."""

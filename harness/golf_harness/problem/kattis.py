@@ -10,7 +10,8 @@ from typing import Any, NamedTuple, NoReturn
 from ..errors import ProblemError
 from .files import read_saved_text, shown
 
-_UNSUPPORTED = ("interactive", "multi-pass", "submit-answer")
+_SUPPORTED = ("pass-fail", "scoring", "default", "custom", "score")
+_VERSIONS = ("legacy", "2023-07", "2025-09")
 _GROUP_FILES = ("testdata.yaml", "test_group.yaml")
 _FLAG_KEYS = ("output_validator_args", "output_validator_flags")
 _TOLERANCES = {"float_tolerance": (0, 1), "float_absolute_tolerance": (0,), "float_relative_tolerance": (1,)}
@@ -72,19 +73,31 @@ class Package:
             raise ProblemError(f"{shown(self._path)}: {key} must hold keys with values")
         return table
 
-    def require_supported(self) -> None:
+    def require_supported(self, has_other_languages: bool) -> None:
+        """A rule that golf does not enforce must not be passed in silence."""
+        if not (version := str(self._about.get("problem_format_version", "legacy"))).startswith(_VERSIONS):
+            self._refuse(self._path, f"packages of the format {version}")
         for kind in _words(self._about.get("type")) + _words(self._about.get("validation")):
-            if kind in _UNSUPPORTED:
+            if kind not in _SUPPORTED:
                 self._refuse(self._path, f"{kind} problems")
-        for path in (*self.root.glob("include/python3"), *self.root.glob("include/default")):
-            self._refuse(path, "problems that add files to a submission")
+        allowed = _words(self._about.get("languages")) or ["all"]
+        if "all" not in allowed and (has_other_languages or "python3" not in allowed):
+            self._refuse(self._path, f"a package whose languages are only {', '.join(allowed)}")
+        for path in self.root.glob("include/*"):
+            if has_other_languages or path.name.startswith(("python", "default")):
+                self._refuse(path, "problems that add files to a submission")
+        for path in self.root.glob("static_validator*"):
+            self._refuse(path, "problems with a static validator")
 
     @property
     def settings(self) -> dict[str, Any]:
         limits, name = self._table("limits"), self._about.get("name")
         if "time_limit" not in limits and (path := self.root / ".timelimit").is_file():
             limits["time_limit"] = read_saved_text(path).decode(errors="replace")
-        settings: dict[str, Any] = {"venue": "kattis"}
+        settings: dict[str, Any] = {
+            "venue": "kattis",
+            "may_write_files": self._about.get("allow_file_writing") is True,
+        }
         for key, ours in {
             "time_limit": "time",
             "memory": "memory",
@@ -162,6 +175,8 @@ class Package:
             group = self._groups[place] = self._groups.get(place) or _read(place)
             if group.get("args"):
                 self._refuse(place, "tests that have both an input and arguments")
+            if group.get("static_validation_score") is not None:
+                self._refuse(place, "problems with a static validator")
             if own is None and (key := next((key for key in _FLAG_KEYS if key in group), None)):
                 own, origin = _words(group[key]), place
         flags = tuple(map(self.with_constants, _words(self._about.get("validator_flags")) + (own or [])))

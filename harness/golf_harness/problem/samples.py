@@ -16,9 +16,11 @@ _FOLDERS = ("samples", "sample", "test", "tests", "data")
 _NAME = re.compile(r"(?P<stem>.+)\.(?:(?P<input>in|input)|(?P<answer>out|ans|output))(?:\.txt)?", re.I)
 _LOOKS_LIKE_A_TEST = re.compile(r"(?<![a-z])(in|inp|input|out|output|ans|answer|expected)s?(?![a-z])", re.I)
 _NO_DATA = re.compile(
-    r"readme.*|.*(~|#|\.(md|ya?ml|pyc?|png|jpe?g|svg|desc|hint|interaction|statement|download))", re.I
+    r"readme(\.txt|\.rst)?|.*(~|#|\.(md|ya?ml|pyc?|png|jpe?g|svg|desc|hint|interaction|statement|download))",
+    re.I,
 )
 _KATTIS_TESTS = ("sample", "secret")
+_KATTIS_DISPLAY = (("sample", "statement"), ("sample", "download"))
 # These hold what a package's own validators are tested with.
 _KATTIS_OTHERS = re.compile(r"bad|(in)?valid_(input|answer|output)s?")
 
@@ -98,6 +100,7 @@ def _listings(folder: Path, is_kattis: bool, seen: set[str]) -> Iterator[list[Pa
     yield [Path(entry.path) for entry in entries if not _is_folder(entry)]
     for inner in (Path(entry.path) for entry in entries if entry.is_dir()):
         is_foreign = (inner / "golf.toml").exists() or inner.name == "__pycache__"
+        is_foreign |= is_kattis and (folder.name, inner.name) in _KATTIS_DISPLAY
         if not is_foreign and not (
             is_kattis and (inner.suffix == ".files" or (not seen and _KATTIS_OTHERS.fullmatch(inner.name)))
         ):
@@ -130,19 +133,26 @@ def _pair(paths: list[Path], is_kattis: bool, found: SampleFiles) -> None:
             found.lone_answers += answers
 
 
+def _pair_as_kattis(paths: list[Path], place: tuple[str, ...], found: SampleFiles) -> None:
+    """In a package, each `.in` below sample/ or secret/ is a test, and only a `.ans` is its answer."""
+    named = [path for path in paths if _NAME.fullmatch(path.name)]
+    tests = [path for path in named if path.suffix == ".in" and place[:1] and place[0] in _KATTIS_TESTS]
+    for path in tests:
+        if not (answer := path.with_suffix(".ans")).exists():
+            raise ProblemError(f"{shown(path)}: a package's test needs its answer in {answer.name}")
+        found.pairs.append((path, answer))
+    used = {path.with_suffix(suffix) for path in tests for suffix in (".in", ".ans", ".out")}
+    found.unused += (path for path in named if path not in used)
+
+
 def find_samples(root: Path, takes_tables: bool = False) -> SampleFiles:
     found = SampleFiles()
     is_package = (root / "problem.yaml").exists()
     for home, is_kattis in _homes(root):
         for paths in _listings(home, is_kattis, set()):
             paths = [path for path in paths if not _NO_DATA.fullmatch(path.name)]
-            if (
-                paths
-                and is_kattis
-                and is_package
-                and paths[0].relative_to(home).parts[0] not in _KATTIS_TESTS
-            ):
-                found.unused += (path for path in paths if _NAME.fullmatch(path.name))
+            if paths and is_kattis and is_package:
+                _pair_as_kattis(paths, paths[0].parent.relative_to(home).parts, found)
                 continue
             # Folders of the other names often hold what has nothing to do with golf.
             is_dedicated = home.name.lower().startswith("sample")
@@ -161,6 +171,8 @@ def listed_samples(paths: Iterable[Path]) -> SampleFiles:
         if path.is_dir():
             for listing in _listings(path, False, set()):
                 found.unused += found.add([each for each in listing if not _NO_DATA.fullmatch(each.name)])
+        elif path.suffix.lower() == ".txt" and not _NAME.fullmatch(path.name):
+            found.lone_answers.append(path)  # as code.golf's repository keeps a hole's answer
         else:
             others = (
                 path.with_suffix(suffix) for suffix in (".in", ".out", ".ans") if _NAME.fullmatch(path.name)

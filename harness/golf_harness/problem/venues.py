@@ -1,5 +1,6 @@
 """Each site's rules, as a row of data. docs/venues.md says which of them are unconfirmed."""
 
+import re
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from typing import Any
@@ -18,6 +19,9 @@ class Venue:
     relative_points: Callable[[int, int], int] | None = None
     """From the best known size and one's own."""
 
+    member_name: Callable[[str], str] = str
+    """What a problem's file is called in the zip, without its extension."""
+
     is_piped: bool = False
     """The source arrives on stdin, as in `python -u -`."""
     takes_only_text: bool = False
@@ -25,12 +29,19 @@ class Venue:
     packers: tuple[str, ...] = ("deflate", "unicode")
     has_only_stdlib: bool = False
     missing_modules: tuple[str, ...] = ()
+    missing_files: tuple[str, ...] = ()
+    writable: tuple[str, ...] | None = None
+    """Where a program may write files. None is anywhere; otherwise its own folder is never among them."""
+    has_c_docstrings: bool = True
+    has_piped_input: bool = False
     locale: str = ""
 
     counts_sleep: bool = False
     """Time is on the clock."""
     shares_time: bool = False
     """The time limit is divided among the samples."""
+    counts_stderr: bool = False
+    """Toward the limit on output."""
     has_lf_input: bool = False
     results_are_numbers: bool = False
     """A result may hold only lists and numbers without sign or exponent. True and False count as 1 and 0."""
@@ -42,6 +53,11 @@ class Venue:
         if self.full_points:
             return max(1, self.full_points - size)
         return self.relative_points(min(best, size), size) if self.relative_points and best and size else None
+
+
+def _task_name(name: str) -> str:
+    number = re.fullmatch(r"(?:task)?[-_ ]?(\d{1,3})", name, re.I)
+    return f"task{int(number[1]):03}" if number else name
 
 
 VENUES = {
@@ -64,13 +80,18 @@ VENUES = {
         has_only_stdlib=True,
         missing_modules=(
             *("zlib", "binascii", "unittest", "tkinter", "turtle", "turtledemo", "idlelib", "ensurepip"),
-            *("pydoc_data", "_pyrepl", "_bz2", "_lzma", "_zstd", "_sqlite3", "_ssl"),
+            *("pydoc_data", "_pyrepl", "_bz2", "_lzma", "_zstd", "_sqlite3", "_ssl", "_ctypes", "_hashlib"),
+            *("_curses", "_dbm", "_gdbm", "_uuid", "readline"),
         ),
+        missing_files=("/dev/stdin", "/dev/stdout", "/dev/stderr", "/dev/tty", "/dev/zero"),
+        writable=("/tmp",),
+        has_c_docstrings=False,
         counts_sleep=True,
     ),
     "google-code-golf": Venue(
         {"input": "call", "function": "p", "python": "3.11", "hidden": False, "time": 300, "memory": 4096},
         full_points=2500,
+        member_name=_task_name,
         has_only_stdlib=True,
         results_are_numbers=True,
     ),
@@ -86,6 +107,7 @@ VENUES = {
         },
         has_only_stdlib=True,
         relative_points=lambda best, own: 10_000 * best // own,
+        has_piped_input=True,
         locale="C",
         counts_sleep=True,
         shares_time=True,
@@ -96,6 +118,8 @@ VENUES = {
         {"python": "pypy3", "ignore_case": True, "source": 128 << 10, "output": 8},
         packers=("unicode",),
         has_only_stdlib=True,
+        writable=(),
+        counts_stderr=True,
         closeness="double",
     ),
     "oj": Venue({"compare": "crlf"}, closeness="isclose", compare_with_tolerance="words"),

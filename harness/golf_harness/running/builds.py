@@ -1,4 +1,4 @@
-"""Programs in other languages: finding their tools, and building each content once."""
+"""Programs in other languages: finding their tools, and building them."""
 
 import contextlib
 import os
@@ -13,7 +13,7 @@ from pathlib import Path
 
 from ..errors import ProblemError
 from ..problem.cache import digest
-from ..problem.files import read_bytes, shown
+from ..problem.files import shown
 from ..problem.folder import Problem
 from ..problem.input import as_text
 from .interpreters import Interpreter, clean_environment
@@ -83,16 +83,6 @@ def _compile(command: tuple[str, ...], folder: Path) -> None:
             raise BuildError("\n".join(lines[:_MESSAGE_LINES]) or f"the build ended with status {status}")
 
 
-def _parts_of(file: Path) -> list[Path]:
-    """What a build may read: the files of its kind beside it, and those that any of them names in quotes."""
-    parts = sorted(path for path in file.parent.glob(f"*{file.suffix}") if path.is_file())
-    for part in parts:
-        for name in re.findall(rb'"([\w./ -]{1,200})"', read_bytes(part, 1 << 20)):
-            if os.path.isfile(path := (part.parent / os.fsdecode(name)).resolve()) and path not in parts:
-                parts.append(path)
-    return parts
-
-
 def make_once(folder: Path, fill: Callable[[Path], None]) -> None:
     """The folder appears whole or not at all."""
     if not folder.exists():
@@ -104,13 +94,13 @@ def make_once(folder: Path, fill: Callable[[Path], None]) -> None:
 
 
 def built(tool: Interpreter, program: bytes | Path, home: Path) -> Interpreter:
-    """With the command that runs the program. A file is built where it lies, so it may use its neighbours."""
+    """With the command that runs the program. A file is built where it lies, so it may use its neighbours.
+
+    A build may read anything, so `home` must not outlive one check.
+    """
     language = tool.foreign
     assert language
-    content = (
-        program if isinstance(program, bytes) else [(each, read_bytes(each)) for each in _parts_of(program)]
-    )
-    folder = home.absolute() / f"build-{digest(identity(tool), program, content)[:24]}"
+    folder = home.absolute() / f"build-{digest(tool, program)[:24]}"
 
     def file_in(folder: Path) -> Path:
         return program.absolute() if isinstance(program, Path) else folder / f"Main.{tool.label}"

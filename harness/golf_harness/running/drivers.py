@@ -23,6 +23,8 @@ from .inside import caller
 from .runs import Calls, Conditions, Delivery
 
 MOST_ARGUMENT_BYTES = 100_000
+_BYTES_PER_ARGUMENT = 9
+"""Its pointer and its NUL."""
 
 
 @dataclass(frozen=True)
@@ -42,7 +44,19 @@ class Driver(CaseForm):
     @property
     def conditions(self) -> Conditions:
         site = self.config.site
-        return Conditions(False, False, site.has_only_stdlib, site.missing_modules, site.locale)
+        return Conditions(
+            has_only_stdlib=site.has_only_stdlib,
+            missing_modules=site.missing_modules,
+            locale=site.locale,
+            has_piped_input=site.has_piped_input,
+            missing_files=site.missing_files,
+            is_read_only=site.writable is not None and not self.config.may_write_files,
+            writable=site.writable or (),
+        )
+
+    def within_reach(self, cases: Sequence[str]) -> list[Sequence[str]]:
+        """The cases in as few inputs as this machine can hand to a program."""
+        return [cases]
 
     def samples(self, files: SampleFiles) -> tuple[list[Sample], list[Path]]:
         """And the files that are of no use to this driver."""
@@ -101,6 +115,16 @@ class ArgumentDriver(Driver):
                 f"a str that can be an argument: no NUL, no surrogate, at most {MOST_ARGUMENT_BYTES:,} bytes"
             )
         return value
+
+    def within_reach(self, cases: Sequence[str]) -> list[Sequence[str]]:
+        groups: list[list[str]] = []
+        room = 0
+        for case in cases:
+            if (room := room - len(case.encode()) - _BYTES_PER_ARGUMENT) < 0:
+                room = os.sysconf("SC_ARG_MAX") // 2 - len(case.encode())  # the environment needs some too
+                groups.append([])
+            groups[-1].append(case)
+        return [*groups]
 
     def spell_input(self, value: object) -> str:
         return self.join([*map(self.spell, value if isinstance(value, list | tuple) else [value])])

@@ -19,6 +19,8 @@ from ..problem.folder import Problem
 from ..problem.languages import Language
 
 Version = tuple[int, int]
+OLDEST_PYPY = (3, 9)
+"""The oldest language that a site's PyPy is taken to speak."""
 _VERSION = re.compile(r"(python|pypy)?-?(\d+(?:\.\d+){0,2})?")
 _DESCRIBE = (
     "import sys;print('%d.%d.%d'%sys.version_info[:3]);print('PyPy' in sys.version);print(sys.executable)"
@@ -55,18 +57,32 @@ class Interpreter:
         return not self.is_pypy and self.version >= (3, 6)
 
     @property
-    def caveat(self) -> str | None:
+    def absentee(self) -> str | None:
+        """The Python that it stands in for."""
         if self.stands_in_for_pypy:
-            return f"The site runs PyPy, which is not installed: programs run on CPython {self.label}."
-        if self.stands_in_for is None:
+            return "PyPy"
+        return f"Python {dotted(self.stands_in_for)}" if self.stands_in_for else None
+
+    @property
+    def caveat(self) -> str | None:
+        if not self.absentee:
             return None
-        wanted = dotted(self.stands_in_for)
-        if self.stands_in_for[:2] >= self.version[:2]:
-            return f"Python {wanted} is not installed: programs run on {self.label}, without newer syntax."
+        wanted = "pypy3" if self.stands_in_for_pypy else dotted(self.stands_in_for or ())
         return (
-            f"Python {wanted} is not installed: programs run on {self.label}, and only their syntax is "
-            f"checked against {wanted}, not their library calls or speed."
+            f"{self.absentee} is not installed: CPython {self.label} stands in, and a program must keep to "
+            f"what both are known to accept.{_how_to_get(wanted)}"
         )
+
+
+def _how_to_get(wanted: str) -> str:
+    """Nothing for a Python that conda-forge does not have."""
+    if wanted.startswith("pypy3"):
+        name = package = "pypy3.9"
+    elif match := re.fullmatch(r"(?:python)?((?:2\.7|3\.(?:[5-9]|1\d))(?:\.\d+)?)", wanted):
+        name, package = f"python{match[1]}", f"python={match[1]}"
+    else:
+        return ""
+    return f" To get it: conda create -y -p ~/.conda/envs/{name} -c conda-forge {package}"
 
 
 def dotted(version: tuple[int, ...]) -> str:
@@ -114,7 +130,12 @@ def _commands(kind: str, version: tuple[int, ...]) -> Iterator[str]:
     data = Path(os.environ.get("XDG_DATA_HOME") or home / ".local/share")
     pyenv = Path(os.environ.get("PYENV_ROOT") or home / ".pyenv") / "versions"
     uv = Path(os.environ.get("UV_PYTHON_INSTALL_DIR") or data / "uv/python")
-    for store in (pyenv, uv):
+    conda = [
+        folder
+        for kind in (".conda", "*conda[0-9]", "*mamba", "miniforge3")
+        for folder in home.glob(f"{kind}/envs")
+    ]
+    for store in (pyenv, uv, *conda):
         installed = map(str, store.glob(f"*/bin/{names[0]}"))
         yield from sorted(installed, key=lambda path: [*map(int, re.findall(r"\d+", path))], reverse=True)
     yield from sorted((command for command in commands if command not in exact), key=lambda c: "/shims/" in c)
@@ -159,7 +180,10 @@ def find_python(wanted: str, base: Path, *, may_stand_in: bool = False) -> Inter
                 else _nearest(version[1])
             )
             return replace(near, stands_in_for=version)
-    raise ProblemError(f"Python '{wanted}' was not found on PATH or among pyenv's and uv's, or does not run")
+    raise ProblemError(
+        f"Python '{wanted}' was not found on PATH or among pyenv's, uv's and conda's, or does not run."
+        + _how_to_get(wanted)
+    )
 
 
 def pythons_for(problem: Problem, requested: Sequence[str]) -> list[Interpreter]:
@@ -171,7 +195,7 @@ def pythons_for(problem: Problem, requested: Sequence[str]) -> list[Interpreter]
             and configured == ("pypy3",)
             and not any(_installed("pypy", (3,)))
         ):
-            return [replace(running_python(), stands_in_for_pypy=True)]
+            return [replace(running_python(), stands_in_for=OLDEST_PYPY, stands_in_for_pypy=True)]
         found += [find_python(wanted, problem.root, may_stand_in=True) for wanted in configured]
     except ProblemError as error:
         raise ProblemError(f"{shown(problem.root / 'golf.toml')}: judge.python: {error}") from None

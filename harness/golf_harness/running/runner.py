@@ -1,6 +1,7 @@
 """Running programs on all cores, from a pool of fork servers."""
 
 import collections
+import contextlib
 import itertools
 import os
 import signal
@@ -73,7 +74,7 @@ class Runner:
         finally:
             with self._lock:
                 if script:
-                    self._note_opened(server, is_logged=key[1] is not None)
+                    self._note_opened(server)
                 if reusable:
                     self._idle[key].append(server)
                 else:
@@ -115,15 +116,13 @@ class Runner:
                     server.interrupt()
             time.sleep(0.002)
 
-    def _note_opened(self, server: Server, is_logged: bool) -> None:
-        try:
-            self._opened.update(server.opened_log.read_bytes().split(b"\0") if is_logged else [b"?"])
+    def _note_opened(self, server: Server) -> None:
+        with contextlib.suppress(FileNotFoundError):
+            self._opened.update(server.opened_log.read_bytes().split(b"\0"))
             server.opened_log.unlink()
-        except FileNotFoundError:
-            self._opened.add(b"?")
 
-    def opened_files(self) -> tuple[set[Path], bool]:
-        """What the files that were run in place have read or looked for, and whether that is surely all."""
+    def opened_files(self) -> set[Path]:
+        """What the files that were run in place were seen to read or look for."""
         with self._lock:
             paths = {Path(os.fsdecode(name)) for name in self._opened if name.startswith(b"/")}
         sources = {
@@ -132,9 +131,7 @@ class Runner:
             else path
             for path in paths
         }
-        return {
-            path for path in sources if not str(path).startswith(LIBRARY_FOLDERS)
-        }, b"?" not in self._opened
+        return {path for path in sources if not str(path).startswith(LIBRARY_FOLDERS)}
 
     def forget_scripts(self) -> None:
         with self._lock:

@@ -13,6 +13,7 @@ class Limits:
     """In MiB."""
     output: int = 64 * MIB
     counts_sleep: bool = False
+    counts_stderr: bool = False
 
     @property
     def wall_seconds(self) -> float:
@@ -41,6 +42,11 @@ class Conditions(NamedTuple):
     has_only_stdlib: bool = False
     missing_modules: tuple[str, ...] = ()
     locale: str = ""
+    has_piped_input: bool = False
+    missing_files: tuple[str, ...] = ()
+    is_read_only: bool = False
+    writable: tuple[str, ...] = ()
+    """The exceptions to that."""
 
 
 PLAIN = Conditions()

@@ -1,6 +1,7 @@
 """One fork server, seen from the harness: hand it a run, watch the limits, collect what came of it."""
 
 import contextlib
+import errno
 import json
 import marshal
 import os
@@ -15,6 +16,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 
+from ..errors import ProblemError
 from ..problem.folder import imported_names, with_neighbours
 from .interpreters import Interpreter, clean_environment, running_python
 from .runs import MIB, Conditions, Delivery, Limits, Run
@@ -30,6 +32,10 @@ _HARMLESS_TO_PRELOAD = {
 }
 
 
+_NO_PROGRAM = (errno.ENOEXEC, errno.ENOENT, errno.EACCES)
+CANNOT_START = 126
+
+
 class ServerLostError(Exception):
     pass
 
@@ -42,20 +48,32 @@ def _shared_out(pid: int) -> float:
     return 0
 
 
-def _usage(pid: int) -> tuple[float, float, bool]:
-    """CPU seconds and resident MiB of everything below a process, and whether any of it is runnable."""
+def _usage(pid: int, earlier_seconds: float) -> tuple[float, float, bool]:
+    """CPU seconds and resident MiB of everything below a server, and whether any of it is runnable."""
     import psutil
 
     seconds = memory = 0.0
     runnable = False
-    processes = psutil.Process(pid).children(recursive=True)
+    server = psutil.Process(pid)
+    processes = server.children(recursive=True)
     for process in processes:
         with contextlib.suppress(psutil.Error):
             seconds += sum(process.cpu_times()[:4])
             runnable |= process.status() == psutil.STATUS_RUNNING
             # Forks share pages, which only the slower proportional measure counts once.
             memory += (len(processes) > 1 and _shared_out(process.pid)) or process.memory_info().rss / MIB
+    # The server only waits. Where even it is called running, as on macOS, only the CPU time tells.
+    if server.status() == psutil.STATUS_RUNNING:
+        runnable = seconds > earlier_seconds or not processes
     return seconds, memory, runnable
+
+
+def locale_environment(locale: str, python: Interpreter) -> dict[str, str]:
+    if not locale:
+        return {}
+    # From 3.7 on, Python takes the C locale for UTF-8, so a stand-in must be told not to.
+    as_older = {"PYTHONCOERCECLOCALE": "0", "PYTHONUTF8": "0", "PYTHONIOENCODING": "ascii:strict"}
+    return {"LC_ALL": locale} | (as_older if python.stands_in_for and python.language < (3, 7) else {})
 
 
 def _libraries_of(script: Path) -> set[str]:
@@ -81,6 +99,8 @@ class Server:
         self._stage = f"{home}/run"
         self._script = str(script or f"{self._stage}/program.py")
         self._is_piped = conditions.is_piped
+        self._has_pipe = conditions.is_piped or conditions.has_piped_input
+        self._is_read_only = conditions.is_read_only
         target = ["-u", "-"] if self._is_piped else [str(INSIDE / "caller.py") if is_called else self._script]
         self._fresh_command = [python.path, *["-B"] * bool(script), *target]
         preloaded = (_libraries_of(script) if script else set()) | (
@@ -103,14 +123,13 @@ class Server:
             "GOLF_CONDITIONS": ascii(conditions._asdict()) if any(conditions) else "",
             "GOLF_CHANNELS": f"{their_requests} {their_replies}",
         }
-        if conditions.locale:
-            environment["LC_ALL"] = conditions.locale
+        environment |= locale_environment(conditions.locale, python)
         command = [running_python().path, self._script] if self._is_fresh else self._fresh_command
         # Python settles at start-up whether stdin can seek, so the server's own must be of the same kind.
         with (home / "sitecustomize.py").open("rb") as stdin:
             self._process = subprocess.Popen(
                 command,
-                stdin=subprocess.PIPE if self._is_piped else stdin,
+                stdin=subprocess.PIPE if self._has_pipe else stdin,
                 stdout=subprocess.PIPE,
                 stderr=subprocess.PIPE,
                 env=environment,
@@ -153,14 +172,17 @@ class Server:
             20.0 * limits.wall_seconds,
             str(self.opened_log) if source is None else "",
             source is None or not (b"__file__" in source or b"PK\x05\x06" in source),
-            self._is_piped,
+            self._has_pipe,
             f"{self._stage}/arguments" if delivery.arguments else "",
         )
         try:
             os.write(self._requests, marshal.dumps(request, 2))
         except BrokenPipeError:
             raise ServerLostError from None
-        return self._collect(limits, each.wall_seconds)
+        run = self._collect(limits, each.wall_seconds)
+        if command and self._is_read_only and os.listdir(f"{self._stage}/empty"):
+            return replace(run, stdout=b"", stderr=b"The program wrote a file where none may be.\n", status=1)
+        return run
 
     def _stage_state(self) -> list[tuple[int, int, int]] | None:
         try:
@@ -193,7 +215,8 @@ class Server:
     def _collect(self, limits: Limits, longest_sleep: float) -> Run:
         stdout, stderr = bytearray(), b""
         reply, exceeded = b"", None
-        peak = idle = asleep = 0.0
+        peak = idle = asleep = seconds = 0.0
+        stderr_bytes = 0
         began = looked = time.monotonic()
         while True:
             interval = min(LONGEST_INTERVAL, max(WATCH_INTERVAL, (looked - began) / 40))
@@ -208,13 +231,14 @@ class Server:
                     reply = data
                 elif descriptor == self._stderr:
                     stderr = (stderr + data)[-STDERR_KEPT:]
+                    stderr_bytes += len(data) if limits.counts_stderr else 0
                 elif len(stdout) <= limits.output:
                     stdout += data
-            if len(stdout) > limits.output:
+            if len(stdout) + stderr_bytes > limits.output:
                 exceeded = "output"
             if not reply and (elapsed := time.monotonic() - looked) >= interval:
                 looked += elapsed
-                seconds, memory, runnable = _usage(self._process.pid)
+                seconds, memory, runnable = _usage(self._process.pid, seconds)
                 peak = max(peak, memory)
                 # Waiting for a core is not sleeping.
                 idle += elapsed / 10 * longest_sleep / limits.wall_seconds if runnable else elapsed
@@ -224,7 +248,11 @@ class Server:
                 elif idle > longest_sleep:
                     exceeded = "wall"
                     self.interrupt()
-        status, seconds, resident = marshal.loads(reply)
+        if isinstance(outcome := marshal.loads(reply), int):
+            if outcome not in _NO_PROGRAM:
+                raise ProblemError(f"this machine cannot start the program: {os.strerror(outcome)}")
+            return Run(b"", f"cannot start: {os.strerror(outcome)}\n".encode(), CANNOT_START, 0, 0, None)
+        status, seconds, resident = outcome
         seconds += asleep
         status = os.waitstatus_to_exitcode(status)
         peak = max(peak, resident / (MIB if sys.platform == "darwin" else 1024))

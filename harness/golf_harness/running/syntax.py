@@ -1,8 +1,12 @@
 """Whether a source keeps to the syntax of an older Python 3, for when that Python is not there to ask."""
 
 import ast
+import contextlib
+import io
+import itertools
 import re
 import sys
+import tokenize
 import warnings
 from collections.abc import Iterator
 from importlib.util import decode_source
@@ -55,6 +59,8 @@ def _features_since_3_2(node: ast.AST) -> Iterator[tuple[Version, str]]:
                 yield (3, 5), "unpacking in a display"
         case ast.Dict(keys) if None in keys:
             yield (3, 5), "unpacking in a display"
+        case ast.BinOp(ast.Constant(bytes()), ast.Mod()):
+            yield (3, 5), "% on bytes"
         case ast.Call(_, arguments, keywords):
             if any(isinstance(each, ast.Starred) for each in arguments[:-1]) or not all(
                 each.arg for each in keywords[:-1]
@@ -65,6 +71,11 @@ def _features_since_3_2(node: ast.AST) -> Iterator[tuple[Version, str]]:
 def _features(node: ast.AST, text: str) -> Iterator[tuple[Version, str]]:
     """What `feature_version` lets through."""
     yield from _features_since_3_2(node)
+    spelling = ast.get_source_segment(text, node) or "" if isinstance(node, ast.Constant) else ""
+    if spelling[:1].isdigit() and "_" in spelling:
+        yield (3, 6), "an underscore in a number"
+    if spelling[:2].lower() == "rb":
+        yield (3, 3), "rb before a string"
     match node:
         case ast.Return(value) | ast.Yield(value) if _is_bare_star(value, text):
             yield (3, 8), "unpacking without brackets after return or yield"
@@ -96,6 +107,15 @@ def _features(node: ast.AST, text: str) -> Iterator[tuple[Version, str]]:
                     yield (3, 12), "a backslash or the outer quote in an f-string's field"
 
 
+def _number_before_else(text: str) -> int | None:
+    """Its line. Up to 3.3, `1else` was read as a float with a broken exponent."""
+    with warnings.catch_warnings(action="ignore"), contextlib.suppress(tokenize.TokenError, SyntaxError):
+        for one, other in itertools.pairwise(tokenize.generate_tokens(io.StringIO(text).readline)):
+            if other.string == "else" and one.end == other.start and re.fullmatch(r"[\d.]*\d\.?", one.string):
+                return one.start[0]
+    return None
+
+
 def syntax_error(source: bytes, version: Version) -> str | None:
     try:
         tree = parse_quietly(source, max(version, (3, 4)))
@@ -104,6 +124,8 @@ def syntax_error(source: bytes, version: Version) -> str | None:
         return f"line {error.lineno}: {error.msg}"
     except (ValueError, RecursionError, MemoryError):
         return None  # no matter of version: the run itself will tell
+    if version < (3, 4) and (line := _number_before_else(text)):
+        return f"line {line}: a number needs a space before else"
     for node in ast.walk(tree):
         for since, feature in _features(node, text):
             if version < since:

@@ -77,7 +77,7 @@ def test_constants_stay_within_the_strategy(make_problem, monkeypatch):
     assert check(b"", root, seed=1).accepted
 
 
-SLOW = "import time\ntime.sleep(.06)\nprint(1,file=open('../runs','a'))\n"
+SLOW = "import time\ntime.sleep(.06)\n"
 
 
 @pytest.mark.parametrize(
@@ -91,11 +91,10 @@ SLOW = "import time\ntime.sleep(.06)\nprint(1,file=open('../runs','a'))\n"
         ("import os\nprint(len(os.listdir('words')))", {"words/b": ""}),
     ],
 )
-def test_a_slow_answer_is_kept_until_what_it_depends_on_changes(make_problem, reference, edit):
+def test_no_answer_outlives_what_it_depends_on(make_problem, reference, edit):
     files = {"samples/1.in": "", "k.py": "K=1", "data": "1", "words/a": "", "reference.py": SLOW + reference}
     root = make_problem(files)
     assert all(check(b"print(1)", root) for _ in range(2))
-    assert (root.parent / "runs").read_text() == "1\n"
     assert not check(b"print(1)", make_problem(edit))
 
 

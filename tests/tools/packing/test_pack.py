@@ -19,7 +19,7 @@ from golf_tools.packing import names, recoding
 from golf_tools.packing.hazards import obstacle
 from golf_tools.packing.pack import pack
 from golf_tools.packing.streams import cheapest_stream, cost
-from golf_tools.packing.unwrapping import unpack
+from golf_tools.packing.unwrapping import inside, unpack
 from golf_tools.packing.wrappers import deflated, unicode_forms
 from golf_tools.syntax.literals import literal
 
@@ -219,8 +219,35 @@ def test_unpack_stops_at_one_mebibyte():
         unpack(bomb((1 << 20) + 1))
 
 
-def test_unpack_executes_nothing(tmp_path):
-    with pytest.raises(ProblemError, match="not one string"):
+@pytest.mark.parametrize(
+    ("packed", "program"),
+    [
+        (b"import base64\nexec(base64.b64decode('cHJpbnQoMSk='))", b"print(1)"),
+        (b"from zlib import*;exec(decompress(%r))" % zlib.compress(b"print(2)"), b"print(2)"),
+        (b"import re,zlib;exec(zlib.decompress(%r))" % zlib.compress(b"re.I"), b"import re\nre.I"),
+        (b"eval(compile(')3(tnirp'[::-1],'','exec'))", b"print(3)"),
+        (b"s=')4(tnirp';exec(s[::-1])", b"print(4)"),
+    ],
+)
+def test_a_wrapper_is_known_by_what_it_hands_to_exec(packed, program):
+    assert unpack(packed) == inside(packed) == program
+
+
+@pytest.mark.parametrize(
+    "source",
+    [
+        b"n=1;exec('print(n);n*=3;'*9)",
+        b"exec('print(1);'*9)",
+        b"exec(input())",
+        b"exec(')1(tnirp'[::-1]);print(2)",
+    ],
+)
+def test_an_exec_loop_is_no_wrapper(source):
+    assert inside(source) == source
+
+
+def test_a_wrapper_can_change_nothing(tmp_path):
+    with pytest.raises(ProblemError):
         unpack(wrapper(f"''+open({str(tmp_path / 'ran')!r},'w').name+''"))
     assert not (tmp_path / "ran").exists()
 
@@ -247,7 +274,7 @@ def test_commands_round_trip(golf, tmp_path):
         ("pack", b"1\nprint(", 2, "line 2"),
         ("pack", b"#coding:nonsense\n", 2, "encoding"),
         ("pack", b"-" * 100_000 + b"1", 2, "deep"),
-        ("unpack", b"print(1)", 2, "a.py: it is in none of the forms"),
+        ("unpack", b"print(1)", 2, "a.py: it is not packed"),
     ],
     ids=["too short", "syntax", "encoding", "nesting", "not packed"],
 )

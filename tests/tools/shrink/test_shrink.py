@@ -138,6 +138,7 @@ def test_ctrl_c_writes_a_right_program_and_leaves_no_process(make_problem):
 
     while process.poll() is None and not is_searching():
         time.sleep(0.05)
+    time.sleep(4)  # until something is confirmed
     family = psutil.Process(process.pid).children(recursive=True)
     os.killpg(process.pid, signal.SIGINT)
     assert "Interrupted" in process.communicate(timeout=60)[1]

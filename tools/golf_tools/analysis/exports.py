@@ -29,7 +29,8 @@ def _is_library(tree: ast.Module) -> bool:
     for root in running:
         for node in walk(root):
             word = node.id if isinstance(node, ast.Name) else getattr(node, "attr", "")
-            if word in _STREAMS:
+            is_code = word in ("exec", "eval")  # what it runs may do anything
+            if word in _STREAMS or is_code:
                 return False
             running += waiting.pop(word, [])
     return any(

@@ -20,7 +20,9 @@ import sys
 starred = {}
 exec("from %s import *" % sys.argv[1], starred)
 print(" ".join(name for name in starred if name != "__builtins__"))
-print(" ".join(dir(sys.modules[sys.argv[1]])))
+module = sys.modules[sys.argv[1]]
+print(" ".join(dir(module)))
+print(" ".join(name for name, value in vars(module).items() if callable(value) and "hook" not in name))
 """
 
 
@@ -28,6 +30,8 @@ class Contents(NamedTuple):
     starred: frozenset[str]
     """What `import *` binds."""
     names: frozenset[str]
+    definitions: frozenset[str]
+    """Its functions and classes, which stay what they are. The module may rebind any other name."""
 
 
 @cache
@@ -37,4 +41,4 @@ def contents(module: str, python: Interpreter) -> Contents | None:
     if package not in sys.stdlib_module_names or package in _ACT_ON_IMPORT or "__main__" in module:
         return None
     lines = (ask([python.path, "-I", "-S", "-c", _LIST_NAMES, module]) or "").splitlines()
-    return Contents(*(frozenset(line.split()) for line in lines)) if len(lines) == 2 else None
+    return Contents(*(frozenset(line.split()) for line in lines)) if len(lines) == 3 else None

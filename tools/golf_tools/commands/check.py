@@ -1,12 +1,13 @@
 """golf check"""
 
 import json
+from functools import partial
 from pathlib import Path
 
 import click
 
 from golf_harness import Result
-from golf_harness.problem.files import read_source, shown
+from golf_harness.problem.files import shown
 from golf_harness.problem.finding import load_place, load_problem
 from golf_harness.problem.folder import Problem
 from golf_harness.problem.workspace import Workspace
@@ -57,11 +58,14 @@ def command(
         Watcher(problem, files, pythons, seed, options).run()
         return 0
     groups = common.chosen(common.by_problem(files), only)
-    sources = {path: read_source(path) for paths in groups.values() for path in paths}
+    sources = {path: problem.read_program(path) for problem, paths in groups.items() for path in paths}
     rows: dict[Path, list[dict[str, object]]] = {}
     for problem, paths in groups.items():
         ordered = paths if files else sorted(paths, key=lambda path: problem.metric.size(sources[path]))
-        rows |= _check(problem, {path: sources[path] for path in ordered}, as_json, pythons, seed, options)
+        check = partial(
+            _check, problem, {path: sources[path] for path in ordered}, as_json, pythons, seed, options
+        )
+        rows |= common.in_own_process(check) if problem.cases and len(groups) > 1 else check()
     listed = [row for path in (dict.fromkeys(files) or sources) for row in rows.get(path, ())]
     if as_json:
         click.echo(json.dumps({"results": listed}))

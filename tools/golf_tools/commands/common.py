@@ -9,12 +9,12 @@ import time
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from functools import cache
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, TypeVar
 
 import click
 
 from golf_harness import ProblemError, Result
-from golf_harness.problem.files import shown
+from golf_harness.problem.files import read_source, shown
 from golf_harness.problem.finding import Place, find_place, load_place, load_problem, problem_in
 from golf_harness.problem.folder import Problem
 from golf_harness.problem.workspace import Workspace, select
@@ -26,6 +26,7 @@ from .display import details, harmless, headline
 if TYPE_CHECKING:
     from golf_harness.judging.judge import Judge
 
+Value = TypeVar("Value")
 _STARTED_IN = "golf.started_in"
 
 
@@ -172,6 +173,12 @@ def nearby_problem(file: Path) -> Problem | None:
     return place
 
 
+def read_program(file: Path) -> bytes:
+    """Without the notes below it."""
+    problem = nearby_problem(file)
+    return problem.read_program(file) if problem else read_source(file)
+
+
 def problem_for(file: Path) -> Problem:
     return problem_in(_nearby_place(file) or load_place(Path()), file)
 
@@ -268,3 +275,10 @@ def fitting_note(judge: "Judge") -> list[str]:
         "It was fitted to the samples, which are the whole judge here."
         + " It may be wrong on any other input." * (not judge.inputs.has_no_input)
     ]
+
+
+def in_own_process(work: Callable[[], Value]) -> Value:
+    """For one of several problems, since its cases.py may change anything in the process that runs it."""
+    from ..contest.processes import apart
+
+    return apart(work)

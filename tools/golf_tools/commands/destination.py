@@ -4,16 +4,23 @@ import contextlib
 import os
 import sys
 import tempfile
+from collections.abc import Callable
 from pathlib import Path
+from typing import TYPE_CHECKING, NamedTuple
 
 import click
 
 from golf_harness import ProblemError
 from golf_harness.problem.files import read_bytes, shown, write_atomically
 from golf_harness.problem.finding import Place
+from golf_harness.problem.folder import Problem
+from golf_harness.problem.metric import Metric
 from golf_harness.problem.store import Store
 
 from . import common
+
+if TYPE_CHECKING:
+    from golf_harness.judging.judge import Judge
 
 _STDOUT = ("-", "/dev/stdout", "/dev/fd/1", "/proc/self/fd/1")
 
@@ -30,12 +37,45 @@ def _to_stdout(source: bytes) -> None:
         click.echo(err=True)  # the next note would erase the program's last line
 
 
+class Rivalry(NamedTuple):
+    """How a new program is weighed against the one that it would replace."""
+
+    metric: Metric
+    passes: Callable[[bytes], bool]
+    is_confirmed: bool
+    """Whether the judge has accepted the new one already."""
+
+
+def judged_by(judge: "Judge", metric: Metric, file: Path = Path("a.py")) -> Rivalry:
+    """For a result that this judge has confirmed."""
+
+    def passes(source: bytes) -> bool:
+        pythons = judge.interpreters_for(file)
+        return all(judge.check(source, each, fresh=True, any_size=True, brief=True) for each in pythons)
+
+    return Rivalry(metric, passes, True)
+
+
+def unjudged(problem: Problem | None, metric: Metric, python: str | None) -> Rivalry:
+    """For a result that no judge has seen. One is opened only if a file is at stake."""
+
+    def passes(source: bytes) -> bool:
+        with contextlib.suppress(ProblemError), common.status_line() as show:
+            if problem:
+                with common.open_judge(problem, show, [python] if python else ()) as judge:
+                    return judged_by(judge, metric).passes(source)
+        return False
+
+    return Rivalry(metric, passes, False)
+
+
 class Destination:
     """Make it before the work: that is when it refuses a file that could not be written."""
 
     def __init__(self, output: Path | None, problem: Place | None) -> None:
         self.path = None if output is None or str(output) in _STDOUT else output
         self._store = problem.store if problem else _user_store()
+        self._problem = problem if isinstance(problem, Problem) else None
         if self.path:
             self._require_writable(self.path)
 
@@ -65,7 +105,7 @@ class Destination:
                 return True
         return False
 
-    def replace(self, path: Path, content: bytes) -> None:
+    def _replace(self, path: Path, content: bytes) -> None:
         self._require_writable(path)
         earlier = read_bytes(path) if path.is_file() else content
         copy = None
@@ -77,11 +117,29 @@ class Destination:
         if copy:
             common.note(f"The earlier {shown(path)} ({len(earlier):,} bytes) is kept as {shown(copy)}")
 
-    def write(self, source: bytes) -> None:
+    def _is_better(self, earlier: bytes, program: bytes, rivalry: Rivalry) -> bool:
+        is_shorter = rivalry.metric.size(earlier) < rivalry.metric.size(program)
+        if earlier == program or not earlier or (rivalry.is_confirmed and not is_shorter):
+            return False
+        return rivalry.passes(earlier) and (is_shorter or not rivalry.passes(program))
+
+    def write(self, content: bytes, rivalry: Rivalry | None = None) -> bool:
+        """False where the file is left as it is, because it holds a better program. Notes in it stay."""
         if self.path is None:
-            return _to_stdout(source)
+            _to_stdout(content)
+            return True
         try:
-            self.replace(self.path, source)
+            earlier, notes = read_bytes(self.path) if self.path.is_file() else b"", b""
+            if self._problem and earlier:
+                earlier, notes = self._problem.config.split_notes(earlier)
+            if rivalry and self._is_better(earlier, content, rivalry):
+                common.note(
+                    f"{shown(self.path)} is left as it is: it passes with {rivalry.metric.size(earlier):,} "
+                    f"{rivalry.metric.unit}, and the new program is no better. Delete it to have it replaced."
+                )
+                return False
+            self._replace(self.path, content + (notes if earlier else b"\n" * bool(notes) + notes))
         except ProblemError as error:
-            _to_stdout(source)
+            _to_stdout(content)
             raise ProblemError(f"{error}. The result went to stdout.") from None
+        return True

@@ -6,13 +6,13 @@ from pathlib import Path
 
 import click
 
-from golf_harness.problem.files import read_source, shown
+from golf_harness.problem.files import shown
 
 from ..fill.filling import Filling
 from ..fill.template import Template
 from ..testing.evidence import Evidence
 from . import common
-from .destination import Destination
+from .destination import Destination, judged_by
 from .display import harmless
 from .waste import pasting_warning
 
@@ -31,7 +31,7 @@ def command(file: Path, output: Path | None, seconds: float, seed: int | None, f
 
     Ctrl-C stops the search and says how far it came.
     """
-    source, problem = read_source(file), common.problem_for(file)
+    source, problem = common.read_program(file), common.problem_for(file)
     common.require_python(file, problem)
     destination = Destination(output, problem)
     began = time.monotonic()
@@ -52,7 +52,7 @@ def command(file: Path, output: Path | None, seconds: float, seed: int | None, f
             common.note("Interrupted.")
         finally:
             if filling.best:
-                destination.write(filling.best.source)
+                destination.write(filling.best.source, judged_by(judge, problem.metric))
         common.note("\n".join(_report(filling, time.monotonic() - began)))
     return 0 if filling.best else 1
 

@@ -4,11 +4,12 @@ from pathlib import Path
 
 import click
 
-from golf_harness.problem.files import read_source, shown
+from golf_harness.problem.files import shown
 from golf_harness.problem.metric import BYTES, CHARS
+from golf_harness.problem.venues import NO_VENUE
 
 from . import common
-from .destination import Destination
+from .destination import Destination, unjudged
 
 
 @click.command("minify")
@@ -24,8 +25,10 @@ def command(
 ) -> None:
     """Shorten FILE without changing its meaning. Needs no problem folder."""
     from ..minify import minify
+    from ..packing.unwrapping import inside
 
-    source = read_source(file)
+    original = common.read_program(file)
+    source = inside(original)
     target, problem = common.target_python(python, file)
     destination = Destination(output, problem)
     metric = CHARS if chars else problem.metric if problem else BYTES
@@ -38,11 +41,18 @@ def command(
             name=shown(file),
             show=lambda text: show(f"{shown(file)}: {text}"),
         )
-    destination.write(result.source)
+    program = result.source
+    if source != original:
+        from ..packing.pack import pack
+
+        site = problem.config.site if problem else NO_VENUE
+        program = min(original, pack(program, target, metric=metric, site=site), key=metric.size)
+        common.note(f"{shown(file)}: it is packed, so the program inside it was minified")
+    destination.write(program, unjudged(problem, metric, python))
     for step in result.steps if verbose else ():
         common.note(f"{step.saved:6}  {step.name}")
     common.note_failures()
     for text in result.notes:
         common.note(f"{shown(file)}: {text}")
-    before, after = map(metric.size, (source, result.source))
+    before, after = map(metric.size, (original, program))
     common.note(f"{shown(file)}: {before} -> {after} {metric.unit}")

@@ -1,6 +1,5 @@
 """`golf pack`: wrap a program in the shortest self-extracting form."""
 
-import contextlib
 import sys
 from functools import partial
 from pathlib import Path
@@ -8,28 +7,18 @@ from pathlib import Path
 import click
 
 from golf_harness import ProblemError
-from golf_harness.problem.files import read_source, shown
-from golf_harness.problem.folder import Problem
+from golf_harness.problem.files import shown
 from golf_harness.problem.metric import BYTES, CHARS
 from golf_harness.problem.venues import NO_VENUE
 from golf_harness.running.syntax import syntax_error
 
 from ..packing.hazards import may_see_import, obstacle
 from ..packing.pack import pack
+from ..packing.unwrapping import inside
 from ..syntax.parsing import compiles_on, parse
 from . import common
-from .destination import Destination
+from .destination import Destination, unjudged
 from .waste import pasting_warning
-
-
-def _passes(packed: bytes, problem: Problem, python: str | None) -> bool:
-    with (
-        contextlib.suppress(ProblemError),
-        common.status_line() as show,
-        common.open_judge(problem, show, [python] if python else ()) as judge,
-    ):
-        return all(judge.check(packed, each, any_size=True, brief=True) for each in judge.pythons)
-    return False
 
 
 @click.command("pack")
@@ -49,7 +38,8 @@ def command(
     keep: tuple[str, ...],
 ) -> None:
     """Wrap FILE in the shortest self-extracting form."""
-    source = read_source(file)
+    original = common.read_program(file)
+    source = inside(original)
     target, problem = common.target_python(python, file)
     destination = Destination(output, problem)
     is_readable = target.language <= sys.version_info[:2] or not compiles_on(source, target)
@@ -71,11 +61,13 @@ def command(
     )
     is_in_doubt = problem is not None and may_see_import(source)
     packed = packer(bold=is_in_doubt)
-    if problem and is_in_doubt and packed != source and not _passes(packed, problem, python):
+    rivalry = unjudged(problem, metric, python)
+    if is_in_doubt and packed != source and not rivalry.passes(packed):
         packed = packer()
-    destination.write(packed)
-    before, unit = metric.size(source), "characters" if metric == CHARS else "bytes"
-    if packed == source:
+    packed = min(original, packed, key=metric.size)
+    destination.write(packed, rivalry)
+    before, unit = metric.size(original), "characters" if metric == CHARS else "bytes"
+    if packed == original:
         is_barred = "deflate" not in site.packers and metric != CHARS
         reason = obstacle(source) or (
             "no packing that saves bytes works on this site" if is_barred else "packing does not pay"

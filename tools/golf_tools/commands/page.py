@@ -1,18 +1,15 @@
 """The score as one self-contained page. It has no script, and all that users wrote is escaped."""
 
-import contextlib
 import html
 from collections import defaultdict
 from dataclasses import dataclass
 
-from golf_harness import ProblemError
 from golf_harness.problem.files import read_saved_text
 from golf_harness.problem.folder import Problem
 from golf_harness.problem.input import as_text
 from golf_harness.running.drivers import driver_for
 
 from ..forms import Form
-from ..packing.unwrapping import unpack
 from .display import harmless
 from .grids import COLOURS, read_grid
 
@@ -97,8 +94,6 @@ def _chart(lines: list[Line]) -> str:
 
 def _section(line: Line, form: Form) -> str:
     plain = form.unpacked
-    with contextlib.suppress(ProblemError):  # a candidate may be packed already
-        plain = unpack(plain)
     title = f"{line.problem.name}: {line.size} {line.problem.metric.unit}, from {form.origin}"
     program = f'<pre class="program">\n{_text(as_text(plain))}</pre>'
     return f"<section><h3>{_text(title)}</h3><div>{program}{_first_example(line.problem)}</div></section>"

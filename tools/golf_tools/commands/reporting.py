@@ -25,7 +25,7 @@ def judge_file(
     """Judge on each Python, and keep a copy if it is the shortest yet."""
     results = []
     for python in (pythons := judge.interpreters_for(path)):
-        result = judge.check(source, python, name=path.name, **options)
+        result = judge.check(source, python, name=path.name, memory=None, **options)
         results.append(result)
         suffix = f"  [{python.label}]" * (len(pythons) > 1)
         say(headline(shown(path), result, sizes(judge.problem, source), width) + suffix)

@@ -12,15 +12,16 @@ from pathlib import Path
 import click
 
 from golf_harness import ProblemError
-from golf_harness.problem.files import read_source, shown
+from golf_harness.problem.files import shown
 from golf_harness.problem.input import no_progress
 from golf_harness.problem.metric import BYTES
 
 from ..packing.pack import PACKED, pack
+from ..packing.unwrapping import inside
 from ..shrink.session import Session
 from ..shrink.start import WrongStartError
 from . import common
-from .destination import Destination
+from .destination import Destination, judged_by
 from .display import harmless
 from .waste import pasting_warning
 
@@ -71,7 +72,7 @@ def command(
         raise click.UsageError(
             "give either a FILE, or --all with -o DIR; --only and --scheduler go with --all"
         )
-    source, problem = read_source(file), common.problem_for(file)
+    source, problem = inside(common.read_program(file)), common.problem_for(file)
     common.require_python(file, problem)
     destination = Destination(output, problem)
     if packed and ("deflate" not in problem.config.site.packers or problem.metric != BYTES):
@@ -97,11 +98,14 @@ def command(
         except KeyboardInterrupt:
             session.notes.append("Interrupted.")
         common.note_failures()
+        if not session.ledger.basis:
+            common.note("Interrupted before anything was confirmed, so nothing is written.")
+            return 1
         if packed:
             _confirm_packed(session)
-        destination.write(session.ledger.confirmed.source)
+        is_written = destination.write(session.ledger.confirmed.source, judged_by(judge, session.metric))
         common.note("\n".join(_report(file, session, time.monotonic() - began)))
-        if destination.path:
+        if destination.path and is_written:
             common.note(f"The result is in {shown(destination.path)}.")
     return 0
 
@@ -156,10 +160,7 @@ def _report(file: Path, session: Session, elapsed: float) -> Iterator[str]:
     yield from session.notes
     effort = f"{session.workers.proposals:,} proposals in {elapsed:.0f} s, seed {session.judge.inputs.seed}"
     yield f"{shown(file)}: {session.ledger.original.size} -> {result.size} {session.metric.unit} ({effort})"
-    if session.ledger.basis:
-        yield f"It passes {session.ledger.basis}."
-    else:
-        yield "Nothing was confirmed yet, so only safe rewrites were applied. Run `golf check` on it."
+    yield f"It passes {session.ledger.basis}."
     yield from common.fitting_note(session.judge) if session.workers.proposals else ()
     yield from pasting_warning(result.source)
     if config.source is not None and result.size > config.source:

@@ -8,7 +8,7 @@ import click
 
 from golf_harness import ProblemError
 from golf_harness.problem.config import Config
-from golf_harness.problem.files import read_source, shown
+from golf_harness.problem.files import shown
 from golf_harness.problem.finding import load_place
 from golf_harness.problem.folder import Problem
 from golf_harness.problem.metric import count_characters
@@ -21,7 +21,7 @@ from .waste import remarks
 
 def _rows(problem: Problem, paths: list[Path]) -> list[dict[str, Any]]:
     limit, size = problem.config.source, problem.metric.size
-    sources = {path: read_source(path) for path in paths}
+    sources = {path: problem.read_program(path) for path in paths}
     return [
         {
             **({"problem": problem.name} if problem.listing else {}),

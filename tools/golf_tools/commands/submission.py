@@ -1,9 +1,10 @@
 """golf submission"""
 
-import io
+import glob
 import os
 import zipfile
 from collections.abc import Callable, Iterator, Mapping
+from functools import partial
 from pathlib import Path
 
 import click
@@ -16,10 +17,11 @@ from golf_harness.problem.folder import Problem
 from golf_harness.problem.metric import METRICS, Metric
 from golf_harness.problem.workspace import Workspace, select
 
-from ..contest.survey import Contest, Terms
+from ..contest.survey import Contest, Terms, passing
 from ..forms import Form, Forms
 from . import common
-from .destination import Destination
+from .archives import members_of, zipped
+from .destination import Destination, judged_by
 from .display import harmless
 from .reporting import introduce
 from .waste import pasting_warning, web_form_warning
@@ -51,16 +53,17 @@ def _recall_shorter(judge: Judge, form: Form) -> None:
 
 
 def _submit(
-    problem: Problem, form: Form, results: list[Result], metric: Metric, destination: Destination
+    judge: Judge, form: Form, results: list[Result], metric: Metric, destination: Destination
 ) -> None:
-    destination.write(form.source)
+    if not destination.write(form.source, judged_by(judge, metric, form.path)):
+        return
     seconds = max(result.seconds for result in results)
     summary = (
         f"{shown(destination.path) if destination.path else '-'}: {metric.size(form.source)} {metric.unit}, "
         f"{seconds:.2f} s at worst, from {form.origin}\nAccepted in fresh processes: {results[0].detail}"
     )
     common.say(harmless(summary), err=destination.path is None)
-    for warning in _warnings(problem, form.source, seconds):
+    for warning in _warnings(judge.problem, form.source, seconds):
         common.note(warning)
 
 
@@ -108,33 +111,65 @@ def _submit_language(
             return False
         if metric == judge.problem.metric:
             _recall_shorter(judge, found[0])
-        _submit(judge.problem, *found, metric, destination)
+        _submit(judge, *found, metric, destination)
     return True
 
 
-def _zipped(files: Mapping[str, bytes]) -> bytes:
-    """Stored, and with the format's earliest date, so that the same files give the same bytes anywhere."""
-    with zipfile.ZipFile(buffer := io.BytesIO(), "w") as archive:
-        for name, content in files.items():
-            entry = zipfile.ZipInfo(name)
-            entry.external_attr = 0o100644 << 16
-            archive.writestr(entry, content)
-    return buffer.getvalue()
+def _member_names(place: Place) -> dict[str, str]:
+    """Each problem by the name that the site wants for its file."""
+    problems: dict[str, str] = {}
+    for name in Contest(place).names:
+        if (other := problems.setdefault(place.config.site.member_name(name), name)) != name:
+            raise ProblemError(f"the problems {other} and {name} would have the same file in the zip")
+    return problems
+
+
+def _still_best(
+    path: Path | None, files: Mapping[str, bytes], contest: Contest, terms: Terms, metric: Metric
+) -> dict[str, bytes]:
+    """The members of an earlier zip that pass, and that nothing new is as short as."""
+    earlier = members_of(path) if path and zipfile.is_zipfile(path) else {}
+    problems, member_name = _member_names(contest.place), contest.place.config.site.member_name
+    rivals: dict[str, dict[str, bytes]] = {}
+    for member, source in earlier.items():
+        stem, _, extension = member.rpartition(".")
+        name, member = problems.get(member_name(stem)), f"{member_name(stem)}.{extension}"
+        if name and (member not in files or metric.size(source) < metric.size(files[member])):
+            rivals.setdefault(name, {})[extension] = source
+    again = Contest(contest.place, [glob.escape(name) for name in rivals])
+    passed = again.survey(partial(passing, programs=rivals), terms) if rivals else {}
+    if again.broken:
+        name, cause = min(again.broken.items())
+        raise ProblemError(f"{name}: {cause}. The zip is left as it was, since it would lose that problem")
+    kept = {
+        f"{member_name(name)}.{key}": source for name, row in passed.items() for key, source in row.items()
+    }
+    if kept:
+        common.note(f"Kept from the earlier zip, as nothing new is as short: {common.some_of([*kept])}")
+    if gone := sorted(earlier.keys() - kept.keys() - files.keys()):
+        common.note(f"Left out, though the earlier zip had them: {common.some_of(gone)}")
+    return kept
 
 
 def _submit_all(contest: Contest, terms: Terms, output: Path | None) -> int:
     output = output or contest.place.root / "submission.zip"
+    member_name = contest.place.config.site.member_name
     for board, (metric, destination) in enumerate(_boards(contest.place, output).items()):
         best = survey_best(contest, terms, metric.unit if board else "")
-        files = {f"{name}.{key}": form.source for name, forms in best.items() for key, form in forms.items()}
+        files = {
+            f"{member_name(name)}.{key}": form.source
+            for name, forms in best.items()
+            for key, form in forms.items()
+        }
         if unsolved := [name for name in contest.names if not best.get(name)]:
             common.note(f"Unsolved: {', '.join(unsolved)}")
         if not files:
             common.note(f"No problem is solved, so {shown(output)} is left as it was.")
             break
-        destination.write(_zipped(files))
-        total = sum(map(metric.size, files.values()))
-        solved = f"{len(contest.names) - len(unsolved):,} of {len(contest.names):,} problems"
+        files |= _still_best(destination.path, files, contest, terms, metric)
+        destination.write(zipped(files))
+        total, stems = sum(map(metric.size, files.values())), {name.rpartition(".")[0] for name in files}
+        solved = f"{len(stems):,} of {len(stems | {*map(member_name, contest.names)}):,} problems"
         summary = f"{shown(destination.path or output)}: {solved}, {total:,} {metric.unit}"
         common.say(harmless(summary), err=destination.path is None)
     common.note_broken(contest.broken)

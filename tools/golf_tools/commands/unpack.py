@@ -5,7 +5,7 @@ from pathlib import Path
 import click
 
 from golf_harness import ProblemError
-from golf_harness.problem.files import read_source, shown
+from golf_harness.problem.files import shown
 
 from ..packing.unwrapping import unpack
 from . import common
@@ -17,8 +17,8 @@ from .destination import Destination
 @common.output_option
 @common.directory_option
 def command(file: Path, output: Path | None) -> None:
-    """Recover the program that `golf pack` wrapped, without running anything."""
-    packed = read_source(file)
+    """Recover the program inside a packed one. Only the wrapper runs, and it can change nothing."""
+    packed = common.read_program(file)
     try:
         original = unpack(packed)
     except ProblemError as error:

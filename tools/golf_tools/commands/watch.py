@@ -74,7 +74,7 @@ class Watcher:
             yield from self._problem.files()
 
     def _note_dependencies(self, judge: Judge, since: int) -> None:
-        for path in judge.oracle.dependencies()[0] | set(judge.cases.files()):
+        for path in judge.runner.opened_files() | set(judge.cases.files()):
             if path not in self._problem_stamps and not str(path).startswith(("/dev", "/proc")):
                 stamp = _stamp(path)
                 # One edited since this judge began may have been read before the edit.
@@ -104,7 +104,7 @@ class Watcher:
         stamp = self._stamps[path] = _stamp(path)
         if stamp is None:
             return  # an editor is between removing the file and writing it
-        source = read_source(path)
+        source = judge.problem.read_program(path)
         report = common.judging_progress(show, shown(path))
 
         def progress(stage: str, done: int, total: int) -> None:

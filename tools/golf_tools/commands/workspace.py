@@ -9,7 +9,7 @@ from pathlib import Path
 import click
 
 from golf_harness import ProblemError
-from golf_harness.problem.files import read_source, shown
+from golf_harness.problem.files import shown
 from golf_harness.problem.finding import load_place
 from golf_harness.problem.folder import Problem
 from golf_harness.problem.workspace import Workspace
@@ -90,6 +90,12 @@ def _to_judge(contest: Contest, saved: Path) -> tuple[Problem, list[Path]] | Non
     return (problem, candidates) if saved in (*problem.files(), problem.root / "golf.toml") else None
 
 
+def _judge_saved(problem: Problem, paths: list[Path], terms: Terms, options: dict[str, bool]) -> None:
+    with common.status_line() as show, common.open_judge(problem, show, terms.pythons, terms.seed) as judge:
+        for path in paths:
+            judge_file(judge, path, problem.read_program(path), common.say, **options)
+
+
 def watch_all(contest: Contest, terms: Terms, options: dict[str, bool]) -> int:
     import watchfiles
 
@@ -101,12 +107,8 @@ def watch_all(contest: Contest, terms: Terms, options: dict[str, bool]) -> int:
         for saved in sorted({Path(name) for _, name in changes if ".golf" not in Path(name).parts}):
             try:
                 if saved.is_file() and (work := _to_judge(Contest(load_place(root), contest.only), saved)):
-                    with (
-                        common.status_line() as show,
-                        common.open_judge(work[0], show, terms.pythons, terms.seed) as judge,
-                    ):
-                        for path in work[1]:
-                            judge_file(judge, path, read_source(path), common.say, **options)
+                    judge_saved = partial(_judge_saved, *work, terms, options)
+                    common.in_own_process(judge_saved) if work[0].cases else judge_saved()
             except ProblemError as error:
                 common.note(f"golf: {error}")  # the next save may mend it
     return 0

@@ -14,7 +14,6 @@ from pathlib import Path
 
 from golf_harness.judging.records import RecordingJudge
 from golf_harness.problem.cache import digest
-from golf_harness.problem.files import read_source
 from golf_harness.problem.folder import Problem
 from golf_harness.problem.metric import BYTES
 from golf_harness.problem.store import Store
@@ -103,7 +102,7 @@ class Campaign:
 
     def _enter(self, problem: Problem) -> None:
         target = self.folder / f"{problem.name}.py"
-        if sources := [read_source(path) for path in problem.solutions_by_extension()["py"]]:
+        if sources := [problem.read_program(path) for path in problem.solutions_by_extension()["py"]]:
             key = digest(*sources)[:16]
             self.entries.append(
                 Entry(problem, target, key, min(map(len, sources)), self._effort.in_vain(problem.name, key))
@@ -164,7 +163,7 @@ class Campaign:
         if self.cluster:
             found = self.cluster.run(carrying(job, before.files), time.monotonic() + seconds + LONGEST_CHECK)
         else:
-            found = processes.run(run_slice, job)
+            found = processes.run(problem, run_slice, job)
         entry.slices += 1
         with self._lock:
             self.proposals += found.proposals if found else 0
@@ -178,7 +177,7 @@ class Campaign:
         if now.best and gain > 0:
             self._keep(entry, now.best, gain)
             entry.standing = now
-        elif entry.slices == 1 and size(best.unpacked) < size(read_source(best.path)):
+        elif entry.slices == 1 and size(best.unpacked) < size(problem.read_program(best.path)):
             self._keep(entry, best, 0)  # the safe rewrites alone have shortened it
         entry.vain = 0 if gain > 0 else entry.vain + seconds
         self._effort.record(problem.name, entry.key, entry.vain)

@@ -1,9 +1,11 @@
 """A process for each core. One that dies, as a broken problem can make it, costs only its own job."""
 
+import contextlib
 import multiprocessing
 import os
 import queue
 import signal
+import sys
 import threading
 import time
 from collections.abc import Callable, Iterable, Iterator
@@ -20,6 +22,7 @@ from concurrent.futures.process import BrokenProcessPool
 from typing import NoReturn, Self, TypeVar
 
 from golf_harness import ProblemError
+from golf_harness.problem.folder import Problem
 from golf_harness.running.runner import core_count
 
 Item = TypeVar("Item")
@@ -53,9 +56,13 @@ def at_the_end(tidy: Callable[[], None]) -> None:
     _AT_THE_END.append(tidy)
 
 
-def _leave(*_: object) -> NoReturn:
+def _tidy() -> None:
     while _AT_THE_END:
         _AT_THE_END.pop()()
+
+
+def _leave(*_: object) -> NoReturn:
+    _tidy()
     os._exit(0)
 
 
@@ -91,7 +98,7 @@ class Processes:
             child.join(5)
             child.kill()
 
-    def run(self, function: Callable[..., Value], *arguments: object) -> Value:
+    def run(self, problem: Problem, function: Callable[..., Value], *arguments: object) -> Value:
         """Waits for a free process, so call it from several threads."""
         executor = self._idle.get()
         try:
@@ -103,9 +110,29 @@ class Processes:
             return executor.submit(_work, function, *arguments).result()
         except BrokenProcessPool:
             executor = None
+            if self._is_closed:
+                raise CancelledError from None
             raise ProblemError("the process that judged it ended abruptly") from None
         finally:
+            if executor and problem.cases:  # it ran in that process, and may have changed anything there
+                with contextlib.suppress(BrokenProcessPool, RuntimeError):
+                    executor.submit(_tidy).result()
+                executor.shutdown(wait=False)
+                executor = None
             self._idle.put(executor)
+
+
+def apart(function: Callable[[], Value]) -> Value:
+    """In a process of its own, which shares this one's terminal."""
+    sys.stdout.flush()
+    with ProcessPoolExecutor(1, multiprocessing.get_context("fork")) as executor:
+        try:
+            return executor.submit(function).result()
+        except BrokenProcessPool:
+            raise ProblemError("the process that judged it ended abruptly") from None
+        finally:
+            for child in multiprocessing.active_children() if sys.exception() else ():
+                child.terminate()
 
 
 def in_threads(task: Callable[[Item], Value], items: Iterable[Item], count: int) -> Iterator[Value]:

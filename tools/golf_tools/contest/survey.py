@@ -3,8 +3,8 @@
 import contextlib
 import secrets
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from dataclasses import dataclass, field, replace
-from functools import cache, partial
+from dataclasses import dataclass, replace
+from functools import cache, cached_property, partial
 from pathlib import Path
 from typing import NamedTuple, TypeVar
 
@@ -13,7 +13,6 @@ from golf_harness.judging.judge import Judge
 from golf_harness.judging.records import RecordingJudge
 from golf_harness.judging.results import Result
 from golf_harness.problem.cache import Cache, NotCachedError
-from golf_harness.problem.files import read_source
 from golf_harness.problem.finding import Place
 from golf_harness.problem.folder import Problem
 from golf_harness.problem.metric import METRICS
@@ -34,12 +33,19 @@ class Terms:
     pythons: tuple[str, ...] = ()
     seed: int | None = None
     recalls: bool = True
-    common_seed: int = field(default_factory=lambda: secrets.randbelow(1_000_000))
-    """One for all problems, which can then share their fork servers."""
 
-    @property
+    @cached_property
     def drawing_seed(self) -> int:
-        return self.common_seed if self.seed is None else self.seed
+        """One for all problems, which then share their fork servers. It is kept, so that inputs recur."""
+        if self.seed is not None:
+            return self.seed
+        with contextlib.closing(Cache(self.store, recalls=self.recalls)) as kept:
+            seed = kept.get("seed") or b"%d" % secrets.randbelow(1_000_000)
+            kept.put("seed", seed)
+        return int(seed)
+
+    def __post_init__(self) -> None:
+        _ = self.drawing_seed  # settled before any copy goes to another process
 
 
 class Judged(NamedTuple):
@@ -52,7 +58,7 @@ def verdicts(judge: RecordingJudge, options: Mapping[str, bool]) -> list[Judged]
     """For each candidate and interpreter."""
     rows: list[Judged] = []
     for path in judge.problem.solutions():
-        source = read_source(path)
+        source = judge.problem.read_program(path)
         results = [judge.check(source, each, path.name, **options) for each in judge.interpreters_for(path)]
         rows += (Judged(path, source, result) for result in results)
         if all(results):
@@ -92,6 +98,18 @@ def standings(judge: RecordingJudge, unit: str) -> dict[str, Standing]:
     return {extension: shortest_passing(judge, paths, unit) for extension, paths in groups.items()}
 
 
+def passing(judge: RecordingJudge, programs: Mapping[str, Mapping[str, bytes]]) -> dict[str, bytes]:
+    """Those of this problem's programs, by extension, that pass as they are."""
+    return {
+        extension: source
+        for extension, source in programs.get(judge.problem.name, {}).items()
+        if all(
+            judge.check(source, each, "", fresh=True)
+            for each in judge.interpreters_for(Path(f"a.{extension}"))
+        )
+    }
+
+
 @cache
 def _runner() -> Runner:
     at_the_end((runner := Runner()).close)
@@ -117,7 +135,7 @@ def ask(
     try:
         return _answer(question, problem, terms, only_looks=True)
     except NotCachedError:
-        return processes.run(partial(_answer, question, problem, terms, only_looks=False))
+        return processes.run(problem, partial(_answer, question, problem, terms, only_looks=False))
 
 
 @dataclass
@@ -146,7 +164,10 @@ class Contest:
             self.broken[name] = str(error)
 
     def survey(
-        self, question: Callable[[RecordingJudge], Answer], terms: Terms, show: Callable[[str], None]
+        self,
+        question: Callable[[RecordingJudge], Answer],
+        terms: Terms,
+        show: Callable[[str], None] = lambda text: None,
     ) -> dict[str, Answer]:
         """In the order of the names, without the broken ones."""
         answers: dict[str, Answer] = {}

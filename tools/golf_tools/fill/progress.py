@@ -1,11 +1,12 @@
 """How far earlier runs have come on a template, so that the next goes on from there."""
 
+import contextlib
 import json
 from pathlib import Path
 from typing import NamedTuple
 
 from golf_harness.judging.judge import Judge
-from golf_harness.problem.cache import code_digest, digest
+from golf_harness.problem.cache import Cache, code_digest, digest
 
 from .template import Template
 
@@ -22,10 +23,10 @@ class Bookmark:
         self._judge = judge
         search = code_digest(Path(__file__).parents[1])
         self._key = digest("fill", search, template.source, floats, judge.best.problem, judge.pythons)
-        kept = judge.cache.get(self._key)
-        self.earlier = Progress(*json.loads(kept[0])) if kept else Progress([0] * len(template.holes))
+        with contextlib.closing(Cache(judge.store)) as cache:
+            kept = cache.get(self._key)
+        self.earlier = Progress(*json.loads(kept)) if kept else Progress([0] * len(template.holes))
 
     def keep(self, progress: Progress) -> None:
-        files, is_complete = self._judge.oracle.dependencies()
-        if is_complete and progress != self.earlier:
-            self._judge.cache.put(self._key, json.dumps(progress).encode(), files)
+        with contextlib.closing(Cache(self._judge.store)) as cache:
+            cache.put(self._key, json.dumps(progress).encode())

@@ -2,6 +2,7 @@
 
 from collections.abc import Collection
 
+from golf_harness import ProblemError
 from golf_harness.problem.metric import BYTES, CHARS, Metric
 from golf_harness.problem.venues import NO_VENUE, Venue
 from golf_harness.running.interpreters import Interpreter, Version
@@ -35,7 +36,15 @@ def _shortest_form(
         forms.append(quick := deflated(source, version, as_text, thorough=False, bold=bold))
         if metric.size(quick) * _WITHIN_REACH < min(map(metric.size, [to_beat, *forms])):
             forms.append(deflated(source, version, as_text, thorough=True, bold=bold))
-    return min([to_beat, *(form for form in forms if unpack(form) == source)], key=metric.size)
+    shorter = sorted((form for form in forms if metric.size(form) < metric.size(to_beat)), key=metric.size)
+    return next((form for form in shorter if _holds(form, source)), to_beat)
+
+
+def _holds(wrapper: bytes, source: bytes) -> bool:
+    try:
+        return unpack(wrapper) == source
+    except ProblemError:
+        return False
 
 
 def pack(

@@ -1,81 +1,86 @@
-"""Reading a program back out of its wrapper. Nothing is executed: the wrapper is matched as text."""
+"""Reading a program back out of its wrapper, however that is spelled: by what it hands to `exec`.
 
-import ast
+The wrapper runs confined, and the program inside does not run at all.
+"""
+
+import contextlib
+import json
 import re
-import zlib
-from codecs import BOM_UTF8
+from pathlib import Path
 
 from golf_harness import ProblemError
 from golf_harness.problem.files import MAX_SOURCE_BYTES
-from golf_harness.running.syntax import parse_quietly
+from golf_harness.problem.input import as_text
+from golf_harness.running.interpreters import Interpreter, find_python, running_python
+from golf_harness.running.runner import Runner
+from golf_harness.running.runs import Conditions, Delivery, Limits, Run
 
-from .wrappers import ALPHABETS, MODULI
-
-_LATIN1 = r"(?i:l1|latin[-_]?1)"
-_LITERAL = r"""(?P<literal>["'].*["'])"""
-_CODING_LINE = re.compile(rf"#.*coding[:=] *{_LATIN1}\b.*\n".encode())
-
-
-def _form(pattern: str) -> re.Pattern[str]:
-    """Either kind of quote will do, and so will a newline that an editor has added."""
-    return re.compile(pattern.replace('"', "[\"']").replace("LITERAL", _LITERAL) + r"\s*", re.DOTALL)
+_CHILD = Path(__file__).with_name("unwrapping_child.py")
+_LIMITS = Limits(seconds=3, memory=1024, output=2 * MAX_SOURCE_BYTES)
+_NO_WRAPPER = "it is not packed: a wrapper hands one program to exec, and does nothing else"
+_PLAIN_START = 8
+_UNPACKERS = ("zlib", "lzma", "bz2", "gzip", "base64", "binascii", "codecs")
 
 
-_DEFLATED = _form(
-    r'(?:import zlib(?:,(?P<imports>[\w., ]+[\n;])|[\n;])exec\(zlib|exec\(__import__\("zlib"\))'
-    rf'\.decompress\(bytes\(LITERAL,"{_LATIN1}"\),(?:-(?:[89]|1[0-5])|~9)\)\)'
-)
-_DEFLATED_FOR_PYTHON2 = _form(r'execLITERAL\.decode\("zip"\)')
-_TWO_TO_ONE = _form(r'exec\(bytes\(LITERAL,"[uU]16"\)\[(?P<start>[23]):\]\)')
-_THREE_TO_ONE = _form(
-    rf"exec\(bytes\(ord\(c\)%i(?P<formula>{'|'.join(map(re.escape, ALPHABETS))})"
-    rf'for c inLITERALfor i in b"{MODULI.decode()}"\)\)'
-)
+def _run(wrapper: bytes, python: Interpreter) -> Run:
+    with contextlib.closing(Runner()) as runner:
+        return runner.run(
+            python, _CHILD.read_bytes(), Delivery(wrapper), _LIMITS, 1, Conditions(confined=True)
+        )
 
 
-def _text(packed: bytes) -> str:
-    if coding_line := _CODING_LINE.match(packed):
-        return packed[coding_line.end() :].decode("latin-1")
-    body = packed.removeprefix(BOM_UTF8)
-    is_python2 = body.startswith((b'exec"', b"exec'"))
-    return body.decode("latin-1" if is_python2 else "utf-8", errors="surrogateescape")
+def _python_for(wrapper: bytes) -> Interpreter:
+    """Only Python 2 has an `exec` without brackets."""
+    is_python2 = re.search(rb"\A[^'\"]*\bexec\b(?! *[(,;=)])", wrapper)
+    return find_python("2.7", Path()) if is_python2 else running_python()
 
 
-def _string(match: re.Match[str]) -> str:
-    match parse_quietly(match["literal"]).body:
-        case [ast.Expr(ast.Constant(str(text)))]:
-            return text
-    raise ValueError("the payload is not one string")
+def _words(source: bytes) -> set[str]:
+    return set(map(as_text, re.findall(rb"[A-Za-z_]\w*", source)))
 
 
-def _inflate(stream: str, window: int) -> bytes:
-    inflater = zlib.decompressobj(window)
-    data = inflater.decompress(stream.encode("latin-1"), MAX_SOURCE_BYTES + 1)
-    if not inflater.eof and len(data) <= MAX_SOURCE_BYTES:
-        raise ValueError("the stream is cut short")
-    return data
+def _hoisted_import(wrapper: bytes, modules: list[str], program: bytes) -> bytes:
+    """A packer may join the program's first import to its own."""
+    if ours := re.search(rb"(?m)\A(?:#.*\n)?import zlib,([\w., ]+[\n;])exec", wrapper):
+        return b"import " + ours[1]
+    own = _words(b" ".join(re.findall(rb"\bimport\b[\w., ]+", program)))
+    needed = [
+        name for name in modules if name not in own and (name not in _UNPACKERS or name in _words(program))
+    ]
+    return f"import {','.join(needed)}\n".encode() if needed else b""
 
 
-def _payload(text: str) -> bytes:
-    if match := _DEFLATED.fullmatch(text):
-        imports = f"import {match['imports']}" if match["imports"] else ""
-        return imports.encode() + _inflate(_string(match), -zlib.MAX_WBITS)
-    if match := _DEFLATED_FOR_PYTHON2.fullmatch(text):
-        return _inflate(_string(match), zlib.MAX_WBITS)
-    if match := _TWO_TO_ONE.fullmatch(text):
-        return _string(match).encode("utf-16-le")[int(match["start"]) - 2 :]
-    if match := _THREE_TO_ONE.fullmatch(text):
-        alphabet, padding = ALPHABETS[match["formula"]]
-        return bytes(alphabet[ord(c) % modulus] for c in _string(match) for modulus in MODULI).rstrip(padding)
-    raise ProblemError("it is in none of the forms that golf pack writes")
-
-
-def unpack(source: bytes) -> bytes:
-    """The original bytes. The message of a ProblemError lacks the file's name."""
-    try:
-        original = _payload(_text(source))
-    except (SyntaxError, ValueError, IndexError, RecursionError, MemoryError, zlib.error) as error:
-        raise ProblemError(f"the packed program is damaged: {error}") from None
-    if len(original) > MAX_SOURCE_BYTES:
+def unpack(wrapper: bytes) -> bytes:
+    """The program inside. The message of a ProblemError lacks the file's name."""
+    run = _run(wrapper, _python_for(wrapper))
+    header, _, program = run.stdout.partition(b"\n")
+    if run.exceeded == "output" or len(program) > MAX_SOURCE_BYTES:
         raise ProblemError("it unpacks to more than 1 MiB")
-    return original
+    if run.status == 1 and b"exec" in wrapper:
+        raise ProblemError(f"its wrapper fails: {''.join(as_text(run.stderr).splitlines()[-1:]):.200}")
+    try:
+        bound, modules = json.loads(header)
+    except (ValueError, TypeError):
+        raise ProblemError(_NO_WRAPPER) from None
+    if b"ord(" in wrapper and len(program) % 3 == 0:
+        program = re.sub(rb"( {1,2}|\f{1,2})\Z", b"", program)  # what filled the last character
+    imports = _hoisted_import(wrapper, modules, program)
+    starred = b"".join(
+        line + b"\n"
+        for line, module in re.findall(rb"(from (\w+) import ?\*)", wrapper)
+        if as_text(module) not in _UNPACKERS
+    )
+    shared = set(bound) & _words(program) & _words(re.split(rb"\bexec\b", wrapper)[0]) - _words(imports)
+    if shared - set(modules):
+        raise ProblemError(f"it is not packed: what it hands to exec uses its variable {min(shared)}")
+    return imports + starred + program
+
+
+def inside(source: bytes) -> bytes:
+    """The program inside a packed source, or else the source. Code that shows in it is not packed."""
+    if b"exec" in source or b"eval(compile" in source:
+        with contextlib.suppress(ProblemError):
+            program = unpack(source)
+            if not source.isascii() or program[-_PLAIN_START:] not in source:
+                return program
+    return source

@@ -1,4 +1,4 @@
-"""The self-extracting forms. `unwrapping` reads each of them back."""
+"""The self-extracting forms."""
 
 import zlib
 from codecs import BOM_UTF8
@@ -53,7 +53,7 @@ def two_to_one(source: bytes) -> Iterator[str]:
 def three_to_one(source: bytes) -> Iterator[str]:
     """Each character holds three bytes as its remainders, by the Chinese remainder theorem."""
     for formula, (alphabet, padding) in ALPHABETS.items():
-        if set(source) <= set(alphabet) and not source.endswith(padding):
+        if set(source) <= set(alphabet) and not source.endswith((b" ", b"\f")):
             remainders = [alphabet.index(byte) for byte in source + padding * (-len(source) % 3)]
             text = "".join(
                 chr(sum(remainders[start + i] * _WEIGHTS[i] for i in range(3)) % _PRODUCT)

@@ -57,6 +57,7 @@ class Ledger:
                 seconds=max(1, self._evidence.budget.seconds / 8),
                 kept=self._evidence.judge.driver.kept,
                 metric=self._metric,
+                compare=False,
             )
         except ProblemError:
             return program

@@ -164,7 +164,10 @@ class ExpressionPrinter:
             case ast.UnaryOp(op, operand_node):
                 return _UNARY[type(op)] + text(operand_node, B.UNARY), B.UNARY
             case ast.IfExp(test, body, orelse):
-                return keyword(keyword(text(body, B.OR), "if", text(test, B.OR)), "else", text(orelse)), B.ANY
+                head = keyword(text(body, B.OR), "if", text(test, B.OR))
+                if self.version < (3, 4) and _LAST_NUMBER.search(head):
+                    head += " "  # there `1e` begins a float
+                return keyword(head, "else", text(orelse)), B.ANY
             case ast.Tuple(items):
                 if not items or sum(type(item) is ast.NamedExpr for item in items) > 1:
                     return self._bracketed(node), B.ATOM

@@ -11,7 +11,7 @@ from golf_harness.running.syntax import parse_quietly, syntax_error
 
 from .trees import INTERPOLATED, changed, same
 
-_COMPILE = "import sys; compile(sys.stdin.buffer.read(), 'program', 'exec')"
+_COMPILE = "import io; compile(io.open(0, 'rb').read(), 'program', 'exec')"
 
 
 def _compile(source: str | bytes) -> None:
@@ -54,9 +54,10 @@ def compiles(source: str) -> bool:
 
 def compiles_on(source: bytes, python: Interpreter) -> bool:
     """Asks the interpreter itself, unless it is this one or only stands in for the target."""
-    if python.stands_in_for or python.path == sys.executable:
+    is_newer = min(python.language, python.version[:2]) > sys.version_info[:2]
+    if (python.stands_in_for and not is_newer) or python.path == sys.executable:
         return syntax_error(source, min(python.language, sys.version_info[:2])) is None
-    return ask([python.path, "-I", "-S", "-c", _COMPILE], source) is not None
+    return ask([python.path, "-E", "-S", "-c", _COMPILE], source, cwd="/") is not None
 
 
 def _canonical(value: Any) -> Any:

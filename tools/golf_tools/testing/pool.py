@@ -56,7 +56,7 @@ class TestPool:
     def accepts(self, test: Test, outcome: Outcome) -> bool:
         if outcome.seconds == math.inf or (outcome.crashed and not self.comparison.config.allow_crash):
             return False
-        return outcome.stdout == test.expected or self.comparison.accepts(
+        return (outcome.stdout == test.expected and not self.comparison.is_custom) or self.comparison.accepts(
             test.item, test.expected, outcome.stdout
         )
 

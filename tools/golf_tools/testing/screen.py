@@ -20,7 +20,7 @@ from typing import Any, NamedTuple, Self
 from golf_harness.running.drivers import Driver
 from golf_harness.running.interpreters import Interpreter, clean_environment
 from golf_harness.running.scratch import remove_tree
-from golf_harness.running.server import INSIDE
+from golf_harness.running.server import INSIDE, locale_environment
 
 _CHILD = Path(__file__).with_name("screen_child.py")
 _HEADER = struct.Struct("II")
@@ -56,6 +56,7 @@ class Screen:
             str(int(memory) + _INTERPRETER_MIB),
         ]
         self._environment = clean_environment() | {"PYTHONHASHSEED": str(hash_seed)}
+        self._environment |= locale_environment(driver.conditions.locale, python)
         self._scratch = scratch
         self._folder = scratch
         self._process: subprocess.Popen[bytes] | None = None

@@ -1,7 +1,8 @@
 """Loads a program as a module, and calls its function once for each line of an input. As old as 2.7.
 
 A line holds the arguments as a JSON list or, where JSON would change them, as a Python tuple. A result is
-written as JSON or, where it has none, as `!` and its repr. What the program prints goes to stderr.
+written as JSON or, where JSON would change it, as `!` and a Python literal.
+What the program prints goes to stderr.
 """
 
 import json
@@ -25,11 +26,39 @@ def read_arguments(line):  # type: (Any) -> Any
     return list(ast.literal_eval(line))
 
 
+def literal(value):  # type: (Any) -> str
+    """Never by the value's own repr, which could spell anything. What has no literal is in `<>`."""
+    if isinstance(value, dict):
+        return "{" + ", ".join(literal(key) + ": " + literal(value[key]) for key in value) + "}"
+    if isinstance(value, list):
+        return "[" + ", ".join(map(literal, value)) + "]"
+    if isinstance(value, tuple):
+        return "(" + "".join(literal(item) + "," for item in value) + ")"
+    if isinstance(value, (set, frozenset)):
+        return "{" + ", ".join(map(literal, value)) + "}" if value else "set()"
+    for kind in (bool, int, type(1 << 64), float, complex, bytes, type(b"".decode()), type(None)):
+        if isinstance(value, kind):
+            return str(kind.__repr__(value))  # type: ignore[call-arg]
+    return "<" + repr(value).strip("<>").replace("\n", " ") + ">"
+
+
+def survives_json(value):  # type: (Any) -> bool
+    """JSON makes text of every key, and one character of two surrogates."""
+    if isinstance(value, dict):
+        has_text_keys = all(isinstance(key, (str, type(b"".decode()))) for key in value)
+        return has_text_keys and survives_json(list(value.items()))
+    if isinstance(value, (list, tuple)):
+        return all(map(survives_json, value))
+    return not isinstance(value, str) or not any("\ud800" <= character <= "\udfff" for character in value)
+
+
 def result_line(result, are_numbers):  # type: (object, bool) -> bytes
     try:
         text = compact(result)
+        if '"' in text and not survives_json(result):
+            raise ValueError
     except (TypeError, ValueError):
-        text = "!" + repr(result).replace("\n", " ")
+        text = "!" + literal(result)
     if are_numbers:
         text = text.replace("true", "1").replace("false", "0")
     return (text + "\n").encode("utf-8", "backslashreplace")

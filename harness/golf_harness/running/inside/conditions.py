@@ -11,6 +11,7 @@ if TYPE_CHECKING:
     from typing import Any, Callable  # noqa: F401, UP035
 
 BREACH_STATUS = 121
+ENOENT, EROFS = 2, 30
 HARMLESS_FILES = ("/dev/null", "/dev/stdout", "/dev/stderr", "/dev/fd/1", "/dev/fd/2", "/proc/self/fd/1")
 WRITING = os.O_WRONLY | os.O_RDWR | os.O_CREAT | os.O_TRUNC | os.O_APPEND
 # Audit events that change a file, with the number of leading arguments that are paths.
@@ -89,21 +90,28 @@ def imitate_audit_events(hook):  # type: (Callable[[str, Any], None]) -> None
                 setattr(module, attribute, guarded(getattr(module, attribute), SYNONYMS.get(name, name)))
 
 
+def listen(hook):  # type: (Callable[[str, Any], None]) -> None
+    has_all_events = hasattr(sys, "addaudithook") and "PyPy" not in sys.version
+    (sys.addaudithook if has_all_events else imitate_audit_events)(hook)
+
+
+def changed_files(event, arguments):  # type: (str, Any) -> list[str]
+    """The real paths that an audit event would change, each with a separator after it."""
+    count = bool(arguments[2] & WRITING) if event == "open" else CHANGES.get(event, 0)
+    if not count:
+        return []
+    paths = [getattr(os, "fsdecode", str)(path) for path in arguments[:count] if not isinstance(path, int)]
+    return [os.path.realpath(path) + os.sep for path in paths if path not in HARMLESS_FILES]
+
+
 def confine(folder):  # type: (str) -> None
     """From here on, the process can write, delete, signal or start nothing outside the folder."""
     sys.dont_write_bytecode = True
     inside, leave = os.path.realpath(folder) + os.sep, os._exit
 
-    def is_outside(path):  # type: (Any) -> bool
-        if isinstance(path, int):
-            return False
-        path = os.fsdecode(path) if hasattr(os, "fsdecode") else path
-        return path not in HARMLESS_FILES and not (os.path.realpath(path) + os.sep).startswith(inside)
-
     def hook(event, arguments):  # type: (str, Any) -> None
-        count = bool(arguments[2] & WRITING) if event == "open" else CHANGES.get(event, 0)
         # No exception, which the program might catch and go on to pass.
-        if event in FORBIDDEN or (count and any(map(is_outside, arguments[:count]))):
+        if event in FORBIDDEN or not all(path.startswith(inside) for path in changed_files(event, arguments)):
             leave(BREACH_STATUS)
 
     if sys.platform.startswith("linux"):
@@ -111,7 +119,7 @@ def confine(folder):  # type: (str) -> None
             landlock(folder)
         except ImportError:
             pass
-    getattr(sys, "addaudithook", imitate_audit_events)(hook)
+    listen(hook)
 
 
 class Missing:
@@ -131,15 +139,34 @@ class Missing:
     find_module = find_spec
 
 
+def imitate_disk(conditions):  # type: (dict[str, Any]) -> None
+    """Files that the site lacks cannot be opened, and only its writable folders take a change."""
+    sys.dont_write_bytecode = True
+    own = os.path.realpath(os.getcwd()) + os.sep
+    writable = tuple(os.path.realpath(folder) + os.sep for folder in conditions["writable"])
+
+    def hook(event, arguments):  # type: (str, Any) -> None
+        if event == "open" and arguments[0] in conditions["missing_files"]:
+            raise OSError(ENOENT, os.strerror(ENOENT), arguments[0])
+        for path in changed_files(event, arguments) if conditions["is_read_only"] else ():
+            if path.startswith(own) or not path.startswith(writable):
+                raise OSError(EROFS, os.strerror(EROFS), arguments[0])
+
+    listen(hook)
+
+
 def apply(conditions):  # type: (dict[str, Any]) -> None
+    if conditions["is_read_only"] or conditions["missing_files"]:
+        imitate_disk(conditions)
     if conditions["confined"]:
         confine(os.getcwd())
     if conditions["has_only_stdlib"]:
         library = os.path.dirname(os.path.dirname(os.__file__))
         sys.path[:] = [entry for entry in sys.path if entry.startswith(library) and "-packages" not in entry]
     if conditions["missing_modules"]:
-        for name in conditions["missing_modules"]:
-            sys.modules.pop(name, None)
+        for name in list(sys.modules):
+            if name in conditions["missing_modules"] or name.startswith("ctypes"):  # the fence has loaded it
+                del sys.modules[name]
         sys.meta_path.insert(0, Missing(conditions["missing_modules"]))
 
 

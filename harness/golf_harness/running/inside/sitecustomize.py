@@ -20,21 +20,13 @@ import resource  # noqa: E402
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from subprocess import Popen
+
     Request = tuple[list[str], str, str, float, float, str, bool, bool, str]
 
 HEAP_WORTH_SCANNING = 20000
 LARGEST_FILE = 1 << 30
-CANNOT_START = 126
 PR_SET_CHILD_SUBREAPER = 36
-OPAQUE_EVENTS = (
-    "subprocess.Popen",
-    "os.system",
-    "os.exec",
-    "os.posix_spawn",
-    "socket.connect",
-    "ctypes.dlopen",
-    "sqlite3.connect",
-)
 
 
 def streams() -> "tuple[int, ...]":
@@ -139,7 +131,7 @@ def renew_main_module() -> None:
 
 
 def log_dependencies(path: str) -> None:
-    """Notes each file that the run may depend on, and `?` where it depends on what no file shows."""
+    """Notes the files that the run reads, for those who watch them or carry them elsewhere."""
     log = os.open(path, os.O_WRONLY | os.O_CREAT | os.O_APPEND)
     home, library = os.getcwd(), (os.path.dirname(os.__file__), "/dev/null")
 
@@ -148,20 +140,14 @@ def log_dependencies(path: str) -> None:
             name = os.path.join(home, arguments[0].partition(".")[0] + ".py")
         elif event == "open" and not isinstance(arguments[0], int) and not arguments[2] & os.O_WRONLY:
             name = arguments[0]
-        elif event in ("os.listdir", "os.scandir") and "importlib" not in sys._getframe(1).f_code.co_filename:
-            name = arguments[0] or "."
         else:
-            if event in OPAQUE_EVENTS:
-                os.write(log, b"?\0")
             return
-        name = home if isinstance(name, int) else os.path.abspath(os.fsdecode(name))
+        name = os.path.abspath(os.fsdecode(name))
         if not name.startswith(library):
             os.write(log, os.fsencode(name) + b"\0")
 
     if hasattr(sys, "addaudithook"):
         sys.addaudithook(hook)
-    else:
-        os.write(log, b"?\0")
 
 
 def feed(path: str, pipe: int) -> None:
@@ -179,23 +165,16 @@ def arguments_in(path: str) -> "list[str]":
         return list(map(os.fsdecode, marshal.load(file)))
 
 
-def spawn(request: "Request", stdin: int, environment: "dict[str, str]") -> int:
-    """A fork would copy this process, and that takes longer than a short program does."""
+def spawn(request: "Request", stdin: int, environment: "dict[str, str]") -> "Popen[bytes]":
+    from subprocess import Popen
+
     command = request[0] + arguments_in(request[8])
-    os.chdir(request[2])
-    pid = os.posix_spawn(
-        command[0],
-        command,
-        environment,
-        file_actions=[(os.POSIX_SPAWN_DUP2, stdin, 0)],
-        setsid=True,
-        setsigdef=[_signal.SIGPIPE],
-    )
+    process = Popen(command, stdin=stdin, cwd=request[2], env=environment, start_new_session=True)
     try:  # noqa: SIM105 (the harness watches the time; this is for when it has been killed)
-        resource.prlimit(pid, resource.RLIMIT_CPU, (int(request[3]) + 2,) * 2)
+        resource.prlimit(process.pid, resource.RLIMIT_CPU, (int(request[3]) + 2,) * 2)
     except (AttributeError, OSError, OverflowError):
         pass
-    return pid
+    return process
 
 
 def serve(requests: int, replies: int, environment: "dict[str, str]") -> "Request":
@@ -217,12 +196,12 @@ def serve(requests: int, replies: int, environment: "dict[str, str]") -> "Reques
         is_piped = request[7]
         stdin, pipe = os.pipe() if is_piped else (os.open(request[1], os.O_RDONLY), 0)
         try:
-            pid = spawn(request, stdin, environment) if request[0] else os.fork()
+            process = spawn(request, stdin, environment) if request[0] else None
+            pid = process.pid if process else os.fork()
         except OSError as error:
             for descriptor in filter(None, (stdin, pipe)):
                 os.close(descriptor)
-            os.write(2, os.fsencode(str(error)))
-            os.write(replies, marshal.dumps((CANNOT_START << 8, 0, 0), 2))
+            os.write(replies, marshal.dumps(error.errno, 2))
             continue
         if not pid:
             _signal.signal(_signal.SIGALRM, _signal.SIG_DFL)
@@ -235,6 +214,8 @@ def serve(requests: int, replies: int, environment: "dict[str, str]") -> "Reques
         if is_piped:
             feed(request[1], pipe)
         _, status, usage = os.wait4(pid, 0)
+        if process:
+            process.poll()  # it learns that it has ended, before its number can go to another
         kill(pid)
         pid = 0
         _signal.setitimer(_signal.ITIMER_REAL, 0)

@@ -12,8 +12,20 @@ from ...syntax.trees import Edit, changed, load
 from ..cleanup.unused import is_quiet_import, is_unread
 from ..rewrite import Proposals, example, rewrite
 
-# Unlike the rest of a module, these are rebound while a program runs.
-_REBOUND = frozenset({"stdin", "stdout", "stderr", "last_value", "tzname", "timezone", "displayhook"})
+_CONSTANT_MODULES = ("math", "cmath", "string")
+_STREAMS = frozenset({"stdin", "stdout", "stderr", "argv"})
+"""Of `sys`. Only an assignment rebinds them, which in a closed program would show."""
+
+
+def _stay(members: set[str], module: str, facts: Facts) -> bool:
+    """Whether a copy of each member, taken at the import, is as good as looking it up each time."""
+    if not facts.assigned_attributes.isdisjoint(members):
+        return False
+    if facts.bold or module in _CONSTANT_MODULES:
+        return True
+    contents = facts.contents(module)
+    streams = _STREAMS if module == "sys" and not facts.is_open else frozenset()
+    return contents is not None and members <= contents.definitions | streams
 
 
 def _own_variable(alias: ast.alias, facts: Facts) -> Variable | None:
@@ -39,8 +51,8 @@ def _member_uses(
         uses = {parent: parent.attr for parent in parents if isinstance(parent, ast.Attribute)}
         if len(uses) < len(parents):
             return None
-    rebound = facts.assigned_attributes | (_REBOUND if facts.is_open else frozenset())
-    return uses if rebound.isdisjoint(uses.values()) else None
+    module = node.module or "" if isinstance(node, ast.ImportFrom) else alias.name
+    return uses if _stay(set(uses.values()), module, facts) else None
 
 
 def _make_room(

@@ -1,0 +1,2 @@
+def every_case():
+    return [f"{n}\n" for n in range(9)]
