@@ -4,7 +4,7 @@ READY := .venv/.ready
 READY_WITH_EXTRAS := .venv/.ready-with-extras
 INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check -c constraints.txt
 
-.PHONY: all check watch size test test-all lint format study explain play bench bench-shrink bench-fill bench-sites bench-contest clean help
+.PHONY: all check watch size test test-all lint format study explain play bench bench-shrink bench-fill bench-sites bench-loop bench-contest clean help
 
 all: check ## check the OVOXO candidates and write submission.py
 	@$(BIN)/golf submission
@@ -59,6 +59,9 @@ bench-fill: $(READY) ## measure golf fill on planted expressions (minutes)
 
 bench-sites: $(READY) ## judge other people's programs: ARGS="--championship CLONE --kattis CLONE"
 	$(BIN)/python benchmarks/sites.py $(ARGS)
+
+bench-loop: $(READY) ## measure show, run and check in a workspace of 400: ARGS=CLONE
+	$(BIN)/python benchmarks/loop.py $(ARGS)
 
 bench-contest: $(READY_WITH_EXTRAS) ## measure workspaces: ARGS="--championship CLONE --growth --cluster 60"
 	$(BIN)/python benchmarks/contest.py $(ARGS)

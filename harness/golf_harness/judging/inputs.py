@@ -29,6 +29,10 @@ DRAWN_STAGE_SECONDS = 20
 LAYOUT_SAMPLES = 4
 
 
+class NoInputsError(ProblemError):
+    pass
+
+
 def _samples_of(problem: Problem, driver: Driver, cases: Cases) -> tuple[list[Sample], list[Path], bool]:
     """With the files that are not used, and whether this is a problem with no input."""
     files = problem.sample_files()
@@ -50,7 +54,7 @@ class Inputs:
     ) -> None:
         self.cases = cases
         self.seed = seed
-        self._problem, self._driver = problem, driver
+        self._problem, self.driver = problem, driver
         found, self.unused, self.has_no_input = _samples_of(problem, driver, cases)
         answered = [sample for sample in found if sample.answer is not None]
         self.stated = found if problem.reference or not answered else answered
@@ -66,7 +70,7 @@ class Inputs:
             for each in self.stated
         ]
         if not (found or cases.has_cases or cases.stress):
-            raise ProblemError(
+            raise NoInputsError(
                 f"{problem.root if problem.has_folder else problem.name}: no inputs at all; "
                 f"add samples/NAME.{'json' if driver.joins else 'in'}, "
                 "or a strategy or every_case() in cases.py" + "".join(f". {note}" for note in self.notes)
@@ -91,9 +95,13 @@ class Inputs:
         rule = "A sample is NAME.in, with its answer in NAME.out or NAME.ans"
         if (way := self._problem.config.input) != "stdin":
             rule = f'With input = "{way}", samples are in NAME.json'
-            if self._driver.no_input is not None:
+            if self.driver.no_input is not None:
                 rule += ", and the answer of a problem with no input is in NAME.out"
         return [f"Not run: {names}. {rule}."] * bool(self.unused)
+
+    @cached_property
+    def sample_count(self) -> int:
+        return sum(len(self.driver.parts(item.text)) for item in self.samples)
 
     @property
     def has_hidden_tests(self) -> bool:
@@ -144,7 +152,7 @@ class Inputs:
 
     def batches(self, cases: Sequence[str], origin: str = "a drawn input") -> list[Input]:
         step = self.cases.max_cases
-        groups = (self._driver.within_reach(cases[at : at + step]) for at in range(0, len(cases), step))
+        groups = (self.driver.within_reach(cases[at : at + step]) for at in range(0, len(cases), step))
         return [self.build(group, None, origin) for group in itertools.chain(*groups)]
 
     def with_layouts(self, inputs: Iterable[Input]) -> list[Input]:

@@ -16,16 +16,18 @@ from ..problem.folder import Problem
 from ..problem.input import Progress, no_progress
 from ..problem.store import BestCopies
 from ..running.builds import BuildError, built, toolchain_for
+from ..running.deadline import NEVER, Deadline
 from ..running.drivers import driver_for
 from ..running.interpreters import Interpreter, dotted, pythons_for
 from ..running.library import library_error
 from ..running.runner import Runner
 from ..running.syntax import syntax_error
 from .compare import Comparison
+from .examples import Example, examples_of, tally
 from .inputs import Inputs
 from .oracle import Oracle
 from .rejection import plain_rejection, rejection
-from .results import Result, Verdict
+from .results import Result, Tally, Verdict
 from .saved import SavedInputs
 from .stages import Check
 from .trial import RunMemory, Trial
@@ -149,24 +151,51 @@ class Judge:
         confined: bool = False,
         brief: bool = False,
         memory: RunMemory | None = None,
+        deadline: Deadline = NEVER,
     ) -> Result:
         """`name` is the candidate's file, by which a repeated mistake is known.
 
+        A `deadline` that passes raises OutOfTimeError.
         `brief` reports a failure as it comes, without looking for a smaller one or saving it.
         """
         self.oracle.hold_to(self.inputs.samples, self.progress)
         trial = self.trial(source, python, fresh=fresh, confined=confined)
-        trial.memory_of_runs = memory
+        trial.memory_of_runs, trial.deadline = memory, deadline
         limit, metric = self.problem.config.source, self.problem.metric
         if limit is not None and (size := metric.size(source)) > limit and not any_size:
             return trial.result(Verdict.SLE, f"{size - limit} over the limit of {limit} {metric.unit}")
+        if (refusal := self.prepare(trial)) is not None:
+            return refusal
+        saved = SavedInputs(self.store, self.inputs)
+        check = Check(trial, [entry.item for entry in saved.current], thorough)
+        failure = check.first_failure()
+        whole = Tally(self.inputs.sample_count, self.inputs.sample_count)
+        if failure:
+            trial.memory_of_runs = None
+            if brief:
+                return plain_rejection(trial, failure)
+            counted = whole if check.passed_samples else tally(trial, failure)
+            return rejection(trial, failure, saved, name, check.exhaustive, counted)
+        twin = twin_of(source, python, self.problem.config.site)
+        if twin and (failure := check.twin_failure(twin)):
+            detail = f"it relies on {twin.differences}, which differs on the site"
+            return replace(plain_rejection(trial, failure), detail=detail, samples=whole)
+        if memory:
+            trial.memory_of_runs, memory.quickest = None, trial.quickest
+        notes = (*saved.doubts(trial), *self.inputs.notes)
+        if self.oracle.is_silent:
+            notes += ("Every expected answer is empty. Does the reference print anything?",)
+        return trial.result(Verdict.AC, check.basis, exhaustive=check.exhaustive, notes=notes, samples=whole)
+
+    def prepare(self, trial: Trial) -> Result | None:
+        """Builds the program. A result is the reason why the site would not run it."""
+        source, python = trial.source, trial.python
         if python.language < python.version[:2] and (error := syntax_error(source, python.language)):
             return trial.result(Verdict.CE, f"not Python {dotted(python.language)}: {error}")
         if python.stands_in_for and (error := library_error(source, python)):
             return trial.result(Verdict.RE, error)
-        if self.problem.config.site.takes_only_text and (
-            b"\0" in source or source.decode(errors="ignore").encode() != source
-        ):
+        is_text = b"\0" not in source and source.decode(errors="ignore").encode() == source
+        if self.problem.config.site.takes_only_text and not is_text:
             return trial.result(Verdict.CE, "the site takes only UTF-8 text without NUL")
         if python.foreign:
             try:
@@ -177,22 +206,8 @@ class Judge:
                 return trial.result(
                     Verdict.CE, f"does not compile: {cause:.300}", notes=tuple(lines[1:] and lines)
                 )
-        saved = SavedInputs(self.store, self.inputs)
-        check = Check(trial, [entry.item for entry in saved.current], thorough)
-        if failure := check.first_failure():
-            trial.memory_of_runs = None
-            return (
-                plain_rejection(trial, failure)
-                if brief
-                else rejection(trial, failure, saved, name, check.exhaustive)
-            )
-        twin = twin_of(source, python, self.problem.config.site)
-        if twin and (failure := check.twin_failure(twin)):
-            detail = f"it relies on {twin.differences}, which differs on the site"
-            return replace(plain_rejection(trial, failure), detail=detail)
-        if memory:
-            trial.memory_of_runs, memory.quickest = None, trial.quickest
-        notes = (*saved.doubts(trial), *self.inputs.notes)
-        if self.oracle.is_silent:
-            notes += ("Every expected answer is empty. Does the reference print anything?",)
-        return trial.result(Verdict.AC, check.basis, exhaustive=check.exhaustive, notes=notes)
+        return None
+
+    @cached_property
+    def examples(self) -> list[Example]:
+        return examples_of(self.inputs)

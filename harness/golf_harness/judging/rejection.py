@@ -1,20 +1,22 @@
 """From a failed run to a verdict, with the smallest input to blame."""
 
 import contextlib
-import json
 import time
 from dataclasses import replace
 
 from ..problem.input import Input
 from ..problem.samples import respellings
+from ..running.drivers import Driver
+from .examples import Example, examples_of
 from .luck import may_use_luck
 from .minimise import Minimiser, blamed_case
 from .oracle import ReferenceFailedError
-from .results import Counterexample, Result, Verdict
+from .results import Counterexample, Result, Tally, Verdict
 from .saved import SavedInputs
 from .trial import HASH_SEEDS, Attempt, Trial
 
 MINIMISING_SECONDS = 10
+SMALLEST_TRIED = 8
 
 
 def plain_rejection(trial: Trial, failure: Attempt) -> Result:
@@ -23,16 +25,23 @@ def plain_rejection(trial: Trial, failure: Attempt) -> Result:
     return trial.result(failure.verdict, trial.describe(failure), counterexample=example)
 
 
-def rejection(trial: Trial, failure: Attempt, saved: SavedInputs, name: str, exhaustive: bool) -> Result:
+def rejection(
+    trial: Trial, failure: Attempt, saved: SavedInputs, name: str, exhaustive: bool, counted: Tally
+) -> Result:
     if failure.verdict is Verdict.CE:
-        return trial.result(Verdict.CE, trial.describe(failure))
+        return trial.result(Verdict.CE, trial.describe(failure), samples=counted)
+    examples = examples_of(trial.inputs)
+    smallest = _smallest_failing(trial, failure, [examples[number - 1] for number in counted.failing])
+    failure = smallest or failure
     cases, known, notes = trial.inputs.cases, saved.is_known(failure.item, name), list(trial.inputs.notes)
     hint = _spelling_hint(trial, failure)
     notes += hint
     start = failure
     if cases.has_cases and not hint and not known and not failure.item.cases:
         start = _smaller_failure(trial, failure)
-    if len(start.item.cases) > (2 if known else 0):
+    if len(start.item.cases) > (2 if known else 0) and (
+        cases.has_cases or not smallest or len(start.item.cases) > 1
+    ):
         minimiser = Minimiser(trial, start, 0.1 if known else MINIMISING_SECONDS)
         failure = min(minimiser.run(), failure, key=lambda attempt: len(attempt.item.text))
         if not minimiser.finished:
@@ -48,17 +57,35 @@ def rejection(trial: Trial, failure: Attempt, saved: SavedInputs, name: str, exh
     path = saved.save(item, name)
     explanation = "\n".join(map(cases.explain, explained))
     origin = f"cut down from {start.item.origin}" if start.item.sample and item != start.item else item.origin
+    origin = next((str(each) for each in examples if each.item.text == item.text), origin)
     example = Counterexample(
         item.text, failure.expected, run.stdout, run.stderr, origin, explanation, path, item
     )
     if trial.driver.answers_each_case:
         at = blamed_case(trial, failure)
-        example = _one_call(example, at)
+        example = _one_call(trial.driver, example, at)
         if at and failure.verdict is not Verdict.TLE and _passes_alone(trial, failure, at):
             detail += f"; it depends on earlier calls: right alone, but not after {at:,} before it"
     return trial.result(
-        failure.verdict, detail, exhaustive=exhaustive, counterexample=example, notes=tuple(notes)
+        failure.verdict,
+        detail,
+        exhaustive=exhaustive,
+        counterexample=example,
+        notes=tuple(notes),
+        samples=counted,
     )
+
+
+def _smallest_failing(trial: Trial, failure: Attempt, failing: list[Example]) -> Attempt | None:
+    """Of the examples that earn the same verdict when they run alone."""
+    for example in sorted(failing, key=lambda example: len(example.item.text))[:SMALLEST_TRIED]:
+        if example.item == failure.item:
+            return failure
+        if len(example.item.text) <= len(failure.item.text) and failure.verdict is not Verdict.TLE:
+            attempt = trial.attempt(example.item, failure.seed_index)
+            if attempt.verdict is failure.verdict:
+                return attempt
+    return None
 
 
 def _smaller_failure(trial: Trial, failure: Attempt) -> Attempt:
@@ -109,22 +136,11 @@ def _passes_alone(trial: Trial, failure: Attempt, at: int) -> bool:
     return trial.attempt(Input(case), failure.seed_index, expected).verdict is Verdict.AC
 
 
-def _as_shown(line: bytes) -> bytes:
-    """JSON text where the value is not text."""
-    return (
-        json.loads(line).encode("utf-8", "replace")
-        if line[:1] == b'"' and line[-1:] == b'"'
-        else line.removeprefix(b"!")
-    )
-
-
-def _one_call(example: Counterexample, at: int) -> Counterexample:
-    def argument(line: bytes) -> bytes:
-        return _as_shown(line[1:-1]) if line[:1] == b"[" and len(json.loads(line)) == 1 else line
-
-    *earlier, last = map(argument, example.input.splitlines()[: at + 1])
+def _one_call(driver: Driver, example: Counterexample, at: int) -> Counterexample:
+    *earlier, last = (driver.shown(part, is_input=True) for part in driver.parts(example.input)[: at + 1])
     expected, actual = (
-        _as_shown(b"".join(lines.splitlines()[at : at + 1])) for lines in (example.expected, example.actual)
+        driver.shown(b"".join(driver.parts(lines)[at : at + 1]))
+        for lines in (example.expected, example.actual)
     )
     return replace(example, input=last, expected=expected, actual=actual, earlier=tuple(earlier))
 

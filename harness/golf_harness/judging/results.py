@@ -34,6 +34,20 @@ class Counterexample:
 
 
 @dataclass(frozen=True)
+class Tally:
+    """How a program fares on the samples, each call counting as one."""
+
+    passed: int = 0
+    total: int = 0
+    failing: tuple[int, ...] = ()
+    """Their numbers, from 1."""
+
+    @property
+    def is_partial(self) -> bool:
+        return self.passed + len(self.failing) < self.total
+
+
+@dataclass(frozen=True)
 class Result:
     verdict: Verdict
     detail: str
@@ -46,6 +60,7 @@ class Result:
     memory: float = 0
     counterexample: Counterexample | None = None
     notes: tuple[str, ...] = ()
+    samples: Tally = Tally()
 
     @property
     def accepted(self) -> bool:

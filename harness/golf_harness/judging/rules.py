@@ -4,6 +4,7 @@ import io
 import itertools
 import math
 import re
+from collections import Counter
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
 from decimal import Decimal, DecimalException
@@ -34,6 +35,12 @@ def _by_isclose(wanted: bytes, got: bytes, absolute: float, relative: float) -> 
 
 
 CLOSENESS = {"decimal": _as_decimals, "double": _as_doubles, "isclose": _by_isclose}
+
+
+def _sorted(text: bytes, separator: bytes) -> bytes:
+    return separator.join(sorted(_NORMAL_FORMS["lines"](text).split(separator)))
+
+
 _RUBY_SPACE = b" \t\n\v\f\r\0"
 _NORMAL_FORMS: dict[str, Callable[[bytes], bytes]] = {
     "words": lambda text: b"\n".join(b" ".join(line.split()) for line in text.rstrip(b"\r\n").split(b"\n")),
@@ -41,7 +48,21 @@ _NORMAL_FORMS: dict[str, Callable[[bytes], bytes]] = {
     "end": lambda text: text.replace(b"\r\n", b"\n").rstrip(_RUBY_SPACE),
     "crlf": lambda text: text.replace(b"\r\n", b"\n"),
     "exact": lambda text: text,
+    "sorted-lines": lambda text: _sorted(text, b"\n"),
+    "sorted-blocks": lambda text: _sorted(text, b"\n\n"),
 }
+
+
+def _unmatched_lines(expected: bytes, actual: bytes) -> Iterator[tuple[int, int]]:
+    def offsets(text: bytes, other: bytes) -> Iterator[int]:
+        spare = Counter(map(bytes.rstrip, other.split(b"\n")))
+        for line in re.finditer(rb"[^\n]+", text):
+            spare[line[0].rstrip()] -= 1
+            if spare[line[0].rstrip()] < 0:
+                yield line.start()
+
+    for one, other in zip_longest(offsets(expected, actual), offsets(actual, expected)):
+        yield len(expected) if one is None else one, len(actual) if other is None else other
 
 
 @dataclass(frozen=True)
@@ -94,6 +115,9 @@ class Rule:
             for one, other in zip_longest(*(re.finditer(rb"\S+", output) for output in (expected, actual))):
                 if not (one and other and self.accepts(one[0], other[0])):
                     yield one.start() if one else len(expected), other.start() if other else len(actual)
+            return
+        if self.mode.startswith("sorted"):
+            yield from _unmatched_lines(expected, actual)
             return
         # The end of a line is no end of the output.
         rule = replace(self, mode="crlf") if self.mode == "end" else self

@@ -56,7 +56,7 @@ class Check:
 
     def __init__(self, trial: Trial, saved: list[Input], thorough: bool) -> None:
         self.trial, self.inputs, self.thorough = trial, trial.inputs, thorough
-        self.exhaustive = False
+        self.exhaustive = self.passed_samples = False
         self._saved = saved
         self._drawn: list[Input] = []
         self._remarks: list[str] = []
@@ -83,6 +83,7 @@ class Check:
 
     def samples(self) -> Iterator[Batch]:
         yield Batch(self.inputs.samples + self.inputs.sample_layouts)
+        self.passed_samples = True
 
     def every_case(self) -> Iterator[Batch]:
         yield Batch(self.inputs.exhaustive)
@@ -179,9 +180,7 @@ class Check:
         if inputs.stress:
             parts.append(_count(len(inputs.stress), "stress input"))
         if inputs.samples:
-            count = sum(
-                len(each.cases) if self.trial.driver.answers_each_case else 1 for each in inputs.samples
-            )
+            count = inputs.sample_count
             if inputs.has_no_input:
                 parts.append("the one output")
             else:

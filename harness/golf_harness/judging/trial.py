@@ -15,6 +15,7 @@ from ..errors import ProblemError
 from ..problem.cache import digest
 from ..problem.folder import Problem
 from ..problem.input import Input, Progress, as_text
+from ..running.deadline import NEVER, Deadline
 from ..running.drivers import Driver
 from ..running.inside.conditions import BREACH_STATUS
 from ..running.interpreters import Interpreter
@@ -23,7 +24,7 @@ from ..running.runs import MIB, Conditions, Delivery, Limits, Run
 from .compare import Comparison
 from .inputs import Inputs
 from .oracle import Oracle
-from .results import Result, Verdict
+from .results import Result, Tally, Verdict
 
 HASH_SEEDS = 8
 
@@ -89,6 +90,12 @@ class Trial:
     quickest: float = math.inf
     """The least time on the clock that a run has taken."""
     memory_of_runs: RunMemory | None = None
+    deadline: Deadline = NEVER
+    goes_on: bool = False
+
+    def going_on(self, seconds: float) -> "Trial":
+        """For so long, and past a call that raises."""
+        return replace(self, deadline=self.deadline.within(seconds), goes_on=True, memory_of_runs=None)
 
     def attempt(self, item: Input, seed_index: int, expected: bytes | None = None) -> Attempt:
         expected = self.oracle.answer(item) if expected is None else expected
@@ -96,7 +103,12 @@ class Trial:
         output = round(config.output * MIB) if config.output else max(16 * MIB, 4 * len(expected))
         site = config.site
         limits = Limits(
-            self.inputs.seconds_each, config.memory, output, site.counts_sleep, site.counts_stderr
+            self.inputs.seconds_each,
+            config.memory,
+            output,
+            site.counts_sleep,
+            site.counts_stderr,
+            self.deadline,
         )
         if not (memory := self.memory_of_runs):
             run = self._run(item, seed_index, limits)
@@ -109,10 +121,10 @@ class Trial:
 
     def _run(self, item: Input, seed_index: int, limits: Limits) -> Run:
         hash_seed = None if self.fresh else (self.inputs.seed * 7919 + seed_index) % (2**32 - 1) + 1
-        started = time.monotonic()
-        run = self.runner.run(
-            self.python, self.source, self.driver.deliver(item.text), limits, hash_seed, self.conditions
-        )
+        delivery, started = self.driver.deliver(item.text), time.monotonic()
+        if delivery.calls and self.goes_on:
+            delivery = delivery._replace(calls=delivery.calls._replace(goes_on=True))
+        run = self.runner.run(self.python, self.source, delivery, limits, hash_seed, self.conditions)
         self.quickest = min(self.quickest, time.monotonic() - started)
         if run.status:
             _require_room(run, limits)
@@ -167,6 +179,7 @@ class Trial:
 
     def result(self, verdict: Verdict, detail: str, **rest: Any) -> Result:
         size = self.problem.metric.size(self.source)
+        rest.setdefault("samples", Tally(total=self.inputs.sample_count))
         return Result(
             verdict, detail, size, self.python.label, seconds=self.seconds, memory=self.memory, **rest
         )

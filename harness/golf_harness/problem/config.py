@@ -114,7 +114,9 @@ _KEYS: dict[str, _Kind] = {
     "judge.function": (lambda value: isinstance(value, str) and value.isidentifier(), "a name in quotes"),
     "judge.hidden": _FLAG,
     "judge.ignore_case": _FLAG,
-    "judge.compare": _one_of("tokens", "words", "lines", "end", "crlf", "exact"),
+    "judge.compare": _one_of(
+        "tokens", "words", "lines", "end", "crlf", "exact", "sorted-lines", "sorted-blocks"
+    ),
     "judge.tolerance": (_is_number, "a number from 0 up, like 1e-6"),
     "judge.allow_crash": _FLAG,
     "judge.score": _one_of("bytes", "chars"),

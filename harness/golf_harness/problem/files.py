@@ -41,6 +41,23 @@ def read_saved_text(path: Path) -> bytes:
     return data.removeprefix(codecs.BOM_UTF8)
 
 
+def write_new(path: Path, data: bytes) -> bool:
+    """In one step, and only if the name is free."""
+    draft = path.with_name(f".golf-{secrets.token_hex(6)}.new")
+    try:
+        path.parent.mkdir(parents=True, exist_ok=True)
+        write_atomically(draft, data)
+        try:
+            os.link(draft, path)
+        finally:
+            draft.unlink()
+    except OSError as error:
+        if os.path.lexists(path):
+            return False
+        raise ProblemError(f"{shown(path)}: cannot write: {error.strerror}") from None
+    return True
+
+
 def write_atomically(path: Path, data: bytes) -> None:
     """Replace the file in one step. Links and permissions stay as they are."""
     target = Path(os.path.realpath(path))

@@ -57,9 +57,9 @@ def problem_in(place: Place, file: Path | None = None) -> Problem:
     if file and (name := place.owner_of(file)):
         return place.problem(name)
     what = (
-        f"{shown(file)} is a file of none of them; give it a problem's name"
+        f"{shown(file)} is a file of none of them; give it a problem's name, or use --problem"
         if file
-        else "name a file, or one's folder"
+        else "none is chosen; name a file, use --problem, or go to one's folder"
     )
     raise ProblemError(f"{shown(place.root / 'golf.toml')}: this is a workspace of many problems, and {what}")
 

@@ -9,7 +9,8 @@ from typing import NamedTuple
 
 from ..errors import ProblemError
 from .config import Config
-from .files import read_bytes, read_source, shown
+from .files import read_bytes, read_saved_text, read_source, shown
+from .input import as_text
 from .kattis import Package
 from .metric import METRICS, Metric
 from .samples import SampleFiles, find_samples, listed_samples
@@ -56,6 +57,18 @@ class Problem:
         paths = (path for path in files if path.suffix == ".py" or self.config.language_of(path))
         own = (path for path in paths if not path.name.startswith(".") and not path.is_dir())
         return sorted({*own, *(self.listing.candidates if self.listing else ())})
+
+    @property
+    def statement(self) -> str:
+        path = self.root / "statement.md"
+        return (
+            as_text(read_saved_text(path)).replace("\r\n", "\n") if self.has_folder and path.is_file() else ""
+        )
+
+    @property
+    def boards(self) -> list[Metric]:
+        """Its own unit first."""
+        return [METRICS[unit] for unit in dict.fromkeys([self.config.score, *self.config.site.boards])]
 
     def read_program(self, file: Path) -> bytes:
         """Without the notes below it."""

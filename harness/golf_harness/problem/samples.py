@@ -33,6 +33,8 @@ class Sample:
     cases: tuple[str, ...] = ()
     flags: tuple[str, ...] | None = None
     """For a Kattis package's validator."""
+    labels: tuple[str, ...] = ()
+    """Of its examples, where a table names them: "train 2"."""
 
     @cached_property
     def answer(self) -> bytes | None:

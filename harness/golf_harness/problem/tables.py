@@ -18,6 +18,7 @@ class Row(NamedTuple):
     """`input` lists the arguments of a call."""
     output: Any
     has_output: bool
+    label: str
 
 
 def read_table(path: Path) -> Iterator[Row]:
@@ -49,4 +50,5 @@ def read_table(path: Path) -> Iterator[Row]:
                 "args" in item,
                 item.get("output"),
                 "output" in item,
+                f"{group or f'{path.stem} '}{number}",
             )

@@ -18,6 +18,9 @@ from .kattis import Package
 from .samples import has_samples
 from .store import Store
 
+ADDED = "added/{name}"
+"""Where `golf add` puts a candidate for which the patterns have no free name."""
+
 
 def is_problem(folder: Path) -> bool:
     if (folder / "golf.toml").exists() or (folder / "problem.yaml").exists():
@@ -40,9 +43,9 @@ class _Pattern:
     """A glob with `{name}` in it."""
 
     def __init__(self, root: Path, text: str) -> None:
-        self._root, self._text = root, os.path.normpath(text)
+        self._root, self.text = root, os.path.normpath(text)
         wildcards = {"**/": "(?:.*/)?", "**": ".*", "*": "[^/]*", "?": "[^/]"}
-        parts = re.split(r"(\{name\}|\*\*/?|\*|\?|\[[^]]+\])", self._text)
+        parts = re.split(r"(\{name\}|\*\*/?|\*|\?|\[[^]]+\])", self.text)
         pieces = (
             wildcards.get(part) or (part.replace("[!", "[^") if at % 2 else re.escape(part))
             for at, part in enumerate(parts)
@@ -51,7 +54,7 @@ class _Pattern:
 
     def matches(self) -> Iterator[tuple[Path, str]]:
         """Each with the longest name that fits."""
-        wide = re.sub(r"\**\{name\}\**", "*", self._text)
+        wide = re.sub(r"\**\{name\}\**", "*", self.text)
         for found in sorted(glob.glob(wide, root_dir=self._root, recursive=True)):
             if match := re.fullmatch(self._regex, found):
                 yield Path(os.path.normpath(self._root / found)), match["name"]
@@ -102,7 +105,31 @@ class Workspace:
     @cached_property
     def patterns(self) -> list[_Pattern]:
         texts = self._table.get("solutions", [] if self.has_folders else "solutions/{name}.py")
-        return [_Pattern(self.root, text) for text in ([texts] if isinstance(texts, str) else texts)]
+        texts = [texts] if isinstance(texts, str) else texts
+        added = (f"{ADDED}/*.{end}" for end in ("py", *(each.extension for each in self.config.languages)))
+        return [_Pattern(self.root, text) for text in (texts if self.has_folders else [*texts, *added])]
+
+    def homes(self, name: str) -> list[Path]:
+        """The files that the patterns without wildcards give a problem."""
+        texts = (
+            each.text.replace("{name}", name) for each in self.patterns if not re.search(r"[*?[]", each.text)
+        )
+        return [self.root / text for text in texts]
+
+    def named(self, word: str) -> str | None:
+        """The problem that a user means by a word: `Fizz_Buzz` for fizz-buzz, `7` for task007."""
+        names = [word] if word in self._samples else self._by_spelling.get(self._plain(word), [])
+        return names[0] if len(names) == 1 else None
+
+    def _plain(self, word: str) -> str:
+        return re.sub(r"[\W_]", "", self.config.site.member_name(word).casefold())
+
+    @cached_property
+    def _by_spelling(self) -> dict[str, list[str]]:
+        found = defaultdict(list)
+        for name in self._samples:
+            found[self._plain(name)].append(name)
+        return found
 
     @cached_property
     def _candidates(self) -> dict[str | None, list[Path]]:
@@ -151,8 +178,13 @@ class Workspace:
             if self.has_folders and path.is_relative_to(self.root)
             else ()
         )
-        words = (path.stem, *re.split(r"[-_. ]", path.stem))
-        return next((name for name in (*places, *folder, *words) if name in self._samples), None)
+        if name := next((name for name in (*places, *folder) if name in self._samples), None):
+            return name
+        pieces = re.split(r"[-_. ]", path.stem)
+        beginnings = ("-".join(pieces[:count]) for count in range(len(pieces), 1, -1))
+        # A number alone names a problem, but not as the 2 of draft_2.py.
+        words = (piece for piece in pieces if piece in self._samples or not piece.isdigit())
+        return next(filter(None, map(self.named, (path.stem, *beginnings, *words, path.parent.name))), None)
 
 
 def select(names: list[str], only: Sequence[str]) -> list[str]:

@@ -3,6 +3,7 @@
 Every input and every output is bytes. The judge, the screen and the probes all go through a driver.
 """
 
+import ast
 import contextlib
 import json
 import os
@@ -67,6 +68,18 @@ class Driver(CaseForm):
 
     def deliver(self, text: bytes) -> Delivery:
         return Delivery(text)
+
+    def typed(self, texts: Sequence[str]) -> bytes:
+        """The input that a user means by what they typed. Raises ValueError."""
+        return os.fsencode("\n".join(texts))
+
+    def parts(self, text: bytes) -> list[bytes]:
+        """An input or an output, cut into that of each example."""
+        return [text]
+
+    def shown(self, part: bytes, *, is_input: bool = False) -> bytes:
+        """An example's input or output, as people and scripts get it."""
+        return part
 
     def values(self, text: bytes) -> list[object]:
         """The input as `check()` gets it, once for each answer."""
@@ -144,11 +157,20 @@ class ArgumentDriver(Driver):
                     text, answer = self.spell_input(row.input).encode(), row.output and row.output.encode()
                 except ValueError as error:
                     raise ProblemError(f"{row.place}: each argument must be {error}") from None
-                samples.append(Sample(path, text, b"" if answer == "" else answer, tuple(row.input)))
+                samples.append(
+                    Sample(path, text, b"" if answer == "" else answer, tuple(row.input), labels=(row.label,))
+                )
         return sorted(samples, key=lambda sample: len(sample.text)), [path for path, _ in files.pairs]
 
     def deliver(self, text: bytes) -> Delivery:
         return Delivery(b"", tuple(json.loads(text)))
+
+    def typed(self, texts: Sequence[str]) -> bytes:
+        """Each text is an argument, unless the only one is a JSON list of them."""
+        with contextlib.suppress(ValueError, RecursionError):
+            if len(texts) == 1 and isinstance(listed := json.loads(texts[0]), list):
+                return self.spell_input(listed).encode()
+        return self.spell_input(list(texts)).encode()
 
     def values(self, text: bytes) -> list[object]:
         return [json.loads(text)]
@@ -202,11 +224,42 @@ class CallDriver(Driver):
                     self.join([caller.compact(row.output) for row in some]).encode() if has_output else None
                 )
                 origin = files.tables[0].parent if files.tables[1:] else files.tables[0]
-                samples.append(Sample(origin, self.join(cases).encode(), answer, cases))
+                samples.append(
+                    Sample(
+                        origin,
+                        self.join(cases).encode(),
+                        answer,
+                        cases,
+                        labels=tuple(row.label for row in some),
+                    )
+                )
         return samples, [path for path, _ in files.pairs]
 
     def deliver(self, text: bytes) -> Delivery:
         return Delivery(text, calls=Calls(self.config.function, self.config.site.results_are_numbers))
+
+    def typed(self, texts: Sequence[str]) -> bytes:
+        def value(text: str) -> object:
+            with contextlib.suppress(ValueError, RecursionError):
+                return json.loads(text)
+            with contextlib.suppress(ValueError, SyntaxError, TypeError, RecursionError):
+                return ast.literal_eval(text)
+            raise ValueError("JSON or a Python literal")
+
+        return self.spell_input(value(texts[0]) if len(texts) == 1 else tuple(map(value, texts))).encode()
+
+    def parts(self, text: bytes) -> list[bytes]:
+        return text.splitlines(True)
+
+    def shown(self, part: bytes, *, is_input: bool = False) -> bytes:
+        """JSON text where the value is not text."""
+        line = part.rstrip(b"\n")
+        if is_input:
+            if line[:1] != b"[" or len(json.loads(line)) != 1:
+                return line
+            line = line[1:-1]
+        is_text = line[:1] == b'"' and line[-1:] == b'"'
+        return json.loads(line).encode("utf-8", "replace") if is_text else line.removeprefix(b"!")
 
     def values(self, text: bytes) -> list[object]:
         return [*map(self.value, text.decode().splitlines())]

@@ -3,6 +3,8 @@
 from dataclasses import dataclass
 from typing import NamedTuple
 
+from .deadline import NEVER, Deadline
+
 MIB = 1 << 20
 
 
@@ -14,6 +16,8 @@ class Limits:
     output: int = 64 * MIB
     counts_sleep: bool = False
     counts_stderr: bool = False
+    deadline: Deadline = NEVER
+    """A run that is still going then raises OutOfTimeError."""
 
     @property
     def wall_seconds(self) -> float:
@@ -57,6 +61,8 @@ class Calls(NamedTuple):
 
     function: str
     are_numbers: bool
+    goes_on: bool = False
+    """A call that raises gives a result that is never right, and the next call is made."""
 
 
 class Delivery(NamedTuple):

@@ -18,6 +18,7 @@ from pathlib import Path
 
 from ..errors import ProblemError
 from ..problem.folder import imported_names, with_neighbours
+from .deadline import OutOfTimeError
 from .interpreters import Interpreter, clean_environment, running_python
 from .runs import MIB, Conditions, Delivery, Limits, Run
 from .scratch import remove_tree
@@ -152,6 +153,7 @@ class Server:
         self, source: bytes | None, delivery: Delivery, limits: Limits, command: Sequence[str] = ()
     ) -> Run:
         """A `command` is started in place of Python."""
+        limits.deadline.require_time()
         if not self._is_ready:
             self._is_ready = True
             if not os.read(self._replies, 64):
@@ -243,6 +245,8 @@ class Server:
                 # Waiting for a core is not sleeping.
                 idle += elapsed / 10 * longest_sleep / limits.wall_seconds if runnable else elapsed
                 asleep += elapsed * (limits.counts_sleep and not runnable)
+                if limits.deadline.has_passed:
+                    raise OutOfTimeError  # the runner then closes this server, and the run with it
                 if exceeded or peak > limits.memory or seconds + asleep > limits.seconds:
                     self.interrupt()
                 elif idle > longest_sleep:

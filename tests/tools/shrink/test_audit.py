@@ -6,8 +6,8 @@ from golf_harness.problem.input import Input
 from golf_harness.running.drivers import Driver
 from golf_harness.running.interpreters import running_python
 from golf_tools.shrink.audit import stand_in
-from golf_tools.testing.pool import Test, TestPool
-from golf_tools.testing.screen import Screen
+from golf_tools.trials.pool import Test, TestPool
+from golf_tools.trials.screen import Screen
 
 # Spinning by the clock takes the same time on any machine.
 SPINNER = b"""from time import thread_time

@@ -12,8 +12,8 @@ from golf_harness.problem.input import Input
 from golf_tools.drafts import induction, pipelines
 from golf_tools.drafts.examples import Example, examples_in
 from golf_tools.shrink.drafting import drafts
-from golf_tools.testing.evidence import Evidence
-from golf_tools.testing.pool import Test
+from golf_tools.trials.evidence import Evidence
+from golf_tools.trials.pool import Test
 
 
 def grids(colours, count=30, square=False):

@@ -15,8 +15,8 @@ from golf_harness.running.interpreters import running_python
 from golf_tools.shrink.branches import find_branches
 from golf_tools.shrink.effects import outside_effect
 from golf_tools.shrink.protection import protect
-from golf_tools.testing.evidence import Evidence
-from golf_tools.testing.screen import Screen
+from golf_tools.trials.evidence import Evidence
+from golf_tools.trials.screen import Screen
 
 VERSION = sys.version_info[:2]
 JOIN = "def join(cases):\n    return f'{len(cases)}\\n' + ''.join(cases)\n"

@@ -5,7 +5,7 @@ import sys
 from golf_harness.judging.judge import Judge
 from golf_harness.problem.finding import load_problem
 from golf_tools.synthesis.equals import equals
-from golf_tools.testing.evidence import Evidence
+from golf_tools.trials.evidence import Evidence
 
 PROGRAM = "a=[*map(int,input().split())]\nprint([a[i]for i in range(len(a)-1,-1,-1)],sorted(a)[1])"
 

@@ -25,8 +25,8 @@ from golf_tools.synthesis.prober import ValueProber
 from golf_tools.synthesis.proposals import Memory, propose
 from golf_tools.synthesis.search import NUMBERS, Place, Search
 from golf_tools.synthesis.threads import OutOfTimeError, Threads
-from golf_tools.testing.pool import Test, TestPool
-from golf_tools.testing.screen import Screen
+from golf_tools.trials.pool import Test, TestPool
+from golf_tools.trials.screen import Screen
 
 pytestmark = pytest.mark.filterwarnings("ignore:invalid decimal literal")
 

@@ -8,7 +8,7 @@ import click
 
 from golf_harness import Result
 from golf_harness.problem.files import shown
-from golf_harness.problem.finding import load_place, load_problem
+from golf_harness.problem.finding import problem_in
 from golf_harness.problem.folder import Problem
 from golf_harness.problem.workspace import Workspace
 
@@ -31,6 +31,7 @@ from .reporting import introduce, json_row, judge_file
 )
 @click.option("--fresh", is_flag=True, help="Ignore the cache, and start a new process for each run.")
 @common.only_option
+@common.problem_option
 def command(
     files: tuple[Path, ...],
     as_json: bool,
@@ -43,7 +44,9 @@ def command(
     """Judge candidates (default: all of solutions/)."""
     if watch and as_json:
         raise click.UsageError("--json prints one object, so it does not go with --watch")
-    if not files and isinstance(place := load_place(Path()), Workspace):
+    if watch and common.STDIN in files:
+        raise click.UsageError("--watch follows files, so it does not go with -")
+    if not files and isinstance(place := common.place_here(), Workspace):
         from ..contest.survey import Contest, Terms
         from .workspace import check_all, watch_all
 
@@ -52,13 +55,15 @@ def command(
     if watch:
         from .watch import Watcher
 
-        problem, *others = common.by_problem(files) if files else [load_problem(Path())]
+        problem, *others = common.by_problem(files) if files else [problem_in(common.place_here())]
         if others:
             raise click.UsageError("--watch follows one problem, and these files belong to several")
         Watcher(problem, files, pythons, seed, options).run()
         return 0
     groups = common.chosen(common.by_problem(files), only)
-    sources = {path: problem.read_program(path) for problem, paths in groups.items() for path in paths}
+    sources = {
+        path: common.read_program(path, problem) for problem, paths in groups.items() for path in paths
+    }
     rows: dict[Path, list[dict[str, object]]] = {}
     for problem, paths in groups.items():
         ordered = paths if files else sorted(paths, key=lambda path: problem.metric.size(sources[path]))

@@ -14,7 +14,10 @@ from golf_harness import ProblemError
 from .common import directory_option
 from .display import harmless
 
-COMMANDS = ("new", "check", "size", "score", "minify", "shrink", "fill", "pack", "unpack", "submission")
+COMMANDS = (
+    *("new", "pull", "show", "run", "check", "add", "size", "score"),
+    *("minify", "shrink", "fill", "pack", "unpack", "submission"),
+)
 
 
 class LazyGroup(click.Group):

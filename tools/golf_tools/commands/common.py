@@ -5,8 +5,7 @@ import math
 import os
 import shutil
 import sys
-import time
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from functools import cache
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypeVar
@@ -14,10 +13,11 @@ from typing import TYPE_CHECKING, Any, TypeVar
 import click
 
 from golf_harness import ProblemError, Result
-from golf_harness.problem.files import read_source, shown
-from golf_harness.problem.finding import Place, find_place, load_place, load_problem, problem_in
+from golf_harness.problem.files import MAX_SOURCE_BYTES, read_source, shown
+from golf_harness.problem.finding import Place, find_place, load_place, problem_in
 from golf_harness.problem.folder import Problem
 from golf_harness.problem.workspace import Workspace, select
+from golf_harness.running.deadline import Deadline
 from golf_harness.running.drivers import driver_for
 from golf_harness.running.interpreters import Interpreter, find_python, pythons_for, running_python
 
@@ -27,7 +27,9 @@ if TYPE_CHECKING:
     from golf_harness.judging.judge import Judge
 
 Value = TypeVar("Value")
-_STARTED_IN = "golf.started_in"
+_REDRAW_SECONDS = 0.1
+_STARTED_IN, _CHOSEN = "golf.started_in", "golf.problem"
+STDIN = Path("-")
 
 
 def _change_directory(context: click.Context, _: click.Parameter, directory: Path | None) -> None:
@@ -75,6 +77,22 @@ only_option = click.option(
 )
 fresh_option = click.option("--fresh", is_flag=True, help="Ignore what earlier runs have cached.")
 
+chars_option = click.option("--chars", is_flag=True, help="Count characters. Default: as the problem scores.")
+
+
+def _choose_problem(context: click.Context, _: click.Parameter, name: str | None) -> None:
+    if name is not None:
+        context.meta[_CHOSEN] = name
+
+
+problem_option = click.option(
+    "--problem",
+    metavar="NAME",
+    expose_value=False,
+    callback=_choose_problem,
+    help="In a workspace: the problem that is meant.",
+)
+
 keep_option = click.option(
     "--keep", multiple=True, metavar="NAME", help="A global that is called from outside. Repeatable."
 )
@@ -116,18 +134,15 @@ def say(text: str, err: bool = False) -> None:
 
 @contextlib.contextmanager
 def status_line() -> Iterator[Callable[[str], None]]:
-    """One line that is redrawn on a terminal. Elsewhere, a line now and then."""
-    is_terminal = sys.stderr.isatty()
-    interval = 0.1 if is_terminal else 10
-    due = time.monotonic() + min(interval, 3)
+    """One line that is redrawn on a terminal. Elsewhere, nothing."""
+    due = Deadline.after(_REDRAW_SECONDS if sys.stderr.isatty() else math.inf)
 
     def show(text: str) -> None:
         nonlocal due
-        if time.monotonic() >= due:
-            due = time.monotonic() + interval
+        if due.has_passed:
+            due = Deadline.after(_REDRAW_SECONDS)
             _clear_status()
-            width = shutil.get_terminal_size().columns - 1 if is_terminal else None
-            click.echo(harmless(text)[:width], err=True, nl=not is_terminal)
+            click.echo(harmless(text)[: shutil.get_terminal_size().columns - 1], err=True, nl=False)
 
     try:
         yield show
@@ -152,8 +167,41 @@ def _place(folder: Path) -> Place | None:
     return find_place(folder) if folder.is_dir() else None
 
 
+def named_problem(name: str) -> Problem:
+    place = _place(Path.cwd()) or load_place(Path())
+    if isinstance(place, Problem):
+        if place.name == name:
+            return place
+        if not place.listing:
+            raise ProblemError(f"no problem is called {name}: this is {place.name}, which is in no workspace")
+        place = load_place(place.root.parent)
+    assert isinstance(place, Workspace)
+    if not (found := place.named(name)):
+        raise ProblemError(f"no problem is called {name}{suggestion(name, place.names())}")
+    return place.problem(found)
+
+
+def suggestion(word: str, known: Iterable[str]) -> str:
+    import difflib
+
+    nearest = difflib.get_close_matches(word.casefold(), list(known), 1, 0.4)
+    return f"; did you mean {nearest[0]}?" if nearest else ""
+
+
+def chosen_problem() -> Problem | None:
+    """The one that --problem names."""
+    context = click.get_current_context(silent=True)
+    return named_problem(context.meta[_CHOSEN]) if context and _CHOSEN in context.meta else None
+
+
+def place_here() -> Place:
+    return chosen_problem() or load_place(Path())
+
+
 def _nearby_place(file: Path) -> Place | None:
-    """A candidate's own, unless -C names one. For another file, the current directory's first."""
+    """A candidate's own, unless --problem or -C names one. For another file, first the one here."""
+    if problem := chosen_problem():
+        return problem
     context = click.get_current_context(silent=True)
     here = _place(Path.cwd())
     if here and context and _STARTED_IN in context.meta:
@@ -173,10 +221,19 @@ def nearby_problem(file: Path) -> Problem | None:
     return place
 
 
-def read_program(file: Path) -> bytes:
+@cache
+def read_content(file: Path) -> bytes:
+    if file != STDIN:
+        return read_source(file)
+    if len(content := sys.stdin.buffer.read(MAX_SOURCE_BYTES + 1)) > MAX_SOURCE_BYTES:
+        raise ProblemError("-: a source may be at most 1 MiB")
+    return content
+
+
+def read_program(file: Path, problem: Problem | None = None) -> bytes:
     """Without the notes below it."""
-    problem = nearby_problem(file)
-    return problem.read_program(file) if problem else read_source(file)
+    content, problem = read_content(file), problem or nearby_problem(file)
+    return problem.config.split_notes(content)[0] if problem else content
 
 
 def problem_for(file: Path) -> Problem:
@@ -191,7 +248,7 @@ def by_problem(
     for file in dict.fromkeys(files):
         groups.setdefault(find(file), []).append(file)
     if not files:
-        problem = load_problem(Path())
+        problem = problem_in(place_here())
         groups[problem] = problem.solutions()
         if not groups[problem]:
             raise ProblemError(

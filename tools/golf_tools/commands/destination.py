@@ -1,6 +1,7 @@
 """Where a program goes. What it replaces is kept, and a result is never thrown away."""
 
 import contextlib
+import json
 import os
 import sys
 import tempfile
@@ -14,7 +15,7 @@ from golf_harness import ProblemError
 from golf_harness.problem.files import read_bytes, shown, write_atomically
 from golf_harness.problem.finding import Place
 from golf_harness.problem.folder import Problem
-from golf_harness.problem.metric import Metric
+from golf_harness.problem.metric import METRICS, Metric
 from golf_harness.problem.store import Store
 
 from . import common
@@ -72,10 +73,13 @@ def unjudged(problem: Problem | None, metric: Metric, python: str | None) -> Riv
 class Destination:
     """Make it before the work: that is when it refuses a file that could not be written."""
 
-    def __init__(self, output: Path | None, problem: Place | None) -> None:
+    def __init__(
+        self, output: Path | None, problem: Place | None, as_json: bool = False, is_program: bool = True
+    ) -> None:
+        self._as_json = as_json
         self.path = None if output is None or str(output) in _STDOUT else output
         self._store = problem.store if problem else _user_store()
-        self._problem = problem if isinstance(problem, Problem) else None
+        self._problem = problem if isinstance(problem, Problem) and is_program else None
         if self.path:
             self._require_writable(self.path)
 
@@ -117,6 +121,17 @@ class Destination:
         if copy:
             common.note(f"The earlier {shown(path)} ({len(earlier):,} bytes) is kept as {shown(copy)}")
 
+    def report(self, program: bytes | None, start: bytes, **further: object) -> None:
+        """For --json. `program` is None where none was found."""
+        if self._as_json:
+            sizes = {"bytes": None, "chars": None}
+            made = sizes if program is None else {unit: METRICS[unit].size(program) for unit in sizes}
+            source = None if program is None else program.decode("latin-1")
+            file = self.path and shown(self.path)
+            click.echo(
+                json.dumps({"source": source, **made, "start_bytes": len(start), "file": file, **further})
+            )
+
     def _is_better(self, earlier: bytes, program: bytes, rivalry: Rivalry) -> bool:
         is_shorter = rivalry.metric.size(earlier) < rivalry.metric.size(program)
         if earlier == program or not earlier or (rivalry.is_confirmed and not is_shorter):
@@ -126,7 +141,8 @@ class Destination:
     def write(self, content: bytes, rivalry: Rivalry | None = None) -> bool:
         """False where the file is left as it is, because it holds a better program. Notes in it stay."""
         if self.path is None:
-            _to_stdout(content)
+            if not self._as_json:
+                _to_stdout(content)
             return True
         try:
             earlier, notes = read_bytes(self.path) if self.path.is_file() else b"", b""

@@ -14,7 +14,6 @@ from golf_harness.judging.compare import Comparison
 from golf_harness.problem.files import shown
 from golf_harness.problem.folder import Problem
 from golf_harness.problem.input import Input
-from golf_harness.problem.metric import METRICS
 from golf_harness.running.builds import filled
 
 from . import grids
@@ -25,6 +24,7 @@ if TYPE_CHECKING:
 MOST_LINES = 14
 MOST_COLUMNS = 200
 MOST_MARKS = 500
+MOST_NAMED = 8
 SIDE_BY_SIDE_COLUMNS = 44
 
 
@@ -43,7 +43,7 @@ def _lines(data: bytes) -> list[bytes]:
     return data.removesuffix(b"\n").split(b"\n") if data else []
 
 
-def _excerpt(data: bytes, first: int = 0, column: int = 0) -> list[str]:
+def excerpt(data: bytes, first: int = 0, column: int = 0) -> list[str]:
     lines = _lines(data)
     kept = [f"... {first:,} lines before"] if first else []
     for line in lines[first : first + MOST_LINES]:
@@ -54,7 +54,7 @@ def _excerpt(data: bytes, first: int = 0, column: int = 0) -> list[str]:
     return kept if data else ["(nothing)"]
 
 
-def _block(title: str, lines: Sequence[str]) -> list[str]:
+def block(title: str, lines: Sequence[str]) -> list[str]:
     return [click.style(title, bold=True), *(f"  {line}".rstrip() for line in lines)]
 
 
@@ -62,21 +62,30 @@ def _line_of(data: bytes, offset: int) -> int:
     return data.count(b"\n", 0, offset)
 
 
+def _character_start(data: bytes, offset: int) -> int:
+    return next((at for at in range(offset, offset - 4, -1) if data[at] & 0xC0 != 0x80), offset)
+
+
 def _view(data: bytes, offset: int, marks: set[int]) -> list[tuple[str, bool]]:
     """The lines around an offset, each with whether it is marked."""
     line, column = _line_of(data, offset), offset - data.rfind(b"\n", 0, offset) - 1
     first, column = (
-        (line, column - 20) if column > MOST_COLUMNS - 20 else (line - 3 if line >= MOST_LINES else 0, 0)
+        (line, _character_start(data, offset - 20) - offset + column)
+        if column > MOST_COLUMNS - 20
+        else (line - 3 if line >= MOST_LINES else 0, 0)
     )
     numbers = itertools.chain([-1] * bool(first), range(first, first + MOST_LINES), [-1])
     return [
-        (text, number in marks) for text, number in zip(_excerpt(data, first, column), numbers, strict=False)
+        (text, number in marks) for text, number in zip(excerpt(data, first, column), numbers, strict=False)
     ]
 
 
 def _comparison(item: Input, expected: bytes, actual: bytes, comparison: Comparison) -> list[str]:
     places = list(itertools.islice(comparison.rule(item).differences(expected, actual), MOST_MARKS))
     first = places[0] if places else (0, 0)
+    pairs = zip(expected[first[0] :], actual[first[1] :], strict=False)
+    alike = sum(1 for _ in itertools.takewhile(lambda pair: pair[0] == pair[1] > ord(" "), pairs))
+    first = first[0] + alike, first[1] + alike  # a token may have a thousand digits
     if comparison.is_custom:
         places = []  # what differs need not be what is wrong
     sides = []
@@ -95,36 +104,61 @@ def _comparison(item: Input, expected: bytes, actual: bytes, comparison: Compari
         and not comparison.driver.answers_each_case
     ):
         # Whitespace shows only when it is spelled out.
-        pairs = zip((expected, actual), first, strict=True)
-        sides = [[(repr(data[max(0, offset - 40) : offset + 80])[1:], True)] for data, offset in pairs]
+        places_of = zip((expected, actual), first, strict=True)
+        sides = [[(repr(data[max(0, offset - 40) : offset + 80])[1:], True)] for data, offset in places_of]
     width = max(len("expected"), *(len(text) for text, _ in sides[0]))
     if width > SIDE_BY_SIDE_COLUMNS:
         left, right = ([f"{'!' if is_marked else ' '} {text}" for text, is_marked in side] for side in sides)
-        return _block("expected", left) + _block("actual", right)
+        column = first[0] - expected.rfind(b"\n", 0, first[0])
+        place = f" (from line {_line_of(expected, first[0]) + 1}, column {column})" if places else ""
+        return block(f"expected{place}", left) + block("actual", right)
     rows = zip_longest(*sides, fillvalue=("", False))
-    return _block(
+    return block(
         f"{'expected':{width + 2}} | actual",
         [f"{a:{width}} {'!' if x or y else '|'} {b}" for (a, x), (b, y) in rows],
     )
 
 
-def _counterexample(example: Counterexample, comparison: Comparison) -> list[str]:
+def contrast(example: Counterexample, comparison: Comparison) -> list[str]:
+    """The input, and the answer beside what the program gave."""
     is_text = not comparison.driver.joins
     ending = "; no final newline" * (is_text and bool(example.input) and not example.input.endswith(b"\n"))
     title = f"input ({harmless(example.origin)}{ending})"
     lines = (
-        _block("earlier calls", _excerpt(b"\n".join(example.earlier))) if 0 < len(example.earlier) < 4 else []
+        block("earlier calls", excerpt(b"\n".join(example.earlier))) if 0 < len(example.earlier) < 4 else []
     )
     if pictures := comparison.driver.answers_each_case and grids.side_by_side(example):
-        lines += _block(title, pictures)
+        lines += block(title, pictures)
     else:
-        lines += _block(title, _excerpt(example.input))
+        lines += block(title, excerpt(example.input))
         lines += _comparison(example.item, example.expected, example.actual, comparison)
-    if example.stderr:
-        lines += _block("stderr", _excerpt(example.stderr, max(0, len(_lines(example.stderr)) - MOST_LINES)))
-    if example.explanation:
-        lines += _block("explanation", harmless(example.explanation).splitlines()[: 3 * MOST_LINES])
     return lines
+
+
+def _counterexample(example: Counterexample, comparison: Comparison) -> list[str]:
+    lines = contrast(example, comparison)
+    if example.stderr:
+        lines += block("stderr", excerpt(example.stderr, max(0, len(_lines(example.stderr)) - MOST_LINES)))
+    if example.explanation:
+        lines += block("explanation", harmless(example.explanation).splitlines()[: 3 * MOST_LINES])
+    return lines
+
+
+def tally_text(result: Result) -> str:
+    counted = result.samples
+    if result.accepted or counted.total < 2 or result.verdict in ("CE", "SLE"):
+        return ""
+    if counted.is_partial:
+        tried = counted.passed + len(counted.failing)
+        return f"; {counted.passed:,} of {tried:,} samples pass, in a partial count of {counted.total:,}"
+    return f"; {counted.passed:,} of {counted.total:,} samples pass"
+
+
+def _failing(result: Result, judge: "Judge") -> list[str]:
+    failing = result.samples.failing if tally_text(result) else ()
+    names = [f"{number} ({judge.examples[number - 1].label})" for number in failing[:MOST_NAMED]]
+    more = f" and {len(failing) - MOST_NAMED:,} more" if len(failing) > MOST_NAMED else ""
+    return [harmless(f"failing: {', '.join(names)}{more}")] if names else []
 
 
 def verdict_label(result: Result) -> str:
@@ -133,18 +167,18 @@ def verdict_label(result: Result) -> str:
 
 def sizes(problem: Problem, source: bytes) -> str:
     """On each board of the site."""
-    units = dict.fromkeys([problem.metric.unit, *problem.config.site.boards])
-    return "  ".join(f"{METRICS[unit].size(source):>4} {unit}" for unit in units)
+    return "  ".join(f"{metric.size(source):>4} {metric.unit}" for metric in problem.boards)
 
 
 def headline(file: str, result: Result, size: str, width: int = 0) -> str:
     usage = f"  {result.seconds:.2f} s  {result.memory:.0f} MiB" if result.accepted else ""
-    return f"{verdict_label(result)} {harmless(file):{width}}  {size}{usage}  {harmless(result.detail)}"
+    detail = harmless(result.detail) + tally_text(result)
+    return f"{verdict_label(result)} {harmless(file):{width}}  {size}{usage}  {detail}"
 
 
 def details(file: Path, result: Result, judge: "Judge", python: str = "python3") -> list[str]:
     """The lines that go under a headline."""
-    lines = []
+    lines = _failing(result, judge)
     if example := result.counterexample:
         lines += _counterexample(example, judge.comparison)
         if example.saved_as:
@@ -155,7 +189,7 @@ def details(file: Path, result: Result, judge: "Judge", python: str = "python3")
                     filled(each, Path(shown(file)), "./a.out") for each in (language.build, language.run)
                 )
                 command = f"{shlex.join(build)} && " * bool(build) + judge.driver.foreign_command(run, *given)
-            lines += _block("reproduce", [harmless(command)])
+            lines += block("reproduce", [harmless(command)])
     return [
         f"    {line}"
         for line in (*lines, *(harmless(note) for note in result.notes if note not in judge.inputs.notes))

@@ -10,7 +10,7 @@ from golf_harness.problem.files import shown
 
 from ..fill.filling import Filling
 from ..fill.template import Template
-from ..testing.evidence import Evidence
+from ..trials.evidence import Evidence
 from . import common
 from .destination import Destination, judged_by
 from .display import harmless
@@ -25,15 +25,19 @@ _NAMES_SHOWN = 12
 @common.output_option
 @common.time_option
 @common.seed_option
+@common.problem_option
+@common.json_option
 @click.option("--floats", is_flag=True, help="Use / and float literals even where the result is an integer.")
-def command(file: Path, output: Path | None, seconds: float, seed: int | None, floats: bool) -> int:
+def command(
+    file: Path, output: Path | None, seconds: float, seed: int | None, floats: bool, as_json: bool
+) -> int:
     """Replace each ?? with the shortest expression found that the oracle accepts.
 
     Ctrl-C stops the search and says how far it came.
     """
     source, problem = common.read_program(file), common.problem_for(file)
     common.require_python(file, problem)
-    destination = Destination(output, problem)
+    destination = Destination(output, problem, as_json)
     began = time.monotonic()
     with (
         common.status_line() as show,
@@ -53,6 +57,8 @@ def command(file: Path, output: Path | None, seconds: float, seed: int | None, f
         finally:
             if filling.best:
                 destination.write(filling.best.source, judged_by(judge, problem.metric))
+        best = filling.best
+        destination.report(best.source if best else None, source, holes=best.texts if best else None)
         common.note("\n".join(_report(filling, time.monotonic() - began)))
     return 0 if filling.best else 1
 

@@ -39,7 +39,7 @@ def read_grid(text: bytes) -> Grid | None:
         return None
 
 
-def _picture(title: str, grid: Grid, other: Grid | None) -> list[str]:
+def picture(title: str, grid: Grid, other: Grid | None) -> list[str]:
     """Lines of one width. A `*` follows each cell that `other` does not have."""
     columns = max(map(len, grid))
     title = f"{title} {len(grid)}x{columns}"
@@ -63,22 +63,27 @@ def side_by_side(example: Counterexample) -> list[str]:
     given, expected, actual = map(read_grid, (example.input, example.expected, example.actual))
     if not (given and expected):
         return []
-    pictures = [_picture("input", given, None), _picture("expected", expected, actual)]
+    pictures = [picture("input", given, None), picture("expected", expected, actual)]
     rest = []
     if actual:
-        pictures.append(_picture("actual", actual, expected))
+        pictures.append(picture("actual", actual, expected))
     if not actual or actual == expected:
         rest = [
             f"actual: {example.actual.decode(errors='replace')!a:.200}"
             if example.actual
             else "actual: (nothing)"
         ]
-    widths = [len(picture[0]) for picture in pictures]
+    return in_a_row(pictures) + rest
+
+
+def in_a_row(pictures: list[list[str]]) -> list[str]:
+    """One below the other where they do not fit."""
+    widths = [len(each[0]) for each in pictures]
     room = shutil.get_terminal_size().columns - 8 if sys.stdout.isatty() else _WIDEST_OFF_A_TERMINAL
     if sum(widths) + 2 * _GAP > room:
-        return [line for picture in pictures for line in picture] + rest
+        return [line for each in pictures for line in each]
     rows = zip_longest(*pictures, fillvalue="")
     return [
         (" " * _GAP).join(line or " " * width for line, width in zip(row, widths, strict=True))
         for row in rows
-    ] + rest
+    ]

@@ -20,8 +20,16 @@ from .destination import Destination, unjudged
 @click.option("-v", "--verbose", is_flag=True, help="List each rewrite with what it saved.")
 @common.keep_option
 @common.directory_option
+@common.problem_option
+@common.json_option
 def command(
-    file: Path, output: Path | None, python: str | None, chars: bool, verbose: bool, keep: tuple[str, ...]
+    file: Path,
+    output: Path | None,
+    python: str | None,
+    chars: bool,
+    verbose: bool,
+    keep: tuple[str, ...],
+    as_json: bool,
 ) -> None:
     """Shorten FILE without changing its meaning. Needs no problem folder."""
     from ..minify import minify
@@ -30,7 +38,7 @@ def command(
     original = common.read_program(file)
     source = inside(original)
     target, problem = common.target_python(python, file)
-    destination = Destination(output, problem)
+    destination = Destination(output, problem, as_json)
     metric = CHARS if chars else problem.metric if problem else BYTES
     with common.status_line() as show:
         result = minify(
@@ -49,6 +57,7 @@ def command(
         program = min(original, pack(program, target, metric=metric, site=site), key=metric.size)
         common.note(f"{shown(file)}: it is packed, so the program inside it was minified")
     destination.write(program, unjudged(problem, metric, python))
+    destination.report(program, original, steps=result.steps, notes=result.notes)
     for step in result.steps if verbose else ():
         common.note(f"{step.saved:6}  {step.name}")
     common.note_failures()

@@ -29,6 +29,8 @@ from .waste import pasting_warning
 @click.option("--python", metavar="X", help="The target: a version, a command or a path.")
 @common.keep_option
 @common.directory_option
+@common.problem_option
+@common.json_option
 def command(
     file: Path,
     output: Path | None,
@@ -36,12 +38,13 @@ def command(
     rename: bool,
     python: str | None,
     keep: tuple[str, ...],
+    as_json: bool,
 ) -> None:
     """Wrap FILE in the shortest self-extracting form."""
     original = common.read_program(file)
     source = inside(original)
     target, problem = common.target_python(python, file)
-    destination = Destination(output, problem)
+    destination = Destination(output, problem, as_json)
     is_readable = target.language <= sys.version_info[:2] or not compiles_on(source, target)
     if target.language >= (3, 0) and is_readable:
         parse(source, shown(file), target)
@@ -66,6 +69,7 @@ def command(
         packed = packer()
     packed = min(original, packed, key=metric.size)
     destination.write(packed, rivalry)
+    destination.report(packed, original)
     before, unit = metric.size(original), "characters" if metric == CHARS else "bytes"
     if packed == original:
         is_barred = "deflate" not in site.packers and metric != CHARS

@@ -1,7 +1,8 @@
-"""The score as one self-contained page. It has no script, and all that users wrote is escaped."""
+"""The score, or one task, as a self-contained page. It has no script, and all that users wrote is escaped."""
 
 import html
 from collections import defaultdict
+from collections.abc import Iterable
 from dataclasses import dataclass
 
 from golf_harness.problem.files import read_saved_text
@@ -10,6 +11,7 @@ from golf_harness.problem.input import as_text
 from golf_harness.running.drivers import driver_for
 
 from ..forms import Form
+from ..task import Task
 from .display import harmless
 from .grids import COLOURS, read_grid
 
@@ -23,7 +25,7 @@ pre{background:#f3f3f3;padding:.6em;margin:0 0 1em;white-space:pre-wrap;overflow
 .program{flex:1 1 24em;max-width:none}svg text{font-size:12px}
 """
 _PICTURE_PIXELS = 150
-_LONGEST_TEXT = 600
+_LONGEST_TEXT = 2000
 _BAR_PIXELS, _ROW_PIXELS, _LABEL_PIXELS = 600, 16, 170
 _MOST_BARS = 50
 
@@ -47,7 +49,8 @@ def _text(text: str) -> str:
 
 def _picture(value: bytes) -> str:
     if not (grid := read_grid(value)):
-        return f"<pre>\n{_text(as_text(value[:_LONGEST_TEXT]))}</pre>"
+        more = f"\n... abridged: {len(value):,} bytes in all" if len(value) > _LONGEST_TEXT else ""
+        return f"<pre>\n{_text(as_text(value[:_LONGEST_TEXT]))}{more}</pre>"
     cells = defaultdict(list)
     for y, row in enumerate(grid):
         for x, colour in enumerate(row):
@@ -99,18 +102,33 @@ def _section(line: Line, form: Form) -> str:
     return f"<section><h3>{_text(title)}</h3><div>{program}{_first_example(line.problem)}</div></section>"
 
 
+def _page(title: str, body: Iterable[str]) -> str:
+    head = f'<!doctype html><html lang="en"><meta charset="utf-8"><title>{_text(title)}</title>'
+    return "\n".join([head, f"<style>{_STYLE}</style><h1>{_text(title)}</h1>", *body, "</html>\n"])
+
+
+def task_page(task: Task) -> str:
+    body = [f'<pre class="program">\n{_text(task.statement)}</pre>'] if task.statement else []
+    body += (f"<p>{_text(line)}</p>" for line in task.rules)
+    for example in task.examples:
+        pictures = "&rarr;".join(
+            _picture(part) for part in (example.input, example.output) if part is not None
+        )
+        body.append(f"<section><h3>{_text(example.title)}</h3><div>{pictures}</div></section>")
+    return _page(task.name, body)
+
+
 def score_page(title: str, header: list[str], rows: list[list[str]], lines: list[Line]) -> str:
     def table_row(tag: str, cells: list[str]) -> str:
         return f"<tr>{''.join(f'<{tag}>{_text(cell)}</{tag}>' for cell in cells)}</tr>"
 
-    return "\n".join(
+    return _page(
+        title,
         [
-            f'<!doctype html><html lang="en"><meta charset="utf-8"><title>{_text(title)}</title>',
-            f"<style>{_STYLE}</style><h1>{_text(title)}</h1>{_chart(lines)}<h2>Scores</h2><table>",
+            f"{_chart(lines)}<h2>Scores</h2><table>",
             table_row("th", header),
             *(table_row("td", row) for row in rows),
             "</table><h2>Programs</h2>",
             *(_section(line, line.form) for line in lines if line.form),
-            "</html>\n",
-        ]
+        ],
     )

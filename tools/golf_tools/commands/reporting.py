@@ -20,12 +20,19 @@ def introduce(judge: Judge) -> None:
 
 
 def judge_file(
-    judge: Judge, path: Path, source: bytes, say: Callable[[str], None], width: int = 0, **options: bool
+    judge: Judge,
+    path: Path,
+    source: bytes,
+    say: Callable[[str], None],
+    width: int = 0,
+    *,
+    fresh: bool = False,
+    thorough: bool = False,
 ) -> list[Result]:
     """Judge on each Python, and keep a copy if it is the shortest yet."""
     results = []
     for python in (pythons := judge.interpreters_for(path)):
-        result = judge.check(source, python, name=path.name, memory=None, **options)
+        result = judge.check(source, python, name=path.name, fresh=fresh, thorough=thorough)
         results.append(result)
         suffix = f"  [{python.label}]" * (len(pythons) > 1)
         say(headline(shown(path), result, sizes(judge.problem, source), width) + suffix)
@@ -54,6 +61,12 @@ def json_row(problem: Problem, file: Path, source: bytes, result: Result, seed: 
             if example.earlier
             else {}
         ),
+        "samples": {
+            "passed": result.samples.passed,
+            "total": result.samples.total,
+            "failing": result.samples.failing,
+            "partial": result.samples.is_partial,
+        },
         "chars": count_characters(source),
         "score": result.size,
         "seconds": round(result.seconds, 3),

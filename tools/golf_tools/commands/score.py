@@ -10,6 +10,7 @@ import click
 from golf_harness.problem.files import shown
 from golf_harness.problem.finding import load_place
 from golf_harness.problem.folder import Listing, Problem
+from golf_harness.problem.metric import CHARS, METRICS
 
 from ..contest.survey import Contest, Terms
 from ..forms import Form
@@ -21,8 +22,8 @@ from .page import Line, score_page
 from .workspace import survey_best
 
 
-def _line(problem: Problem, form: Form | None, best: int | None) -> Line:
-    size = problem.metric.size(form.source) if form else None
+def _line(problem: Problem, form: Form | None, best: int | None, unit: str) -> Line:
+    size = METRICS.get(unit, problem.metric).size(form.source) if form else None
     return Line(problem, form, size, best, None if size is None else problem.config.site.points(size, best))
 
 
@@ -32,6 +33,7 @@ def _as_json(line: Line, against: bool) -> dict[str, object]:
         "name": line.problem.name,
         "file": form and shown(form.path),
         "bytes": form and len(form.source),
+        "chars": form and CHARS.size(form.source),
         "points": line.points,
         "score": line.size,
         "form": form and (form.treatment or "as written"),
@@ -89,6 +91,7 @@ def _cells(lines: list[Line], unit: str) -> tuple[list[str], list[list[str]]]:
 @click.option("--html", type=click.Path(path_type=Path), metavar="FILE", help="Also write a page.")
 @common.fresh_option
 @common.seed_option
+@common.chars_option
 def command(
     as_json: bool,
     only: tuple[str, ...],
@@ -96,10 +99,11 @@ def command(
     html: Path | None,
     fresh: bool,
     seed: int | None,
+    chars: bool,
 ) -> int:
     """Each problem's shortest passing candidate, as it would be submitted, and the totals."""
     contest = Contest(place := load_place(Path()), only)
-    page = html and Destination(html, place)
+    page = html and Destination(html, place, is_program=False)
     known: dict[str, int] = {}
     if against:
         known, others = read_known_sizes(against, Contest(place).names)
@@ -109,9 +113,11 @@ def command(
             )
         if missing := [name for name in contest.names if name not in known]:
             common.note(f"{shown(against)}: no size for {common.some_of(missing)}")
-    best = survey_best(contest, Terms(place.store, (), seed, recalls=not fresh))
+    best = survey_best(
+        contest, Terms(place.store, (), seed, recalls=not fresh), unit := "chars" if chars else ""
+    )
     lines = [
-        _line(contest.problem(name), form, known.get(name))
+        _line(contest.problem(name), form, known.get(name), unit)
         for name, forms in best.items()
         for form in (forms.values() if forms else (None,))
     ]
@@ -121,11 +127,12 @@ def command(
         lines.sort(
             key=lambda line: -math.inf if line.size is None else math.inf if line.gap is None else -line.gap
         )
-    header, rows = _cells(lines, place.config.score)
+    header, rows = _cells(lines, unit or place.config.score)
     if as_json:
         points = _total(line.points for line in _counted(lines))
         totals = {
             "bytes": sum(len(line.form.source) for line in _counted(lines) if line.form),
+            "chars": sum(CHARS.size(line.form.source) for line in _counted(lines) if line.form),
             "points": 0 if points is None and place.config.site.full_points else points,
         }
         click.echo(json.dumps({"problems": [_as_json(line, bool(against)) for line in lines], **totals}))

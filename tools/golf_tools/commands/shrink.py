@@ -12,14 +12,18 @@ from pathlib import Path
 import click
 
 from golf_harness import ProblemError
+from golf_harness.judging.judge import Judge
 from golf_harness.problem.files import shown
+from golf_harness.problem.finding import problem_in
 from golf_harness.problem.input import no_progress
-from golf_harness.problem.metric import BYTES
+from golf_harness.problem.metric import BYTES, CHARS, Metric
+from golf_harness.running.deadline import NEVER
 
 from ..packing.pack import PACKED, pack
 from ..packing.unwrapping import inside
 from ..shrink.session import Session
 from ..shrink.start import WrongStartError
+from ..task import shortest_candidate
 from . import common
 from .destination import Destination, judged_by
 from .display import harmless
@@ -36,6 +40,9 @@ EXCERPT = 48
 @common.output_option
 @common.time_option
 @common.seed_option
+@common.problem_option
+@common.chars_option
+@common.json_option
 @click.option("--no-expressions", is_flag=True, help="Do not search for shorter expressions by enumeration.")
 @click.option("--packed", is_flag=True, help="Count the size after packing.")
 @click.option(
@@ -51,6 +58,8 @@ def command(
     output: Path | None,
     seconds: float,
     seed: int | None,
+    chars: bool,
+    as_json: bool,
     no_expressions: bool,
     packed: bool,
     ties: int,
@@ -60,7 +69,7 @@ def command(
 ) -> int:
     """Search for a shorter program that the oracle accepts.
 
-    Ctrl-C writes the best program confirmed so far.
+    Without FILE, it starts from the shortest passing candidate. Ctrl-C writes the best program confirmed so far.
     """
     if everything and output and not file:
         from .shrink_all import shrink_all
@@ -68,25 +77,31 @@ def command(
         return shrink_all(
             output, seconds, seed, only, scheduler, use_expressions=not no_expressions, is_packed=packed
         )
-    if not file or everything or only or scheduler:
-        raise click.UsageError(
-            "give either a FILE, or --all with -o DIR; --only and --scheduler go with --all"
-        )
-    source, problem = inside(common.read_program(file)), common.problem_for(file)
-    common.require_python(file, problem)
-    destination = Destination(output, problem)
-    if packed and ("deflate" not in problem.config.site.packers or problem.metric != BYTES):
+    if everything or only or scheduler:
+        raise click.UsageError("--all takes no FILE and needs -o DIR; --only and --scheduler go with --all")
+    problem = common.problem_for(file) if file else problem_in(common.place_here())
+    if file:
+        common.require_python(file, problem)
+        original = common.read_program(file, problem)
+    destination, metric = Destination(output, problem, as_json), CHARS if chars else problem.metric
+    if packed and ("deflate" not in problem.config.site.packers or metric != BYTES):
         raise ProblemError("--packed: it counts deflated bytes, and this problem does not score those")
     began = time.monotonic()
     with common.status_line() as show, common.open_judge(problem, show, (), seed) as judge:
         common.note_caveats(judge)
         judge.progress = no_progress
+        if not file:
+            if not (best := shortest_candidate(judge, metric, NEVER, {})):
+                common.note(f"{problem.name}: no candidate passes, so name a FILE to start from.")
+                return 1
+            file, original = best.file, best.source
+        source = inside(original)
         session = Session(
             judge,
             source,
             seconds,
             use_expressions=not no_expressions,
-            metric=PACKED if packed else None,
+            metric=PACKED if packed else metric,
             ties=ties,
         )
         try:
@@ -103,11 +118,31 @@ def command(
             return 1
         if packed:
             _confirm_packed(session)
-        is_written = destination.write(session.ledger.confirmed.source, judged_by(judge, session.metric))
+        result = session.ledger.confirmed.source
+        if chars or source != original:
+            result = _packed_if_shorter(judge, result, original, metric, session.notes)
+        is_written = destination.write(result, judged_by(judge, PACKED if packed else metric))
+        steps = {name: saved for name, saved in session.ledger.confirmed.steps.items() if saved}
+        destination.report(result, original, steps=steps, basis=session.ledger.basis, notes=session.notes)
         common.note("\n".join(_report(file, session, time.monotonic() - began)))
         if destination.path and is_written:
             common.note(f"The result is in {shown(destination.path)}.")
     return 0
+
+
+def _packed_if_shorter(
+    judge: Judge, plain: bytes, original: bytes, metric: Metric, notes: list[str]
+) -> bytes:
+    python = min(judge.pythons, key=lambda python: python.language)
+    packed = pack(
+        plain, python, metric=metric, site=judge.problem.config.site, kept=judge.driver.kept, rename=True
+    )
+    shorter = sorted(
+        (each for each in (original, packed) if metric.size(each) < metric.size(plain)), key=metric.size
+    )
+    if best := next(filter(judged_by(judge, metric).passes, shorter), None):
+        notes.append(f"Packed, it has {metric.size(best)} {metric.unit}, and that is the result.")
+    return best or plain
 
 
 def _confirm_packed(session: Session) -> None:

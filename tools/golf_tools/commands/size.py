@@ -9,7 +9,6 @@ import click
 from golf_harness import ProblemError
 from golf_harness.problem.config import Config
 from golf_harness.problem.files import shown
-from golf_harness.problem.finding import load_place
 from golf_harness.problem.folder import Problem
 from golf_harness.problem.metric import count_characters
 from golf_harness.problem.workspace import Workspace
@@ -21,7 +20,7 @@ from .waste import remarks
 
 def _rows(problem: Problem, paths: list[Path]) -> list[dict[str, Any]]:
     limit, size = problem.config.source, problem.metric.size
-    sources = {path: problem.read_program(path) for path in paths}
+    sources = {path: common.read_program(path, problem) for path in paths}
     return [
         {
             **({"problem": problem.name} if problem.listing else {}),
@@ -43,10 +42,11 @@ def _rows(problem: Problem, paths: list[Path]) -> list[dict[str, Any]]:
 @common.directory_option
 @common.json_option
 @common.only_option
+@common.problem_option
 def command(files: tuple[Path, ...], as_json: bool, only: tuple[str, ...]) -> int:
     """Show sizes against the limit, without running anything."""
     rows, broken = [], {}
-    if not files and isinstance(place := load_place(Path()), Workspace):
+    if not files and isinstance(place := common.place_here(), Workspace):
         common.note_strays(place)
         config = place.config
         for name in place.names(only):

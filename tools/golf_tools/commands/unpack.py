@@ -16,11 +16,15 @@ from .destination import Destination
 @click.argument("file", type=common.ProgramPath())
 @common.output_option
 @common.directory_option
-def command(file: Path, output: Path | None) -> None:
+@common.problem_option
+@common.json_option
+def command(file: Path, output: Path | None, as_json: bool) -> None:
     """Recover the program inside a packed one. Only the wrapper runs, and it can change nothing."""
     packed = common.read_program(file)
     try:
         original = unpack(packed)
     except ProblemError as error:
         raise ProblemError(f"{shown(file)}: {error}") from None
-    Destination(output, common.nearby_problem(file) if output else None).write(original)
+    destination = Destination(output, common.nearby_problem(file) if output else None, as_json)
+    destination.write(original)
+    destination.report(original, packed)

@@ -4,7 +4,7 @@ import json
 from collections.abc import Iterable
 from typing import Any, NamedTuple
 
-from ..testing.pool import Test
+from ..trials.pool import Test
 
 Grid = list[list[int]]
 LONGEST_SIDE = 32

@@ -6,7 +6,7 @@ from collections.abc import Callable
 from functools import lru_cache
 
 from ..synthesis.allowed import Number
-from ..synthesis.probe import State, Trace
+from ..trials.probe import State, Trace
 from .witnesses import Table
 
 _VALUES = sorted(range(-4, 40), key=abs)

@@ -10,8 +10,8 @@ from dataclasses import dataclass
 from ..synthesis.bank import MEMORY
 from ..synthesis.solver import HoleSolver
 from ..synthesis.threads import OutOfTimeError, Threads
-from ..testing.evidence import Confirmation, Evidence
-from ..testing.pool import Test
+from ..trials.evidence import Confirmation, Evidence
+from ..trials.pool import Test
 from .learning import Learner
 from .magic import Magic
 from .progress import Bookmark, Progress

@@ -14,12 +14,12 @@ from golf_harness.judging.results import Verdict
 
 from ..synthesis.allowed import Number, only
 from ..synthesis.constraints import FEW_ROWS, HoleConstraints
-from ..synthesis.probe import Probe, State, Trace, hole_call
 from ..synthesis.prober import ValueProber
 from ..synthesis.terminals import Shape, Spelling, always_numeric, shape_calls, spellings, steady_shapes
 from ..synthesis.threads import OutOfTimeError, Threads
-from ..testing.evidence import Evidence
-from ..testing.pool import Test, shared_start
+from ..trials.evidence import Evidence
+from ..trials.pool import Test, shared_start
+from ..trials.probe import Plan, Probe, State, Trace, hole_call
 from .blame import Blame
 from .template import Template
 from .witnesses import Steering, Table, nudges, words
@@ -98,7 +98,7 @@ class Learner:
             self._threads.check_time()
             for defaults in (scattered, [0] * len(found), [1] * len(found))[: 3 if number < 4 else 1]:
                 seconds = min(self.evidence.config.time, 1 + 2 * self.usual_seconds)
-                trace = self._probe.run(test.text, seconds, None, defaults, _SCOUTED_EVALUATIONS)
+                trace = self._probe.run(test.text, seconds, Plan({}, defaults, _SCOUTED_EVALUATIONS))
                 if not trace.outcome.crashed:
                     self.usual_seconds = max(self.usual_seconds, trace.outcome.seconds)
                 elif trace.outcome.seconds < seconds:
@@ -154,7 +154,9 @@ class Learner:
         yield from tests
 
     def _run(self, test: Test, table: Table, default: Number) -> Trace:
-        return self._probe.run(test.text, 0.02 + 20 * self.usual_seconds, table, [default] * len(self.holes))
+        return self._probe.run(
+            test.text, 0.02 + 20 * self.usual_seconds, Plan(table, [default] * len(self.holes))
+        )
 
     def _passes(self, test: Test, trace: Trace) -> bool:
         return self.evidence.pool.accepts(test, trace.outcome)

@@ -13,8 +13,8 @@ from ..synthesis.shapes import Row
 from ..synthesis.tables import LONGEST_TABLE
 from ..synthesis.terminals import key_spellings
 from ..synthesis.threads import OutOfTimeError, Threads
-from ..testing.evidence import Evidence
-from ..testing.pool import Test
+from ..trials.evidence import Evidence
+from ..trials.pool import Test
 from .learning import Learner
 from .surroundings import Surrounding, surroundings
 from .template import Template

@@ -7,9 +7,9 @@ from fractions import Fraction
 from functools import lru_cache
 
 from ..synthesis.allowed import Number
-from ..synthesis.probe import State, Trace
 from ..synthesis.prober import FAR, WIDEST_WINDOW
-from ..testing.pool import shared_start
+from ..trials.pool import shared_start
+from ..trials.probe import State, Trace
 
 Table = dict[State, Number]
 _WORD = re.compile(rb"-?\d+(?:\.\d+)?(?:e[-+]\d+)?|[A-Za-z]+|\S")

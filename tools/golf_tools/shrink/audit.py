@@ -7,9 +7,9 @@ from golf_harness.judging.compare import Comparison
 from golf_harness.problem.cases import Cases
 from golf_harness.problem.input import Input
 
-from ..testing.budget import in_time
-from ..testing.pool import Test, TestPool
-from ..testing.screen import Screen
+from ..trials.budget import in_time
+from ..trials.pool import Test, TestPool
+from ..trials.screen import Screen
 from .messages import Job
 
 FIRST_QUICK_TESTS = 16

@@ -9,8 +9,8 @@ from golf_harness.running.syntax import parse_quietly
 
 from ..syntax.printer import to_source
 from ..syntax.trees import apply, changed, load, walk
-from ..testing.pool import Test
-from ..testing.screen import Screen
+from ..trials.pool import Test
+from ..trials.screen import Screen
 
 _RECORDER = """
 _golf_seen = __builtins__._golf_out = set()

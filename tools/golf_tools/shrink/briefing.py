@@ -6,9 +6,9 @@ from collections.abc import Iterator
 
 from golf_harness.running.interpreters import Version
 
-from ..testing.budget import in_time
-from ..testing.evidence import GRACE_SECONDS, Evidence
-from ..testing.pool import Test
+from ..trials.budget import in_time
+from ..trials.evidence import GRACE_SECONDS, Evidence
+from ..trials.pool import Test
 from .branches import Coverage
 from .protection import Protection, protect
 

@@ -7,7 +7,7 @@ from golf_harness.judging.judge import Judge
 from golf_harness.running.interpreters import Version
 
 from ..drafts.examples import examples_in
-from ..testing.pool import Test
+from ..trials.pool import Test
 
 
 def drafts(judge: Judge, tests: list[Test], version: Version, seconds: float) -> Iterator[tuple[str, str]]:

@@ -8,9 +8,9 @@ from golf_harness import ProblemError
 from golf_harness.problem.metric import Metric
 
 from ..minify import minify
-from ..testing.budget import in_time
-from ..testing.evidence import Evidence
-from ..testing.pool import Test
+from ..trials.budget import in_time
+from ..trials.evidence import Evidence
+from ..trials.pool import Test
 from .messages import Killer, Program
 from .start import Start, WrongStartError
 from .workers import WorkerPool

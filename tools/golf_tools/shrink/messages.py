@@ -9,7 +9,7 @@ from golf_harness.problem.metric import Metric
 from golf_harness.running.drivers import Driver
 from golf_harness.running.interpreters import Interpreter, Version
 
-from ..testing.pool import Test
+from ..trials.pool import Test
 from .protection import Protection
 
 

@@ -19,7 +19,7 @@ from ..rewrites.rewrite import Rewrite
 from ..syntax.trees import Edit
 from ..synthesis.equals import equals
 from ..synthesis.lookups import Lookups
-from ..testing.pool import TestPool
+from ..trials.pool import TestPool
 from .messages import Job
 
 Proposal = tuple[str, Edit]

@@ -16,7 +16,7 @@ from golf_harness.running.interpreters import Version
 
 from ..analysis.scopes import Scopes, Variable
 from ..syntax.trees import apply, children, parents_of, same, walk
-from ..testing.pool import Test, TestPool
+from ..trials.pool import Test, TestPool
 from .branches import Branch, probe, with_prelude
 
 FORCED_INPUTS = 6

@@ -16,9 +16,9 @@ from ..analysis.facts import Facts
 from ..analysis.renaming import rename
 from ..syntax.literals import UnprintableError
 from ..syntax.printer import to_source
-from ..testing.budget import in_time
-from ..testing.evidence import GRACE_SECONDS, Evidence
-from ..testing.pool import Test
+from ..trials.budget import in_time
+from ..trials.evidence import GRACE_SECONDS, Evidence
+from ..trials.pool import Test
 from .briefing import cover, lone_cases
 from .drafting import drafts
 from .ledger import Ledger

@@ -3,16 +3,16 @@
 import math
 
 from golf_harness.judging.rejection import rejection
-from golf_harness.judging.results import Result, Verdict
+from golf_harness.judging.results import Result, Tally, Verdict
 from golf_harness.judging.saved import SavedInputs
 from golf_harness.judging.trial import HASH_SEEDS, Attempt, Trial
 from golf_harness.running.syntax import parse_quietly
 
 from ..syntax.parsing import newer_python_advice
 from ..syntax.printer import to_source
-from ..testing.budget import in_time
-from ..testing.evidence import Evidence
-from ..testing.pool import Test
+from ..trials.budget import in_time
+from ..trials.evidence import Evidence
+from ..trials.pool import Test
 from .effects import outside_effect
 
 TIME_MARGIN = 0.7
@@ -104,7 +104,9 @@ class Start:
         """The judge's own counterexample if it finds one, since it makes them small."""
         result = self.judge.check(trial.source, trial.python, any_size=True)
         if result.accepted:
-            result = rejection(trial, failure, SavedInputs(self.judge.store, self.judge.inputs), "", False)
+            result = rejection(
+                trial, failure, SavedInputs(self.judge.store, self.judge.inputs), "", False, Tally()
+            )
         return WrongStartError(result)
 
     def require_passes(self, test: Test) -> None:

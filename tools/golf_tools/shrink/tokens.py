@@ -5,7 +5,7 @@ import re
 import time
 from collections.abc import Sequence
 
-from ..testing.pool import MOST_REMEMBERED, TestPool
+from ..trials.pool import MOST_REMEMBERED, TestPool
 
 _TOKEN = re.compile(
     rb"""[bfr]{0,2}(?:'{3}.*?'{3}|"{3}.*?"{3}|'(?:\\.|[^'\\])*'|"(?:\\.|[^"\\])*")"""

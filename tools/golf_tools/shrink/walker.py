@@ -21,7 +21,7 @@ from ..analysis.renaming import renaming_edit
 from ..rewrites.rewrite import FAILURES
 from ..syntax.printer import to_source
 from ..syntax.trees import Edit, apply, parents_of
-from ..testing.pool import Test, shared_start
+from ..trials.pool import Test, shared_start
 from .audit import Auditor
 from .messages import Draft, Job, Killer, Message, MoreTests, Program, Pulse, Retreat
 from .proposals import Proposal

@@ -2,8 +2,8 @@
 
 from dataclasses import dataclass, field
 
+from ..trials.probe import State
 from .allowed import ANYTHING, Allowed, Number
-from .probe import State
 from .prober import ValueProber
 from .terminals import Spelling
 

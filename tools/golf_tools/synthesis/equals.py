@@ -14,8 +14,8 @@ from golf_harness.running.syntax import parse_quietly
 
 from ..syntax.printer import expression_source, to_source
 from ..syntax.trees import INTERPOLATED, apply, load, parents_of, walk
-from ..testing.budget import in_time
-from ..testing.pool import TestPool
+from ..trials.budget import in_time
+from ..trials.pool import TestPool
 
 IDIOMS = {
     "number": "X; -X; X+1; X-1; X*2; X//2; X>0; X<1; range(X)",

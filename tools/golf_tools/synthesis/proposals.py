@@ -18,11 +18,11 @@ from golf_harness.running.syntax import parse_quietly
 from ..syntax.literals import UnprintableError
 from ..syntax.printer import to_source
 from ..syntax.trees import Edit, apply, walk
-from ..testing.pool import Test, TestPool
+from ..trials.pool import Test, TestPool
+from ..trials.probe import Plan, Probe, State, Trace, hole_call
 from .allowed import FALSY, TRUTHY, Number, only
 from .constraints import HoleConstraints
 from .groups import Expression
-from .probe import Probe, State, Trace, hole_call
 from .prober import ValueProber
 from .sites import Site, sites
 from .solver import HoleSolver
@@ -147,7 +147,7 @@ class _Study:
 
     def _trace(self, test: Test, table: dict[State, Number] | None = None) -> Trace:
         self.program.threads.check_time()
-        return self._probe.run(test.text, 60 * test.seconds + 0.02, table)
+        return self._probe.run(test.text, 60 * test.seconds + 0.02, Plan(table or {}))
 
     def _passes(self, test: Test, table: dict[State, Number]) -> bool:
         return self.program.pool.accepts(test, self._trace(test, table).outcome)

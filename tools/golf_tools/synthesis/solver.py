@@ -4,12 +4,12 @@ import itertools
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 
+from ..trials.probe import State
 from .allowed import Allowed
 from .bank import Grammar
 from .constraints import HoleConstraints
 from .groups import Expression
 from .operators import Kind
-from .probe import State
 from .search import INTEGERS, Place, Search, Tally
 from .terminals import columns, values_in
 from .threads import Threads

@@ -9,10 +9,10 @@ from typing import NamedTuple
 import numpy as np
 
 from ..syntax.precedence import Binding
+from ..trials.probe import State
 from .arithmetic import MAX_BITS, Array, column
 from .groups import Expression, Terminal
 from .operators import Kind
-from .probe import State
 
 MOST_DERIVED = 60
 MOST_FURTHER = 30

@@ -70,15 +70,22 @@ def function_of(names, name):  # type: (dict[str, Any], str) -> Any
     return names[name]
 
 
+def flush(stream):  # type: (Any) -> None
+    try:  # noqa: SIM105 (2.7 has no contextlib.suppress)
+        stream.flush()
+    except (ValueError, EnvironmentError):  # noqa: UP024 (the program has closed it)
+        pass
+
+
 def main():  # type: () -> None
     lines = sys.stdin.read().splitlines()
-    path, name, are_numbers, seconds = json.loads(lines.pop(0))
+    path, name, are_numbers, goes_on, seconds = json.loads(lines.pop(0))
     results = os.fdopen(os.dup(1), "wb")
     os.dup2(2, 1)
     sys.argv[:], sys.path[0] = [path], os.path.dirname(path)
     module = sys.modules[MODULE] = type(sys)(MODULE)
     module.__file__ = path
-    code = None
+    code, printed = None, sys.stdout
     try:
         signal.setitimer(signal.ITIMER_PROF, seconds)
         with open(path, "rb") as file:
@@ -87,15 +94,22 @@ def main():  # type: () -> None
         function = function_of(vars(module), name)
         for line in lines:
             signal.setitimer(signal.ITIMER_PROF, seconds)
-            results.write(result_line(function(*read_arguments(line)), are_numbers))
+            try:
+                results.write(result_line(function(*read_arguments(line)), are_numbers))
+            except (Exception, SystemExit):
+                if not goes_on:
+                    raise
+                results.write(b"!<raised>\n")
             results.flush()  # the count of results tells which call a limit ended
     except BaseException:  # an exit is a failure too
         import traceback
 
         kind, error, frames = sys.exc_info()
+        flush(printed)
         traceback.print_exception(kind, error, frames.tb_next or frames if code and frames else None)
         sys.stderr.flush()
         os._exit(1)
+    flush(printed)
     os._exit(0)
 
 

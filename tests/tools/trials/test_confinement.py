@@ -10,8 +10,8 @@ from golf_harness.problem.finding import load_problem
 from golf_harness.problem.input import Input
 from golf_harness.running.drivers import Driver
 from golf_harness.running.interpreters import running_python
-from golf_tools.testing.evidence import Evidence
-from golf_tools.testing.screen import Screen
+from golf_tools.trials.evidence import Evidence
+from golf_tools.trials.screen import Screen
 
 BREACHES = [
     "open(path,'w').write('x')",

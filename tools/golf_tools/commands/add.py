@@ -1,0 +1,166 @@
+"""golf add"""
+
+import glob
+import itertools
+import json
+import os
+import re
+from collections import defaultdict
+from collections.abc import Iterator
+from functools import partial
+from pathlib import Path
+
+import click
+
+from golf_harness import ProblemError
+from golf_harness.problem.files import shown, write_new
+from golf_harness.problem.finding import Place, load_place
+from golf_harness.problem.folder import Problem
+from golf_harness.problem.workspace import ADDED, Workspace
+
+from ..contest.additions import Offer, Weighed, weighed
+from ..contest.survey import Contest, Terms
+from . import common
+from .archives import MOST_MEMBERS, members_of
+from .display import table, tally_text
+
+
+def _is_program(name: Path, place: Place) -> bool:
+    is_hidden = any(part.startswith((".", "__MACOSX")) for part in name.parts)
+    return not is_hidden and (name.suffix.lower() == ".py" or bool(place.config.language_of(name)))
+
+
+def _files_below(folder: Path) -> list[Path]:
+    found: list[Path] = []
+    for parent, folders, names in os.walk(folder):
+        folders[:] = sorted(name for name in folders if name[0] != "." and name != "__pycache__")
+        found += (Path(parent, name) for name in sorted(names) if name[0] != ".")
+        if len(found) > MOST_MEMBERS:
+            raise ProblemError(f"{shown(folder)}: it holds more than the limit of {MOST_MEMBERS:,} files")
+    return found
+
+
+def _offers(path: Path, place: Place, passed_over: list[str]) -> Iterator[Offer]:
+    if path.is_dir():
+        for file in _files_below(path):
+            if _is_program(file.relative_to(path), place) and file.is_file():
+                yield Offer(shown(file), file, common.read_content(file))
+            else:
+                passed_over.append(shown(file))
+    elif path.suffix.lower() == ".zip":
+        for member, content in members_of(path).items():
+            origin, name = f"{shown(path)}/{member}", Path(member.replace("\\", "/"))
+            if _is_program(name, place):
+                yield Offer(origin, path / name, content)
+            else:
+                passed_over.append(origin)
+    else:
+        yield Offer(shown(path), path, common.read_content(path))
+
+
+def _free_names(place: Place, problem: Problem, row: Weighed) -> Iterator[Path]:
+    extension = f".{problem.extension_of(row.offer.name)}"
+    stem = re.sub(r"[^\w.+-]+", "_", row.offer.name.stem).strip("._-")[:100] or str(len(row.source))
+    folder = problem.root / "solutions"
+    if isinstance(place, Workspace) and not problem.has_folder:
+        yield from (path for path in place.homes(problem.name) if path.suffix == extension)
+        folder, stem = place.root / ADDED.format(name=problem.name), str(len(row.source))
+    yield folder / f"{stem}{extension}"
+    yield from (folder / f"{stem}-{number}{extension}" for number in itertools.count(2))
+
+
+def _outcome(row: Weighed, kept: Path | None) -> str:
+    if kept:
+        return f"added as {shown(kept)}"
+    return "not the shortest" if row.result else f"{row.result.detail:.80}{tally_text(row.result)}"
+
+
+def _gain(row: Weighed, unit: str) -> int | None:
+    before = row.to_beat[unit]
+    return before - row.wins[unit] if before is not None and unit in row.wins else None
+
+
+def _as_json(problem: Problem, row: Weighed, kept: Path | None) -> dict[str, object]:
+    return {
+        "file": row.offer.origin,
+        "problem": problem.name,
+        "verdict": row.result.verdict,
+        "detail": row.result.detail,
+        "bytes": len(row.source),
+        **{metric.unit: metric.size(row.source) for metric in problem.boards},
+        "to_beat": row.to_beat,
+        "gained": {unit: _gain(row, unit) for unit in row.wins},
+        "added": kept and shown(kept),
+    }
+
+
+def _cells(problem: Problem, row: Weighed, kept: Path | None) -> list[str]:
+    def each_board(values: Iterator[int | None]) -> str:
+        return " / ".join("-" if value is None else f"{value:,}" for value in values)
+
+    return [
+        row.offer.origin,
+        problem.name,
+        row.result.verdict,
+        each_board(metric.size(row.source) for metric in problem.boards),
+        each_board(iter(row.to_beat.values())),
+        each_board(_gain(row, unit) for unit in row.to_beat),
+        _outcome(row, kept),
+    ]
+
+
+@click.command()
+@click.argument("files", nargs=-1, required=True, type=common.ProgramPath(), metavar="FILE...")
+@common.directory_option
+@common.problem_option
+@common.json_option
+@common.seed_option
+def command(files: tuple[Path, ...], as_json: bool, seed: int | None) -> int:
+    """Judge files, folders or zips, and keep each program that is the shortest to pass."""
+    place, chosen = load_place(Path()), common.chosen_problem()
+    if chosen and isinstance(place, Problem):
+        place = chosen
+    by_problem: dict[str, list[Offer]] = defaultdict(list)
+    passed_over: list[str] = []
+    strays = []
+    for offer in (offer for path in dict.fromkeys(files) for offer in _offers(path, place, passed_over)):
+        name = (
+            chosen.name
+            if chosen
+            else place.owner_of(offer.name)
+            if isinstance(place, Workspace)
+            else place.name
+        )
+        if name:
+            by_problem[name].append(offer)
+        else:
+            strays.append(offer.origin)
+    if strays and not by_problem:
+        raise ProblemError(f"{common.some_of(strays)}: no problem has such a name; use --problem NAME")
+    for why, names in (("they are no programs", passed_over), ("no problem has such a name", strays)):
+        if names:
+            common.note(f"Passed over, since {why}: {common.some_of(names)}")
+    contest = Contest(place, [glob.escape(name) for name in by_problem])
+    with common.status_line() as show:
+        question = partial(weighed, offers=dict(by_problem))
+        judged = contest.survey(question, Terms(place.store, (), seed), show) if by_problem else {}
+    rows: list[tuple[Problem, Weighed, Path | None]] = []
+    for name, each in judged.items():
+        problem = contest.problem(name)
+        for row in each:
+            written = (
+                path for path in _free_names(place, problem, row) if write_new(path, row.offer.content)
+            )
+            rows.append((problem, row, next(written) if row.wins else None))
+    added = sum(kept is not None for _, _, kept in rows)
+    if as_json:
+        results = [_as_json(*row) for row in rows]
+        click.echo(json.dumps({"results": results, "added": added, "passed_over": passed_over + strays}))
+    elif rows:
+        units = " / ".join(metric.unit for metric in rows[0][0].boards)
+        header = ["file", "problem", "verdict", units, "to beat", "gained", ""]
+        table(header, [_cells(*row) for row in rows], header[3:6])
+        gained = sum(_gain(row, problem.metric.unit) or 0 for problem, row, _ in rows)
+        click.echo(f"{added:,} of {len(rows):,} added, {gained:,} {place.config.score} gained.")
+    common.note_broken(contest.broken)
+    return 2 if contest.broken else int(not added)

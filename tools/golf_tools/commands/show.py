@@ -1,0 +1,100 @@
+"""golf show"""
+
+import contextlib
+import json
+from collections.abc import Iterator
+from pathlib import Path
+
+import click
+
+from golf_harness.judging.inputs import NoInputsError
+from golf_harness.problem.files import shown
+from golf_harness.problem.finding import problem_in
+from golf_harness.problem.folder import Problem
+
+from ..task import Shown, Task, task_of
+from . import common, grids
+from .destination import Destination
+from .display import MOST_COLUMNS, MOST_LINES, block, excerpt, harmless
+
+
+def _example(example: Shown, is_asked_for: bool) -> list[str]:
+    given, wanted = (grids.read_grid(part or b"") for part in (example.input, example.output))
+    if given and wanted:
+        return grids.in_a_row([grids.picture("input", given, None), grids.picture("output", wanted, None)])
+    lines = []
+    for title, text in (("input", example.input), ("output", example.output)):
+        if text is not None:
+            most = (MOST_LINES * 100, MOST_COLUMNS * 20) if is_asked_for else (MOST_LINES, MOST_COLUMNS)
+            is_large = text.count(b"\n") > most[0] or max(map(len, text.split(b"\n"))) > most[1]
+            whole = harmless(text.decode(errors="surrogateescape")).splitlines() or ["(nothing)"]
+            lines += (
+                block(f"{title} (abridged from {len(text):,} bytes)", excerpt(text))
+                if is_large
+                else block(title, whole)
+            )
+    return lines
+
+
+def _text(task: Task, is_asked_for: bool) -> Iterator[str]:
+    yield click.style(harmless(task.name), bold=True)
+    yield from ("", harmless(task.statement.expandtabs().strip())) if task.statement else ()
+    yield from ("", *map(harmless, task.rules))
+    for example in task.examples:
+        yield from ("", *block(harmless(example.title), _example(example, is_asked_for)))
+    if task.example_count > len(task.examples) and not is_asked_for:
+        yield f"\nThere are {task.example_count:,} examples. --example N shows another."
+
+
+def _as_json(problem: Problem, task: Task) -> dict[str, object]:
+    config = problem.config
+    return {
+        "name": task.name,
+        "statement": task.statement,
+        "venue": config.venue,
+        "python": config.python,
+        "unit": config.score,
+        "input": config.input,
+        "limits": {"source": config.source, "time": config.time, "memory": config.memory},
+        "rules": task.rules,
+        "best": {
+            unit: {"size": best.size, "file": shown(best.file), "judged": best.is_judged}
+            for unit, best in task.best.items()
+        },
+        "total": task.example_count,
+        "examples": [
+            {
+                "number": each.number,
+                "label": each.label,
+                "input": (each.input or b"").decode(errors="replace"),
+                "output": each.output.decode(errors="replace"),
+            }
+            for each in task.examples
+        ],
+    }
+
+
+@click.command()
+@click.argument("name", required=False)
+@common.directory_option
+@common.problem_option
+@click.option("--example", "numbers", type=int, multiple=True, metavar="N", help="Show this one. Repeatable.")
+@click.option("--html", type=click.Path(path_type=Path), metavar="FILE", help="Write a page instead.")
+@common.json_option
+def command(name: str | None, numbers: tuple[int, ...], html: Path | None, as_json: bool) -> None:
+    """The statement, the rules, the size to beat and some examples. NAME is as --problem."""
+    problem = common.named_problem(name) if name else problem_in(common.place_here())
+    page = html and Destination(html, problem, is_program=False)
+    with common.status_line() as show, contextlib.ExitStack() as stack:
+        judge = None
+        with contextlib.suppress(NoInputsError):
+            judge = stack.enter_context(common.open_judge(problem, show))
+        task = task_of(problem, judge, numbers)
+    if page:
+        from .page import task_page
+
+        page.write(task_page(task).encode())
+    if as_json:
+        click.echo(json.dumps(_as_json(problem, task)))
+    elif not page:
+        click.echo("\n".join(_text(task, bool(numbers))))

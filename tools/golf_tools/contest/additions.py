@@ -1,0 +1,82 @@
+"""Which of the programs offered for a problem are worth keeping."""
+
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+from typing import NamedTuple
+
+from golf_harness import Result
+from golf_harness.judging.records import RecordingJudge
+from golf_harness.problem.metric import Metric
+
+from ..forms import Forms
+
+
+class Offer(NamedTuple):
+    origin: str
+    name: Path
+    """Gives its language, and its name among the candidates."""
+    content: bytes
+    """With any notes."""
+
+
+class Weighed(NamedTuple):
+    offer: Offer
+    source: bytes
+    result: Result
+    to_beat: dict[str, int | None]
+    """By unit, the shortest passing candidate's size."""
+    wins: dict[str, int]
+    """Its size on each board where it is the shortest."""
+
+
+def _verdict(judge: RecordingJudge, source: bytes, name: Path) -> Result:
+    for python in judge.interpreters_for(name):
+        if not (result := judge.check(source, python, name.name)):
+            break
+    return result
+
+
+def _size_to_beat(judge: RecordingJudge, paths: Sequence[Path], metric: Metric) -> tuple[int | None, bool]:
+    """And whether a packed candidate has it."""
+    sources = {path: judge.problem.read_program(path) for path in paths}
+    for path, source in sorted(sources.items(), key=lambda entry: metric.size(entry[1])):
+        if _verdict(judge, source, path):
+            return metric.size(source), not source.isascii() and b"exec" in source
+    return None, False
+
+
+def _packed_size(judge: RecordingJudge, source: bytes, name: Path, metric: Metric) -> int:
+    forms = Forms(
+        judge.problem, min(judge.pythons, key=lambda each: each.language), metric, cache=judge.cache
+    )
+    passing = (
+        form.source for form in forms.shortest_first({name: source}) if _verdict(judge, form.source, name)
+    )
+    return metric.size(next(passing, source))
+
+
+def weighed(judge: RecordingJudge, offers: Mapping[str, Sequence[Offer]]) -> list[Weighed]:
+    """Sizes are as written, but a packed candidate is met by the offer's own packed form."""
+    problem, rows = judge.problem, []
+    for offer in offers[problem.name]:
+        source = problem.config.split_notes(offer.content)[0]
+        rows.append(Weighed(offer, source, _verdict(judge, source, offer.name), {}, {}))
+    for extension in {problem.extension_of(row.offer.name) for row in rows}:
+        rivals = [row for row in rows if problem.extension_of(row.offer.name) == extension]
+        for metric in problem.boards:
+            to_beat, is_packed = _size_to_beat(
+                judge, problem.solutions_by_extension().get(extension, []), metric
+            )
+            sizes = {
+                at: _packed_size(judge, row.source, row.offer.name, metric)
+                if is_packed
+                else metric.size(row.source)
+                for at, row in enumerate(rivals)
+                if row.result
+            }
+            for row in rivals:
+                row.to_beat[metric.unit] = to_beat
+            best = min(sizes, key=lambda at: (sizes[at], not rivals[at].wins), default=None)
+            if best is not None and (to_beat is None or sizes[best] < to_beat):
+                rivals[best].wins[metric.unit] = sizes[best]
+    return rows

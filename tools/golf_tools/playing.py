@@ -1,0 +1,94 @@
+"""One program on one example: all that it printed, and how that fares."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+from golf_harness import ProblemError, Verdict
+from golf_harness.judging.examples import Example, tally
+from golf_harness.judging.judge import Judge
+from golf_harness.judging.trial import Attempt, Trial
+from golf_harness.problem.input import Input, as_text
+from golf_harness.running.interpreters import running_python
+
+from .task import examples_for, numbered
+
+_TRACEBACK = re.compile(rb'(?ms)(Traceback \(most recent call last\):|^  File "[^\n]*", line \d+\n).*')
+_PROGRAM_FILE = re.compile(r'File "(<stdin>|[^"\n]*/run/program\.py)"')
+_WARNING = re.compile(rb"(?m)^(<stdin>|.*/run/program\.py):\d+: (Syntax|Deprecation)Warning: .*\n(  .*\n)?")
+
+
+@dataclass(frozen=True)
+class Played:
+    example: Example
+    """Its number is 0 for a typed input."""
+    attempt: Attempt
+    has_answer: bool
+    verdict: Verdict | None
+    """None for a run that ended well, on an input whose answer is unknown."""
+    detail: str
+    printed: bytes
+    """On stderr or, by a function, anywhere."""
+    traceback: str
+
+
+def _typed_example(judge: Judge, texts: Sequence[str]) -> Example:
+    try:
+        text = judge.driver.typed(texts)
+    except ValueError as error:
+        raise ProblemError(f"--input: it must be {error}") from None
+    same = (each for each in judge.examples if each.item.text.rstrip(b"\n") == text.rstrip(b"\n"))
+    return next(same, Example(0, "", Input(text, origin="typed")))
+
+
+def _split_stderr(stderr: bytes) -> tuple[bytes, bytes]:
+    """What the program wrote there, and its traceback."""
+    stderr = _WARNING.sub(b"", stderr)
+    found = _TRACEBACK.search(stderr)
+    return (stderr[: found.start()], found[0]) if found else (stderr, b"")
+
+
+def _marked_traceback(trial: Trial, attempt: Attempt) -> bytes:
+    """Columns are marked from Python 3.11 on, and only in a program that is a file."""
+    plain = _split_stderr(attempt.run.stderr)[1]
+    python = trial.python if trial.python.version >= (3, 11) else running_python()
+    if not plain or trial.python.foreign or (python is trial.python and not trial.conditions.is_piped):
+        return plain
+    again = replace(trial, python=python, conditions=trial.conditions._replace(is_piped=False))
+    marked = _split_stderr(again.attempt(attempt.item, 0, attempt.expected).run.stderr)[1]
+    kinds = {text.rstrip().rpartition(b"\n")[2].partition(b":")[0] for text in (plain, marked)}
+    return marked if len(kinds) == 1 else plain
+
+
+def play(judge: Judge, trial: Trial, name: str, number: int | None, texts: Sequence[str]) -> Played:
+    """With neither a number nor typed texts: the first example that fails, else the first."""
+    failing = None
+    if not texts and number is None:
+        failing = tally(trial).failing if len(judge.examples) > 1 else None
+        number = failing[0] if failing else 1
+    example = (
+        _typed_example(judge, texts) if texts else numbered(examples_for(judge), number or 0, judge.problem)
+    )
+    has_answer = bool(example.number or (judge.problem.reference and judge.oracle.can_answer(example.item)))
+    attempt = trial.attempt(example.item, 0, None if has_answer else b"")
+    run, verdict = (
+        attempt.run,
+        attempt.verdict if has_answer or attempt.run.exceeded or attempt.run.status else None,
+    )
+    detail = (
+        "no answer is known"
+        if verdict is None
+        else "right"
+        if verdict is Verdict.AC
+        else trial.describe(attempt)
+    )
+    # The site makes all calls in one process, and a program may lean on that or trip over it.
+    is_one_of_many = example in judge.examples and not example.item.sample
+    if is_one_of_many and not run.exceeded and (failing is not None or verdict is not Verdict.AC):
+        counted = tally(trial) if failing is None else None
+        fails = example.number in (counted.failing if counted else failing or ())
+        if fails == (verdict is Verdict.AC) and not (counted and counted.is_partial):
+            verdict = Verdict.WA if fails else Verdict.AC
+            detail += f" alone, but {'wrong' if fails else 'right'} after the calls before it"
+    traceback = _PROGRAM_FILE.sub(lambda _: f'File "{name}"', as_text(_marked_traceback(trial, attempt)))
+    return Played(example, attempt, has_answer, verdict, detail, _split_stderr(run.stderr)[0], traceback)

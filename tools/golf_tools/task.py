@@ -1,0 +1,156 @@
+"""What a golfer must know of a problem: its statement, its rules, the size to beat and some examples."""
+
+import contextlib
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import NamedTuple
+
+from golf_harness import ProblemError
+from golf_harness.judging.examples import Example
+from golf_harness.judging.judge import Judge
+from golf_harness.problem.files import shown
+from golf_harness.problem.folder import Problem
+from golf_harness.problem.metric import Metric
+from golf_harness.running.deadline import Deadline, OutOfTimeError
+
+USUAL_EXAMPLES = 3
+JUDGING_SECONDS = 3
+_COMPARISONS = {
+    "tokens": "any run of whitespace is equal",
+    "words": "the words of each line must agree",
+    "lines": "whitespace at the end of a line is ignored",
+    "end": "whitespace at the very end is ignored",
+    "crlf": "it must agree exactly, but for CRLF",
+    "exact": "it must agree exactly",
+    "sorted-lines": "lines may come in any order",
+    "sorted-blocks": "blocks between blank lines may come in any order",
+}
+
+
+class Best(NamedTuple):
+    file: Path
+    source: bytes
+    size: int
+    is_judged: bool
+
+
+class Shown(NamedTuple):
+    number: int
+    label: str
+    input: bytes | None
+    """None for a problem with no input."""
+    output: bytes
+
+    @property
+    def title(self) -> str:
+        return f"example {self.number}, {self.label}"
+
+
+@dataclass(frozen=True)
+class Task:
+    name: str
+    statement: str
+    rules: list[str]
+    best: dict[str, Best]
+    """By unit."""
+    examples: list[Shown]
+    example_count: int
+
+
+def examples_for(judge: Judge) -> list[Example]:
+    """The samples. A problem that has none shows its simplest cases."""
+    if judge.examples or not judge.cases.has_cases:
+        return judge.examples
+    cases = judge.cases.every_case or sorted(judge.inputs.draw(0, 20, Deadline.after(1).ends), key=len)
+    return [
+        Example(number, "from cases.py", judge.inputs.build([case], None, f"example {number}"))
+        for number, case in enumerate(cases[:100], 1)
+    ]
+
+
+def numbered(examples: Sequence[Example], number: int, problem: Problem) -> Example:
+    if not 1 <= number <= len(examples):
+        known = f"its examples are 1 to {len(examples):,}" if examples else "it has no examples"
+        raise ProblemError(f"--example {number}: {problem.name} has no such example; {known}")
+    return examples[number - 1]
+
+
+def shortest_candidate(
+    judge: Judge, metric: Metric, deadline: Deadline, passed: dict[bytes, bool]
+) -> Best | None:
+    """As written, and in Python. Once the deadline has passed, the next is taken on trust."""
+    problem = judge.problem
+    sources = {path: problem.read_program(path) for path in problem.solutions_by_extension()["py"]}
+    for path, source in sorted(sources.items(), key=lambda entry: metric.size(entry[1])):
+        with contextlib.suppress(OutOfTimeError):
+            if source not in passed:
+                results = (judge.check(source, each, brief=True, deadline=deadline) for each in judge.pythons)
+                passed[source] = all(results)
+        if passed.get(source, True):
+            return Best(path, source, metric.size(source), source in passed)
+    return None
+
+
+def rules_of(problem: Problem, judge: Judge | None) -> Iterator[str]:
+    config = problem.config
+    pythons = [each.absentee or f"Python {each.label}" for each in judge.pythons] if judge else []
+    python = " and ".join(pythons or [f"Python {each}" for each in config.python] or ["Python"])
+    units = " and in ".join(metric.unit for metric in problem.boards)
+    yield f"{f'On {config.venue}, with' if config.venue else 'With'} {python}. Size is counted in {units}."
+    if config.input == "call":
+        yield f"The program defines {config.function}, which gets each input and returns the output."
+        if config.site.results_are_numbers:
+            yield "Tuples count as lists, and True, False and 3.0 as numbers. Iterators and strings fail."
+    else:
+        way = "Its arguments are the input" if config.input == "argv" else "The input is on stdin"
+        way = "There is no input" if judge and judge.inputs.has_no_input else way
+        how = (
+            "the problem's checker decides"
+            if judge and judge.comparison.is_custom
+            else _COMPARISONS[config.compare]
+        )
+        leniency = {
+            "letter case is ignored": config.ignore_case,
+            f"numbers may differ by {config.tolerance}": config.tolerance is not None,
+            "it may crash afterwards": config.allow_crash,
+        }
+        yield f"{way}. The program prints the output: {'; '.join([how, *filter(leniency.get, leniency)])}."
+    limits = [f"{config.time:g} s", f"{config.memory:g} MiB"]
+    limits += [f"{config.source:,} {config.score}"] if config.source else []
+    library = " Only the standard library may be imported." if config.site.has_only_stdlib else ""
+    yield f"Limits: {', '.join(limits)}.{library}"
+    if judge is None:
+        yield "Nothing can be judged yet. Add samples, or a reference.py and a cases.py."
+    elif judge.inputs.has_hidden_tests:
+        yield "The examples are not all the tests: the program must be right on every valid input."
+    else:
+        yield "The examples are all the tests."
+
+
+def task_of(problem: Problem, judge: Judge | None, numbers: Sequence[int] = ()) -> Task:
+    """`judge` is None for a problem that has no inputs yet."""
+    rules, examples = list(rules_of(problem, judge)), examples_for(judge) if judge else []
+    chosen = [numbered(examples, number, problem) for number in numbers] or examples[:USUAL_EXAMPLES]
+    if judge is None:
+        return Task(problem.name, problem.statement, rules, {}, [], 0)
+    deadline = Deadline.after(JUDGING_SECONDS)
+    passed: dict[bytes, bool] = {}
+    found = {metric.unit: shortest_candidate(judge, metric, deadline, passed) for metric in problem.boards}
+    best = {unit: each for unit, each in found.items() if each}
+    for unit, each in best.items():
+        doubt = "" if each.is_judged else " (too slow to judge just now)"
+        rules.append(f"To beat: {each.size:,} {unit}, by {shown(each.file)}{doubt}.")
+    if not best:
+        rules.append("To beat: nothing yet, since no candidate passes.")
+    driver = judge.driver
+    views = [
+        Shown(
+            number,
+            label,
+            None if judge.inputs.has_no_input else driver.shown(item.text, is_input=True),
+            driver.shown(judge.oracle.answer(item)),
+        )
+        for number, label, item in chosen
+    ]
+    return Task(problem.name, problem.statement, rules, best, views, len(examples))
