@@ -2,9 +2,11 @@
 
 import argparse
 import csv
+import json
 import os
 import re
 import shutil
+import statistics
 import subprocess
 import sys
 import tempfile
@@ -12,12 +14,23 @@ import time
 from collections import Counter
 from collections.abc import Iterator
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 ROOT = Path(__file__).resolve().parent.parent
 CORPUS = ROOT / "benchmarks/corpus"
 GOLF = [sys.executable, "-m", "golf_tools"]
-GROUPS = ("references", "plain", "readable", "par", "candidates", "holes", "ungolfed", "middle", "winner")
+GROUPS = (
+    "references",
+    "plain",
+    "readable",
+    "par",
+    "candidates",
+    "holes",
+    "near",
+    "ungolfed",
+    "middle",
+    "winner",
+)
 UNREAD = [f"task{number:03}" for number in range(3, 401, 20)]
 """Twenty championship tasks whose programs no trick was written from."""
 
@@ -36,6 +49,24 @@ def made_problem(folder: Path, venue: str, sample: str, content: bytes) -> Path:
     return folder
 
 
+def near_tasks(championship: Path, scratch: Path) -> Iterator[Task]:
+    """The winner's last version but one, where the last is shorter and much like it."""
+    with (ROOT / "benchmarks/last-steps.tsv").open() as file:
+        rows = [row for row in csv.DictReader(file, delimiter="\t") if row["near"] == "1"]
+    for row in rows:
+        name = f"task{int(row['task']):03}"
+        folder = made_problem(
+            scratch / name,
+            "google-code-golf",
+            "task.json",
+            (championship / f"tasks/{name}.json").read_bytes(),
+        )
+        (folder / "start.py").write_bytes(
+            subprocess.check_output(["git", "-C", championship, "cat-file", "blob", row["blob"]])
+        )
+        yield Task(name, folder, folder / "start.py")
+
+
 def championship_tasks(group: str, clones: list[Path], scratch: Path) -> Iterator[Task]:
     programs = {"ungolfed": clones[0], "middle": clones[1] / "code", "winner": clones[2] / "solutions"}
     for name in UNREAD:
@@ -51,6 +82,8 @@ def tasks(group: str, clones: list[Path], scratch: Path) -> Iterator[Task]:
     """`plain` is the references again, without the expression search."""
     if group in GROUPS[-3:]:
         yield from championship_tasks(group, clones, scratch) if clones else ()
+    elif group == "near":
+        yield from near_tasks(clones[2], scratch) if clones else ()
     elif group == "holes":
         for path in sorted(ROOT.glob("benchmarks/holes/*.py")):
             answer = subprocess.check_output([sys.executable, path])
@@ -79,15 +112,12 @@ class Outcome(NamedTuple):
     verdict: str
     seconds: float
     report: str
+    details: dict[str, Any]
+    """What --json gives, in a checkout that has it."""
 
     @property
     def proposals(self) -> int:
         return sum(int(count.replace(",", "")) for count in re.findall(r"\(([\d,]+) proposals", self.report))
-
-    @property
-    def savings(self) -> dict[str, int]:
-        """By kind of step, as far as the report lists them."""
-        return {step: int(saved) for saved, step in re.findall(r"(?m)^ +-(\d+)  (\D.*)", self.report)}
 
 
 def measure(task: Task, seconds: float, seed: int, checkout: Path = ROOT) -> Outcome:
@@ -95,17 +125,21 @@ def measure(task: Task, seconds: float, seed: int, checkout: Path = ROOT) -> Out
         folder = Path(temporary)
         copy_problem(task.problem, folder)
         command = [*GOLF, "shrink", str(task.program), "--time", str(seconds), "--seed", str(seed)]
+        command += ["--json"] if checkout == ROOT else []
         code = os.environ | {"PYTHONPATH": f"{checkout}/harness:{checkout}/tools"}
         started = time.monotonic()
         shrunk = subprocess.run([*command, *task.options], cwd=folder, capture_output=True, env=code)
         elapsed, report = time.monotonic() - started, shrunk.stderr.decode(errors="replace")
         if shrunk.returncode:
             sys.stderr.write(report)
-            return Outcome(task.program.read_bytes(), f"exit {shrunk.returncode}", elapsed, report)
-        (folder / "result.py").write_bytes(shrunk.stdout)
+            return Outcome(task.program.read_bytes(), f"exit {shrunk.returncode}", elapsed, report, {})
+        details = json.loads(shrunk.stdout) if checkout == ROOT else {}
+        (folder / "result.py").write_bytes(
+            result := details["source"].encode("latin-1") if details else shrunk.stdout
+        )
         check = [*GOLF, "check", "result.py", "--seed", str(seed + 1000)]
         checked = subprocess.run(check, cwd=folder, capture_output=True, check=False)
-        return Outcome(shrunk.stdout, "FAILED" if checked.returncode else "AC", elapsed, report)
+        return Outcome(result, "FAILED" if checked.returncode else "AC", elapsed, report, details)
 
 
 def split_and_join(text: str) -> int:
@@ -118,6 +152,35 @@ def split_and_join(text: str) -> int:
             break
         text, size = text.replace(part, marker) + marker + part, size - gain
     return size
+
+
+def summarise(rows: list[tuple[int, list[Outcome]]], by_minifier: int) -> None:
+    for title, outcomes in zip(
+        ("total", "beside"), zip(*(outcomes for _, outcomes in rows), strict=True), strict=False
+    ):
+        total = sum(len(each.result) for each in outcomes)
+        shorter = sum(len(each.result) < before for (before, _), each in zip(rows, outcomes, strict=True))
+        rate = statistics.median(each.proposals / each.seconds for each in outcomes)
+        ratio = f", {total / by_minifier:.3f} of python-minifier's" if by_minifier else ""
+        longest, before = max(each.seconds for each in outcomes), sum(before for before, _ in rows)
+        print(f"{title:<20}{before:>7} {total:>7}  {shorter} of {len(rows)} shorter{ratio}")
+        print(f"{'':<20}a median of {rate:,.0f} proposals a second, {longest:.1f} s at worst")
+
+
+def list_contributions(outcomes: list[Outcome]) -> None:
+    seconds, by_source, by_step = Counter[str](), Counter[str](), Counter[str]()
+    for outcome in outcomes:
+        seconds.update(
+            {name: row.get("seconds", 0) for name, row in outcome.details.get("sources", {}).items()}
+        )
+        for row in outcome.details.get("steps", ()):
+            by_source[row["source"]] += max(0, row["saved"])
+            by_step[row["step"]] += max(0, row["saved"])
+    print("\nshare of time, and bytes saved, by source")
+    for name, spent in seconds.most_common():
+        print(f"{spent / (seconds.total() or 1):>7.0%} {by_source[name]:>7}  {name}")
+    print("\nbytes saved by each kind of step")
+    print(*(f"{saved:>7}  {step}" for step, saved in by_step.most_common()), sep="\n")
 
 
 def main(scratch: Path) -> int:
@@ -133,41 +196,44 @@ def main(scratch: Path) -> int:
         nargs=3,
         help="the championship's three: see docs/benchmarks.md",
     )
-    parser.add_argument("--beside", type=Path, metavar="CHECKOUT", help="compare proposals a second with it")
+    parser.add_argument("--beside", type=Path, metavar="CHECKOUT", help="run that checkout too, in turns")
     options = parser.parse_args()
     with (CORPUS / "sizes.tsv").open() as file:
         minifier = {
             row["problem"]: int(row["python_minifier"]) for row in csv.DictReader(file, delimiter="\t")
         }
     is_sound = True
-    savings: Counter[str] = Counter()
+    ours: list[Outcome] = []
     for group in options.only or GROUPS:
-        print(f"\n{group:<20} {'before':>7} {'after':>7} {'seconds':>8}  check", flush=True)
-        total_before = total_after = baseline = 0
-        for task in tasks(group, options.clones, scratch):
-            if options.name and task.name not in options.name:
-                continue
-            result, verdict, elapsed, _ = outcome = measure(task, options.time, options.seed)
-            savings.update(outcome.savings)
-            before = task.program.stat().st_size
-            print(f"{task.name:<20} {before:>7} {len(result):>7} {elapsed:>8.0f}  {verdict}", flush=True)
+        print(f"\n{group:<20} before   after seconds  check  proposals/s", flush=True)
+        rows: list[tuple[int, list[Outcome]]] = []
+        chosen = [
+            task
+            for task in tasks(group, options.clones, scratch)
+            if not options.name or task.name in options.name
+        ]
+        for task in chosen:
+            checkouts = [ROOT, options.beside.resolve()] if options.beside else [ROOT]
+            outcomes = [measure(task, options.time, options.seed, checkout) for checkout in checkouts]
+            rows.append((before := task.program.stat().st_size, outcomes))
+            cells = (
+                f"{len(each.result):>7} {each.seconds:>7.1f}  {each.verdict:6} "
+                f"{each.proposals / each.seconds:>8,.0f}"
+                for each in outcomes
+            )
+            print(f"{task.name:<20}{before:>7}", *cells, flush=True)
             if task.name == "verses":
                 text = (task.problem / "samples/hole.out").read_text().removesuffix("\n")
                 print(f"  a greedy split-and-join: {split_and_join(text)}")
-            if options.beside:
-                other = measure(task, options.time, options.seed, options.beside.resolve())
-                ours, theirs = (each.proposals / each.seconds for each in (outcome, other))
-                print(f"  {ours:,.0f} proposals a second, beside {theirs:,.0f}: {ours / theirs:.1f} times")
-            is_sound &= verdict == "AC" and len(result) <= before
-            total_before, total_after = total_before + before, total_after + len(result)
-            baseline += minifier[task.name] if group in ("references", "plain") else 0
+            is_sound &= outcomes[0].verdict == "AC" and len(outcomes[0].result) <= before
             if options.keep:
                 options.keep.mkdir(parents=True, exist_ok=True)
-                (options.keep / f"{group}-{Path(task.name).stem}.py").write_bytes(result)
-        ratio = f"  {total_after / baseline:.3f} of python-minifier's {baseline}" if baseline else ""
-        print(f"{'total':<20} {total_before:>7} {total_after:>7}{ratio}", flush=True)
-    print("\nbytes saved by each kind of step")
-    print(*(f"{saved:>7}  {step}" for step, saved in savings.most_common()), sep="\n")
+                (options.keep / f"{group}-{Path(task.name).stem}.py").write_bytes(outcomes[0].result)
+        ours += (outcomes[0] for _, outcomes in rows)
+        summarise(
+            rows, sum(minifier[task.name] for task in chosen) if group in ("references", "plain") else 0
+        )
+    list_contributions(ours)
     return 0 if is_sound else 1
 
 

@@ -6,13 +6,13 @@ import itertools
 import signal
 import sys
 import threading
-import time
 from collections.abc import Callable, Collection, Iterator
 from dataclasses import dataclass
 from typing import NamedTuple
 
 from golf_harness import ProblemError
 from golf_harness.problem.metric import BYTES, Metric
+from golf_harness.running.deadline import Deadline
 from golf_harness.running.interpreters import Interpreter, dotted
 
 from .analysis.attributes import attribute_renaming
@@ -28,7 +28,7 @@ from .syntax.printer import to_source
 from .syntax.trees import Edit, apply
 
 SECONDS = 20.0
-"""CPU time after which no more rewrites are tried. Only files of thousands of lines come near it."""
+"""The time after which no more rewrites are tried. Only files of thousands of lines come near it."""
 
 
 class Step(NamedTuple):
@@ -55,7 +55,7 @@ class _TimeIsUpError(BaseException):
 
 
 @contextlib.contextmanager
-def _stopping_at(deadline: float) -> Iterator[None]:
+def _stopping_at(deadline: Deadline) -> Iterator[None]:
     """On a huge file one step can take minutes. Trees are never mutated, so it may be dropped anywhere."""
 
     def stop(*_: object) -> None:
@@ -66,7 +66,7 @@ def _stopping_at(deadline: float) -> Iterator[None]:
         return
     usual = signal.signal(signal.SIGPROF, stop)
     try:
-        signal.setitimer(signal.ITIMER_PROF, max(0.001, deadline - time.process_time()))
+        signal.setitimer(signal.ITIMER_PROF, max(0.001, deadline.left))
         yield
     finally:
         signal.setitimer(signal.ITIMER_PROF, 0)
@@ -76,7 +76,7 @@ def _stopping_at(deadline: float) -> Iterator[None]:
 class _Descent:
     """The current tree, and every shorter tree that led to it."""
 
-    def __init__(self, facts: Facts, metric: Metric, deadline: float, show: Callable[[str], None]) -> None:
+    def __init__(self, facts: Facts, metric: Metric, deadline: Deadline, show: Callable[[str], None]) -> None:
         self.facts, self.show = facts, show
         self.metric = metric
         self.deadline = deadline
@@ -109,9 +109,9 @@ class _Descent:
         """One sweep. After each success it resumes past the edits that it has already turned down."""
         before = len(self.stages)
         refused = 0
-        while time.process_time() < self.deadline:
+        while not self.deadline.has_passed:
             for edit in itertools.islice(rewrite.edits(self.facts), refused, None):
-                if self.offer(rewrite.summary, edit) or time.process_time() > self.deadline:
+                if self.offer(rewrite.summary, edit) or self.deadline.has_passed:
                     break
                 refused += 1
             else:
@@ -132,7 +132,7 @@ class _Descent:
         for rewrites in ([rewrite for rewrite in safe if not rewrite.late], safe):
             before = len(self.stages)
             self.settle(rewrites)
-            if len(self.stages) > before and time.process_time() < self.deadline:
+            if len(self.stages) > before and not self.deadline.has_passed:
                 self.rename()
 
 
@@ -151,7 +151,7 @@ def minify(
 
     With `compare` it is not longer than python-minifier's either, where that is safe. That takes a process.
     """
-    began = time.process_time()
+    began = Deadline()
     try:
         tree = parse(source, name, python) if python.language >= (3, 0) else None
     except ProblemError:
@@ -204,19 +204,19 @@ def _or_shorter(
 
 
 def _minify(
-    source: bytes, facts: Facts, metric: Metric, began: float, seconds: float, show: Callable[[str], None]
+    source: bytes, facts: Facts, metric: Metric, began: Deadline, seconds: float, show: Callable[[str], None]
 ) -> Minified:
     measure = metric.size
     if facts.reads_own_source:
         return Minified(source, notes=("the program may read its own source, so it is unchanged",))
     python = facts.python
     # Checking the result takes about twice as long as reading the program did.
-    descent = _Descent(facts, metric, 3 * began + seconds - 2 * time.process_time(), show)
+    descent = _Descent(facts, metric, Deadline.after(seconds - 3 * began.spent), show)
     # What was gained so far stands when a tree is too deep, or an integer too long, to look into.
     with contextlib.suppress(RecursionError, ValueError, _TimeIsUpError), _stopping_at(descent.deadline):
         descent.run()
     notes = []
-    if time.process_time() > descent.deadline - 0.05:
+    if descent.deadline.left < 0.05:
         notes.append(f"stopped after {seconds:g} s: minifying the result may save more")
     if facts.is_library:
         notes.append(

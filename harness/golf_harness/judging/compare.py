@@ -42,6 +42,12 @@ class Comparison:
     def rule(self, item: Input) -> Rule:
         return self._rules(() if self.validators else self._flags(item))
 
+    def goes_by_words(self, item: Input) -> bool:
+        """Whether all right outputs have the same words, but for letter case and `.0`."""
+        rule = self.rule(item)
+        is_text = not self.driver.answers_each_case or self.config.site.results_are_numbers
+        return is_text and not (self.is_custom or rule.has_tolerance or rule.mode.startswith("sorted"))
+
     def accepts(self, item: Input, expected: bytes, actual: bytes) -> bool:
         try:
             return self._objection(item, expected, actual) is None

@@ -21,6 +21,7 @@ from ..problem.languages import Language
 Version = tuple[int, int]
 OLDEST_PYPY = (3, 9)
 """The oldest language that a site's PyPy is taken to speak."""
+_NEEDED_TO_RUN = ("LANG", "LC_ALL", "LC_CTYPE", "TZ", "LD_LIBRARY_PATH", "DYLD_LIBRARY_PATH")
 _VERSION = re.compile(r"(python|pypy)?-?(\d+(?:\.\d+){0,2})?")
 _DESCRIBE = (
     "import sys;print('%d.%d.%d'%sys.version_info[:3]);print('PyPy' in sys.version);print(sys.executable)"
@@ -97,6 +98,11 @@ def clean_environment() -> dict[str, str]:
     return {
         name: value for name, value in os.environ.items() if not name.startswith(("PYTHON", "FORCE_COLOR"))
     }
+
+
+def bare_environment() -> dict[str, str]:
+    """For code that is not the user's own, which must not see their keys."""
+    return {name: os.environ[name] for name in _NEEDED_TO_RUN if name in os.environ}
 
 
 def ask(command: list[str], text: bytes = b"", cwd: str | None = None) -> str | None:

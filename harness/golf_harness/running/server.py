@@ -19,7 +19,7 @@ from pathlib import Path
 from ..errors import ProblemError
 from ..problem.folder import imported_names, with_neighbours
 from .deadline import OutOfTimeError
-from .interpreters import Interpreter, clean_environment, running_python
+from .interpreters import Interpreter, bare_environment, clean_environment, running_python
 from .runs import MIB, Conditions, Delivery, Limits, Run
 from .scratch import remove_tree
 
@@ -117,7 +117,7 @@ class Server:
                 shutil.copy(INSIDE / "conditions.py", copy)
         their_requests, self._requests = os.pipe()
         self._replies, their_replies = os.pipe()
-        environment = clean_environment() | {
+        environment = (bare_environment() if conditions.confined else clean_environment()) | {
             "PYTHONPATH": str(home),
             "PYTHONHASHSEED": str(hash_seed or "random"),
             "GOLF_PRELOAD": " ".join(preloaded),

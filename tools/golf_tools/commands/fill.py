@@ -1,6 +1,6 @@
 """`golf fill`: replace each `??` with the shortest expression found that the oracle accepts."""
 
-import time
+import contextlib
 from collections.abc import Iterator
 from pathlib import Path
 
@@ -11,6 +11,7 @@ from golf_harness.problem.files import shown
 from ..fill.filling import Filling
 from ..fill.template import Template
 from ..trials.evidence import Evidence
+from ..trials.tester import Tester
 from . import common
 from .destination import Destination, judged_by
 from .display import harmless
@@ -38,19 +39,17 @@ def command(
     source, problem = common.read_program(file), common.problem_for(file)
     common.require_python(file, problem)
     destination = Destination(output, problem, as_json)
-    began = time.monotonic()
     with (
         common.status_line() as show,
         common.open_judge(problem, show, (), seed) as judge,
-        Evidence(judge, seconds) as evidence,
+        contextlib.closing(Evidence(judge)) as evidence,
+        Tester.of(evidence) as tester,
     ):
         template = Template(source, shown(file), python2=judge.pythons[0].language < (3, 0))
         common.note_caveats(judge)
         judge.inputs.favour(source)
-        filling = Filling(template, evidence, floats=floats, show=show)
+        filling = Filling(template, evidence, tester, seconds, floats=floats, show=show)
         try:
-            if warning := evidence.long_check_warning():
-                common.note(warning)
             filling.run()
         except KeyboardInterrupt:
             common.note("Interrupted.")
@@ -59,7 +58,7 @@ def command(
                 destination.write(filling.best.source, judged_by(judge, problem.metric))
         best = filling.best
         destination.report(best.source if best else None, source, holes=best.texts if best else None)
-        common.note("\n".join(_report(filling, time.monotonic() - began)))
+        common.note("\n".join(_report(filling, filling.deadline.spent)))
     return 0 if filling.best else 1
 
 
@@ -69,7 +68,7 @@ def _report(filling: Filling, seconds: float) -> Iterator[str]:
     if best := filling.best:
         yield from (f"{place}: {harmless(text)}" for place, text in zip(places, best.texts, strict=True))
         size, config = judge.problem.metric.size(best.source), judge.problem.config
-        yield f"{size} {config.score}, accepted on {best.confirmation.basis}."
+        yield f"{size} {config.score}, accepted on {best.basis}."
         yield from common.fitting_note(judge)
         yield from pasting_warning(best.source)
         if config.source is not None and size > config.source:

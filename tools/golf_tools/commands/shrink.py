@@ -1,13 +1,11 @@
 """`golf shrink`: search for a shorter program that the oracle accepts."""
 
 import contextlib
-import difflib
-import re
-import textwrap
+import dataclasses
 import threading
-import time
 from collections.abc import Callable, Iterator
 from pathlib import Path
+from typing import Any
 
 import click
 
@@ -21,17 +19,11 @@ from golf_harness.running.deadline import NEVER
 
 from ..packing.pack import PACKED, pack
 from ..packing.unwrapping import inside
-from ..shrink.session import Session
+from ..shrink.session import Options, Session
 from ..shrink.start import WrongStartError
 from ..task import shortest_candidate
-from . import common
+from . import common, steps
 from .destination import Destination, judged_by
-from .display import harmless
-from .waste import pasting_warning
-
-MOST_STEPS_SHOWN = 25
-CONTEXT = 3
-EXCERPT = 48
 
 
 @click.command("shrink")
@@ -56,150 +48,114 @@ EXCERPT = 48
 def command(
     file: Path | None,
     output: Path | None,
-    seconds: float,
     seed: int | None,
-    chars: bool,
-    as_json: bool,
-    no_expressions: bool,
-    packed: bool,
-    ties: int,
     everything: bool,
     only: tuple[str, ...],
     scheduler: str | None,
+    **flags: Any,
 ) -> int:
     """Search for a shorter program that the oracle accepts.
 
-    Without FILE, it starts from the shortest passing candidate. Ctrl-C writes the best program confirmed so far.
+    Without FILE, it starts from the shortest passing candidate. Ctrl-C writes the best confirmed so far.
     """
+    options = Options(
+        seconds=flags["seconds"],
+        metric=PACKED if flags["packed"] else CHARS if flags["chars"] else None,
+        use_expressions=not flags["no_expressions"],
+        ties=flags["ties"],
+    )
+    if flags["packed"] and flags["chars"]:
+        raise click.UsageError("--packed counts deflated bytes, so it does not go with --chars")
     if everything and output and not file:
         from .shrink_all import shrink_all
 
-        return shrink_all(
-            output, seconds, seed, only, scheduler, use_expressions=not no_expressions, is_packed=packed
-        )
+        return shrink_all(output, options, seed, only, scheduler, flags["as_json"])
     if everything or only or scheduler:
         raise click.UsageError("--all takes no FILE and needs -o DIR; --only and --scheduler go with --all")
     problem = common.problem_for(file) if file else problem_in(common.place_here())
+    original = common.read_program(file, problem) if file else None
     if file:
         common.require_python(file, problem)
-        original = common.read_program(file, problem)
-    destination, metric = Destination(output, problem, as_json), CHARS if chars else problem.metric
-    if packed and ("deflate" not in problem.config.site.packers or metric != BYTES):
+    destination = Destination(output, problem, flags["as_json"])
+    if flags["packed"] and ("deflate" not in problem.config.site.packers or problem.metric != BYTES):
         raise ProblemError("--packed: it counts deflated bytes, and this problem does not score those")
-    began = time.monotonic()
     with common.status_line() as show, common.open_judge(problem, show, (), seed) as judge:
         common.note_caveats(judge)
         judge.progress = no_progress
-        if not file:
-            if not (best := shortest_candidate(judge, metric, NEVER, {})):
-                common.note(f"{problem.name}: no candidate passes, so name a FILE to start from.")
-                return 1
+        if not file and (best := shortest_candidate(judge, options.metric or problem.metric, NEVER, {})):
             file, original = best.file, best.source
-        source = inside(original)
-        session = Session(
-            judge,
-            source,
-            seconds,
-            use_expressions=not no_expressions,
-            metric=PACKED if packed else metric,
-            ties=ties,
-        )
-        try:
-            with _ticking(lambda: show(_status(session, time.monotonic() - began))):
-                session.run(common.note)
-        except WrongStartError as error:
-            common.report_failure(file, error.result, judge)
+        if not file or original is None:
+            common.note(f"{problem.name}: no candidate passes, so name a FILE to start from.")
             return 1
-        except KeyboardInterrupt:
-            session.notes.append("Interrupted.")
-        common.note_failures()
-        if not session.ledger.basis:
-            common.note("Interrupted before anything was confirmed, so nothing is written.")
-            return 1
-        if packed:
-            _confirm_packed(session)
-        result = session.ledger.confirmed.source
-        if chars or source != original:
-            result = _packed_if_shorter(judge, result, original, metric, session.notes)
-        is_written = destination.write(result, judged_by(judge, PACKED if packed else metric))
-        steps = {name: saved for name, saved in session.ledger.confirmed.steps.items() if saved}
-        destination.report(result, original, steps=steps, basis=session.ledger.basis, notes=session.notes)
-        common.note("\n".join(_report(file, session, time.monotonic() - began)))
-        if destination.path and is_written:
-            common.note(f"The result is in {shown(destination.path)}.")
+        return _shrink(judge, file, original, options, destination, show)
+
+
+def _shrink(
+    judge: Judge,
+    file: Path,
+    original: bytes,
+    options: Options,
+    destination: Destination,
+    show: Callable[[str], None],
+) -> int:
+    source = inside(original)
+    is_deflated = (
+        source != original
+        and (options.metric or judge.problem.metric) == BYTES
+        and len(original) < len(source)
+    )
+    session = Session(judge, source, dataclasses.replace(options, metric=PACKED) if is_deflated else options)
+    try:
+        with _ticking(lambda: show(steps.status(session))):
+            session.run(common.note)
+    except WrongStartError as error:
+        common.report_failure(file, error.result, judge)
+        destination.report(None, original)
+        return 1
+    except KeyboardInterrupt:
+        session.notes.append("Interrupted.")
+    common.note_failures()
+    if not (best := session.ledger.best):
+        common.note("\n".join([*session.notes, "Nothing was confirmed, so nothing is written."]))
+        destination.report(None, original)
+        return 1
+    result, metric = best.found.text, options.metric or judge.problem.metric
+    if metric is PACKED:
+        result = _better_when_packed(judge, source, result, session.notes)
+    elif options.metric or source != original:
+        result = _packed_if_shorter(judge, result, original, metric, session.notes)
+    is_written = destination.write(result, judged_by(judge, metric))
+    destination.report(result, original, **steps.as_json(session, best.found))
+    common.note("\n".join(steps.report(shown(file), session, best.found)))
+    if destination.path and is_written:
+        common.note(f"The result is in {shown(destination.path)}.")
     return 0
+
+
+def _packed(judge: Judge, text: bytes, metric: Metric) -> bytes:
+    python = min(judge.pythons, key=lambda python: python.language)
+    return pack(
+        text, python, metric=metric, site=judge.problem.config.site, kept=judge.driver.kept, rename=True
+    )
 
 
 def _packed_if_shorter(
     judge: Judge, plain: bytes, original: bytes, metric: Metric, notes: list[str]
 ) -> bytes:
-    python = min(judge.pythons, key=lambda python: python.language)
-    packed = pack(
-        plain, python, metric=metric, site=judge.problem.config.site, kept=judge.driver.kept, rename=True
+    forms = (
+        each for each in (original, _packed(judge, plain, metric)) if metric.size(each) < metric.size(plain)
     )
-    shorter = sorted(
-        (each for each in (original, packed) if metric.size(each) < metric.size(plain)), key=metric.size
-    )
-    if best := next(filter(judged_by(judge, metric).passes, shorter), None):
+    if best := next(filter(judged_by(judge, metric).passes, sorted(forms, key=metric.size)), None):
         notes.append(f"Packed, it has {metric.size(best)} {metric.unit}, and that is the result.")
     return best or plain
 
 
-def _confirm_packed(session: Session) -> None:
+def _better_when_packed(judge: Judge, start: bytes, result: bytes, notes: list[str]) -> bytes:
     """The search went by an estimate, so the real packer has the last word."""
-    ledger, judge = session.ledger, session.judge
-    python = min(judge.pythons, key=lambda python: python.language)
-    before, after = (
-        len(pack(each.source, python, site=judge.problem.config.site, kept=judge.driver.kept, rename=True))
-        for each in (ledger.original, ledger.confirmed)
-    )
-    if after > before:
-        ledger.confirmed = ledger.original
-        ledger.basis = judge.check(ledger.original.source, python, any_size=True).detail
-    session.notes.append(f"With `golf pack --rename`: {before} -> {min(before, after)} bytes.")
-
-
-def _excerpts(before: bytes, after: bytes) -> str:
-    """The part of a step that saved most, with a little of what is around it."""
-    old, new = (re.findall(r"(?s)\w+|.", each.decode(errors="replace")) for each in (before, after))
-    hunks = (
-        ("".join(old[hunk[0][1] : hunk[-1][2]]), "".join(new[hunk[0][3] : hunk[-1][4]]))
-        for hunk in difflib.SequenceMatcher(None, old, new).get_grouped_opcodes(CONTEXT)
-    )
-    parts = max(hunks, key=lambda hunk: len(hunk[0]) - len(hunk[1]), default=("", ""))
-    return "  ->  ".join(
-        harmless(part.replace("\n", "\\n")[:EXCERPT]) + "..." * (len(part) > EXCERPT) for part in parts
-    )
-
-
-def _status(session: Session, elapsed: float) -> str:
-    ledger, unit = session.ledger, session.metric.unit
-    best = f"best {ledger.best_size} {unit} ({ledger.confirmed.size} confirmed)"
-    left = f"{session.seconds_left:.0f} s left" if session.seconds_left > 0 else "confirming"
-    rate = session.workers.proposals / elapsed
-    return f"{best}, {left}, " + (f"{rate:,.0f} proposals a second" if rate else "preparing the tests")
-
-
-def _report(file: Path, session: Session, elapsed: float) -> Iterator[str]:
-    result, config = session.ledger.confirmed, session.judge.problem.config
-    steps = sorted((step for step in result.steps.items() if step[1]), key=lambda step: -abs(step[1]))
-    listed, rest = sorted(steps[:MOST_STEPS_SHOWN], key=lambda step: -step[1]), steps[MOST_STEPS_SHOWN:]
-    if rest:
-        listed.append((f"{len(rest)} other kinds of step", sum(saved for _, saved in rest)))
-    for name, saved in listed:
-        yield f"{-saved:+6}  {name}"
-        if saved > 0 and name in result.examples:
-            yield f"          {_excerpts(*result.examples[name][1:])}"
-    for tie in session.ties:
-        yield f"As short:\n{textwrap.indent(tie.decode(errors='replace'), '    ')}"
-    yield from session.notes
-    effort = f"{session.workers.proposals:,} proposals in {elapsed:.0f} s, seed {session.judge.inputs.seed}"
-    yield f"{shown(file)}: {session.ledger.original.size} -> {result.size} {session.metric.unit} ({effort})"
-    yield f"It passes {session.ledger.basis}."
-    yield from common.fitting_note(session.judge) if session.workers.proposals else ()
-    yield from pasting_warning(result.source)
-    if config.source is not None and result.size > config.source:
-        yield f"It is still {result.size - config.source} over the limit of {config.source}."
+    before, after = (len(_packed(judge, text, BYTES)) for text in (start, result))
+    is_worse = after > before and judged_by(judge, BYTES).passes(start)
+    notes.append(f"With `golf pack --rename`: {before} -> {before if is_worse else after} bytes.")
+    return start if is_worse else result
 
 
 @contextlib.contextmanager

@@ -1,9 +1,12 @@
 """golf shrink --all"""
 
 import contextlib
+import json
 import os
 from collections.abc import Sequence
 from pathlib import Path
+
+import click
 
 from golf_harness import ProblemError
 from golf_harness.problem.files import shown
@@ -13,6 +16,7 @@ from golf_harness.problem.workspace import Workspace
 from ..contest.campaign import Campaign, Entry
 from ..contest.slices import Cluster
 from ..contest.survey import Contest, Terms
+from ..shrink.session import Options
 from . import common
 from .destination import Destination
 
@@ -40,11 +44,11 @@ def _require_apart(contest: Contest, folder: Path) -> None:
 
 def shrink_all(
     folder: Path,
-    seconds: float,
+    options: Options,
     seed: int | None,
     only: Sequence[str],
     scheduler: str | None,
-    **options: bool,
+    as_json: bool,
 ) -> int:
     contest = Contest(place := load_place(Path()), only)
     common.note_strays(place)
@@ -54,18 +58,24 @@ def shrink_all(
 
     def write(entry: Entry, source: bytes) -> None:
         destinations[entry.problem.name].write(source)
-        unit = entry.problem.metric.unit
+        unit = entry.metric.unit
         common.note(f"{shown(entry.target)}: {entry.size} {unit} as submitted ({-entry.gained:+})")
 
     with contextlib.ExitStack() as stack:
         cluster = stack.enter_context(contextlib.closing(Cluster(scheduler))) if scheduler else None
-        campaign = Campaign(contest, Terms(place.store, (), seed), folder, seconds, write, cluster, **options)
+        campaign = Campaign(contest, Terms(place.store, (), seed), folder, options, write, cluster)
         show = stack.enter_context(common.status_line())
         try:
-            campaign.run(lambda: show(f"{_progress(campaign)}; {max(0, campaign.seconds_left):.0f} s left"))
+            campaign.run(lambda: show(f"{_progress(campaign)}; {campaign.deadline.left:.0f} s left"))
         except KeyboardInterrupt:
             common.note("Interrupted.")
     common.note(f"{_progress(campaign)}.")
+    if as_json:
+        rows = [
+            {"name": each.problem.name, "size": each.size, "gained": each.gained, "slices": each.slices}
+            for each in campaign.entries
+        ]
+        click.echo(json.dumps({"problems": rows, "broken": contest.broken}))
     if campaign.lost or (cluster and not campaign.proposals):
         common.note(
             f"{campaign.lost:,} slices were lost. Has the cluster any workers, with golfbench installed?"

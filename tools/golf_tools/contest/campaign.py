@@ -8,17 +8,20 @@ import threading
 import time
 from collections.abc import Callable
 from concurrent.futures import FIRST_COMPLETED, Future, ThreadPoolExecutor, wait
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
 
 from golf_harness.judging.records import RecordingJudge
 from golf_harness.problem.cache import digest
 from golf_harness.problem.folder import Problem
-from golf_harness.problem.metric import BYTES
+from golf_harness.problem.metric import BYTES, CHARS, Metric
 from golf_harness.problem.store import Store
+from golf_harness.running.deadline import Deadline
 
 from ..forms import Form
+from ..packing.pack import PACKED
+from ..shrink.session import Options
 from .processes import Processes
 from .slices import Cluster, Slice, carrying, run_slice
 from .survey import Contest, Standing, Terms, ask, python_standing, shortest_passing
@@ -55,6 +58,7 @@ class Effort:
 @dataclass
 class Entry:
     problem: Problem
+    metric: Metric
     target: Path
     key: str
     """A digest of its candidates."""
@@ -71,10 +75,10 @@ class Entry:
         return self.vain / (self.size + 1), self.slices > 0, -self.size
 
 
-def _passes(source: bytes, name: str, judge: RecordingJudge) -> Standing:
+def _passes(source: bytes, name: str, unit: str, judge: RecordingJudge) -> Standing:
     with tempfile.TemporaryDirectory() as folder:
         (path := Path(folder, name)).write_bytes(source)
-        return shortest_passing(judge, [path])
+        return shortest_passing(judge, [path], unit)
 
 
 @dataclass
@@ -82,15 +86,13 @@ class Campaign:
     contest: Contest
     terms: Terms
     folder: Path
-    seconds: float
+    options: Options
     write: Callable[[Entry, bytes], None]
     """Hears each confirmed gain."""
     cluster: Cluster | None = None
-    use_expressions: bool = True
-    is_packed: bool = False
 
     def __post_init__(self) -> None:
-        self._ends = time.monotonic() + self.seconds
+        self.deadline = Deadline.after(self.options.seconds)
         self._effort, self._lock = Effort(self.terms.store), threading.Lock()
         self.entries: list[Entry] = []
         self.unsolved: list[str] = []
@@ -104,33 +106,38 @@ class Campaign:
         target = self.folder / f"{problem.name}.py"
         if sources := [problem.read_program(path) for path in problem.solutions_by_extension()["py"]]:
             key = digest(*sources)[:16]
+            metric = CHARS if self.options.metric == CHARS else problem.metric
             self.entries.append(
-                Entry(problem, target, key, min(map(len, sources)), self._effort.in_vain(problem.name, key))
+                Entry(
+                    problem,
+                    metric,
+                    target,
+                    key,
+                    min(map(len, sources)),
+                    self._effort.in_vain(problem.name, key),
+                )
             )
         else:
             self.unsolved.append(problem.name)
-
-    @property
-    def seconds_left(self) -> float:
-        return self._ends - time.monotonic()
 
     def run(self, show: Callable[[], None]) -> None:
         threads = ThreadPoolExecutor(len(self.entries) + 1)
         with Processes() as processes:
             try:
                 running: set[Future[None]] = set()
-                while running or (self._waiting and self.seconds_left > LEAST_SECONDS):
+                while running or (self._waiting and self.deadline.left > LEAST_SECONDS):
                     lanes = self.cluster.count if self.cluster else processes.count
-                    while len(running) < lanes and self._waiting and self.seconds_left > LEAST_SECONDS:
+                    while len(running) < lanes and self._waiting and self.deadline.left > LEAST_SECONDS:
                         with self._lock:
                             self._waiting.remove(entry := min(self._waiting, key=lambda entry: entry.rank))
                         running.add(threads.submit(self._take_turn, entry, lanes, processes))
-                    time.sleep(0.25 * (not running))
+                    if not running:
+                        time.sleep(0.25)  # until the cluster has a worker
                     done, running = wait(running, 0.25, FIRST_COMPLETED)
                     for future in done:
                         future.result()
                     show()
-                    if not lanes and self.seconds_left < 0:
+                    if not lanes and self.deadline.has_passed:
                         self.lost += len(running)
                         break
             finally:
@@ -139,29 +146,35 @@ class Campaign:
     def _take_turn(self, entry: Entry, lanes: int, processes: Processes) -> None:
         with self.contest.bearing_with(entry.problem.name):
             if entry.standing is None:
-                extra = [entry.target] * entry.target.is_file()
+                extra = [entry.target] if entry.target.is_file() else []
                 entry.standing = ask(
-                    partial(python_standing, extra=extra), entry.problem, self.terms, processes
+                    partial(python_standing, extra=extra, unit=entry.metric.unit),
+                    entry.problem,
+                    self.terms,
+                    processes,
                 )
             if entry.standing.best is None:
                 self.unsolved.append(entry.problem.name)
                 return
             if not entry.slices:
-                entry.size = entry.problem.metric.size(entry.standing.best.source)
-            if self.seconds_left > LEAST_SECONDS:
+                entry.size = entry.metric.size(entry.standing.best.source)
+            if self.deadline.left > LEAST_SECONDS:
                 self._search(entry, entry.standing, entry.standing.best, lanes, processes)
             with self._lock:
                 self._waiting.append(entry)
 
     def _search(self, entry: Entry, before: Standing, best: Form, lanes: int, processes: Processes) -> None:
-        problem, size = entry.problem, entry.problem.metric.size
-        first = FIRST_ROUND_SHARE * self.seconds * lanes / len(self.entries)
-        seconds = min(max(SHORTEST_SLICE, first, entry.vain), LONGEST_SLICE, self.seconds_left)
-        is_packed = problem.metric == BYTES and (self.is_packed or best.is_packed)
+        problem, size = entry.problem, entry.metric.size
+        first = FIRST_ROUND_SHARE * self.options.seconds * lanes / len(self.entries)
+        seconds = min(max(SHORTEST_SLICE, first, entry.vain), LONGEST_SLICE, self.deadline.left)
+        is_packed = entry.metric == BYTES and (self.options.metric == PACKED or best.is_packed)
+        options = replace(
+            self.options, seconds=seconds, metric=PACKED if is_packed else entry.metric, cores=1
+        )
         seed = random.Random(f"{self.terms.drawing_seed} {problem.name} {entry.slices}").randrange(10**6)
-        job = Slice(problem, best.unpacked, seconds, seed, is_packed, self.use_expressions)
+        job = Slice(problem, best.unpacked, options, seed)
         if self.cluster:
-            found = self.cluster.run(carrying(job, before.files), time.monotonic() + seconds + LONGEST_CHECK)
+            found = self.cluster.run(carrying(job, before.files), Deadline.after(seconds + LONGEST_CHECK))
         else:
             found = processes.run(problem, run_slice, job)
         entry.slices += 1
@@ -172,7 +185,12 @@ class Campaign:
             return
         now = before
         if found.source != job.start:  # whoever found it, it is judged here
-            now = ask(partial(_passes, found.source, entry.target.name), problem, self.terms, processes)
+            now = ask(
+                partial(_passes, found.source, entry.target.name, entry.metric.unit),
+                problem,
+                self.terms,
+                processes,
+            )
         gain = size(best.source) - size(now.best.source) if now.best else 0
         if now.best and gain > 0:
             self._keep(entry, now.best, gain)

@@ -2,7 +2,6 @@
 
 import contextlib
 import os
-import time
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -12,10 +11,10 @@ from golf_harness import ProblemError
 from golf_harness.judging.judge import Judge
 from golf_harness.problem.files import read_bytes
 from golf_harness.problem.folder import Problem
+from golf_harness.running.deadline import Deadline
 from golf_harness.running.scratch import Scratch
 
-from ..packing.pack import PACKED
-from ..shrink.session import Session
+from ..shrink.session import Options, Session
 from ..shrink.start import WrongStartError
 
 
@@ -23,10 +22,8 @@ from ..shrink.start import WrongStartError
 class Slice:
     problem: Problem
     start: bytes
-    seconds: float
+    options: Options
     seed: int
-    is_packed: bool
-    use_expressions: bool
     files: Mapping[Path, bytes] | None = None
     """The problem's files by their paths at home, for a worker that does not share the disk."""
 
@@ -61,17 +58,15 @@ def run_slice(job: Slice) -> Yield:
     with contextlib.closing(Scratch()) as scratch:
         problem = job.problem if job.files is None else _set_up(job, scratch.path)
         with Judge(problem, (), job.seed) as judge:
-            metric = PACKED if job.is_packed else None
-            session = Session(
-                judge, job.start, job.seconds, use_expressions=job.use_expressions, metric=metric, cores=1
-            )
+            session = Session(judge, job.start, job.options)
             try:
-                session.run(lambda warning: None, is_start_accepted=True)
+                session.run(lambda text: None)
             except WrongStartError as error:
                 raise ProblemError(
                     f"its best candidate fails on a further input: {error.result.detail}"
                 ) from None
-            return Yield(session.ledger.confirmed.source, session.workers.proposals)
+            best = session.ledger.best
+            return Yield(best.found.text if best else job.start, session.workers.variants)
 
 
 class Cluster:
@@ -97,11 +92,11 @@ class Cluster:
         except OSError:
             return 0
 
-    def run(self, job: Slice, until: float) -> Yield | None:
+    def run(self, job: Slice, deadline: Deadline) -> Yield | None:
         """None if no worker finished it in time."""
         future = self._client.submit(run_slice, job, pure=False)
         try:
-            source, proposals = future.result(max(0.1, until - time.monotonic()))
+            source, proposals = future.result(max(0.1, deadline.left))
             return Yield(bytes(source), int(proposals))
         except ProblemError:
             raise

@@ -88,8 +88,8 @@ def shortest_passing(judge: RecordingJudge, paths: Sequence[Path], unit: str = "
     return Standing(None, refused, frozenset(judge.files))
 
 
-def python_standing(judge: RecordingJudge, extra: Sequence[Path]) -> Standing:
-    return shortest_passing(judge, [*judge.problem.solutions_by_extension()["py"], *extra])
+def python_standing(judge: RecordingJudge, extra: Sequence[Path], unit: str) -> Standing:
+    return shortest_passing(judge, [*judge.problem.solutions_by_extension()["py"], *extra], unit)
 
 
 def standings(judge: RecordingJudge, unit: str) -> dict[str, Standing]:

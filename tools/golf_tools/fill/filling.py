@@ -3,15 +3,16 @@
 import contextlib
 import itertools
 import math
-import time
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 
+from golf_harness.running.deadline import NEVER, Deadline, OutOfTimeError
+
 from ..synthesis.bank import MEMORY
 from ..synthesis.solver import HoleSolver
-from ..synthesis.threads import OutOfTimeError, Threads
-from ..trials.evidence import Confirmation, Evidence
-from ..trials.pool import Test
+from ..synthesis.threads import Threads
+from ..trials.evidence import Evidence, Test
+from ..trials.tester import Tester
 from .learning import Learner
 from .magic import Magic
 from .progress import Bookmark, Progress
@@ -29,6 +30,7 @@ _WORTH_RESUMING = 2
 _LONGEST_PLAIN = 6
 """A formula no longer than this leaves a large constant or a table no chance worth the time."""
 LONGEST = 40
+_FEWEST_DRAWN, _UNSEEN_SECONDS = 4000, 3
 
 Texts = tuple[str, ...]
 
@@ -37,7 +39,7 @@ Texts = tuple[str, ...]
 class Solution:
     source: bytes
     texts: Texts
-    confirmation: Confirmation
+    basis: str
 
 
 class _NewHoleError(Exception):
@@ -108,23 +110,28 @@ class Filling:
         self,
         template: Template,
         evidence: Evidence,
+        tester: Tester,
+        seconds: float,
         *,
         floats: bool = False,
         show: Callable[[str], None] = lambda text: None,
     ) -> None:
-        self.template, self.evidence = template, evidence
+        self.template, self.evidence, self.tester = template, evidence, tester
+        tester.add(evidence.first)
+        tester.tests[:] = evidence.first
+        self._seconds, self.deadline = seconds, Deadline.after(seconds)
         self.best: Solution | None = None
         self.learner: Learner | None = None
         self.routes: list[Route] = []
         """The first makes no guesses."""
         self.runs = 0
-        self._budget, self._floats = evidence.budget, floats
-        self._threads = Threads(math.inf, tick=lambda: show(self._status()))
-        self._heavy: set[Test] = set()
+        self._floats = floats
+        self._threads = Threads(self.deadline, tick=lambda: show(self._status()))
         self._wasted = 0.0
         self._route: Route | None = None
-        self._began = time.monotonic()
-        self.magic = Magic(template, evidence, lambda: self.cost - 1, self._attempt, show)
+        self.magic = Magic(
+            template, evidence, tester, self.deadline, lambda: self.cost - 1, self._attempt, show
+        )
         self._has_tried_magic = False
         self.bookmark = Bookmark(evidence.judge, template, floats)
         self.magic.swept_digits = self.bookmark.earlier.digits
@@ -147,8 +154,6 @@ class Filling:
         return f"length {lengths}{forecast}: {self.tried:,} expressions, {self.runs:,} programs run"
 
     def run(self) -> Solution | None:
-        _ = self.evidence.tests
-        self._threads.deadline = self._budget.until()
         try:
             with contextlib.suppress(OutOfTimeError):
                 for _ in range(0 if self.magic.wants_table else len(self.template.holes) + 1):
@@ -158,7 +163,7 @@ class Filling:
             if self.cost > _LONGEST_PLAIN:
                 self._try_magic(is_last_hope=not self.best)
         finally:
-            if time.monotonic() - self._began > _WORTH_RESUMING:
+            if self.deadline.spent > _WORTH_RESUMING:
                 self.bookmark.keep(self._progress())
         return self.best
 
@@ -179,13 +184,13 @@ class Filling:
             self._has_tried_magic, before = True, self.best
             self.magic.run(is_last_hope)
             if self.best is not before and self.magic.is_prompted:
-                self._threads.deadline = min(
-                    self._budget.until(), time.monotonic() + self._budget.seconds / 6
-                )
+                self._threads.deadline = self.deadline.within(self._seconds / 6)
 
     def _search(self) -> None:
-        self.learner = learner = Learner(self.template, self.evidence, self._threads, self._floats)
-        learner.study(max(1, _STUDY_SHARE * min(self._budget.seconds, 120)))
+        self.learner = learner = Learner(
+            self.template, self.evidence, self.tester, self._threads, self._floats
+        )
+        learner.study(max(1, _STUDY_SHARE * min(self._seconds, 120)))
         self.routes = [
             Route(learner, self._threads, each, self.bookmark.earlier.lengths)
             for each in (False, True)[: 1 + learner.has_guesses]
@@ -200,9 +205,9 @@ class Filling:
             if is_long and not self.best:
                 self._try_magic()
             if not self.best:
-                self._threads.deadline = self._budget.until()
+                self._threads.deadline = self.deadline
             self._threads.check_time()
-            started = time.monotonic()
+            watch = Deadline()
             texts = next(route.steps, ())
             before = self.best
             if texts and (failure := self._attempt(texts)):
@@ -210,8 +215,8 @@ class Filling:
                     raise _NewHoleError
                 self._learn(learner, self.template.with_texts(texts), failure)
             if self.best is not before:
-                self._threads.deadline = min(self._threads.deadline, time.monotonic() + _SECOND_OPINION)
-            route.seconds += (spent := time.monotonic() - started)
+                self._threads.deadline = self._threads.deadline.within(_SECOND_OPINION)
+            route.seconds += (spent := watch.spent)
             route.next_step = 0 if texts else _GROWTH * spent
             if texts == ():
                 active.remove(route)
@@ -220,32 +225,46 @@ class Filling:
     def _attempt(self, texts: Texts) -> Test | None:
         """Keeps a filling that is confirmed, or returns the input that refutes it."""
         source = self.template.with_texts(texts)
-        if self.evidence.pool.has_failed(source) or (self.best and len(source) >= len(self.best.source)):
+        if self.tester.has_failed(source) or (self.best and len(source) >= len(self.best.source)):
             return None
         self.runs += 1
         failure = self._refuter(source, 0.005 + 5 * (self.learner.usual_seconds if self.learner else 0.01))
-        if failure is None:
-            if confirmation := self.evidence.confirm(source):
-                self.best = self._unbracketed(Solution(source, texts, confirmation))
-                return None
-            if failure := confirmation.failure:
-                self._heavy.add(failure)
-        self.evidence.pool.reject(source)
+        outcome = failure or self._confirmed(source, texts)
+        if isinstance(outcome, Solution):
+            self.best = self._unbracketed(outcome)
+            return None
+        self.tester.remember(source, False)
+        return outcome
+
+    def _confirmed(self, source: bytes, texts: Texts) -> Solution | Test | None:
+        """The check comes on top of the budget. An input that refutes the filling joins the quick tests."""
+        evidence, tester = self.evidence, self.tester
+        tester.add(evidence.judged)
+        failure = tester.audit(source)
+        drawing = self.deadline.later(_UNSEEN_SECONDS).within(2 * _UNSEEN_SECONDS)
+        while not (failure or evidence.is_dry or drawing.has_passed) and len(evidence.drawn) < _FEWEST_DRAWN:
+            tester.add(unseen := evidence.draw(500, drawing))
+            failure = next(
+                (tester.narrowed(source, test) for test in unseen if not tester.passes(source, test)), None
+            )
+        if not failure:
+            if confirmation := tester.confirm(source, evidence.judge, NEVER):
+                drawn = f"{len(evidence.drawn):,} drawn cases" if evidence.drawn else ""
+                return Solution(source, texts, drawn or confirmation.basis)
+            failure = confirmation.failure
+        if failure:
+            tester.learn(failure, None)
         return failure
 
     def _learn(self, learner: Learner, source: bytes, test: Test) -> None:
         """Tests that yield nothing certain get only a small share of the time."""
-        started, known = time.monotonic(), learner.certain_rows
-        if self._wasted < 0.5 + _STUDY_SHARE * (started - self._began):
-            if len(test.item.cases) > 1:
-                test = self.evidence.refute(source) or test  # cut down to the case that is to blame
-            learner.learn(test)
-            self._wasted += (time.monotonic() - started) * (learner.certain_rows == known)
+        watch, known = Deadline(), learner.certain_rows
+        if self._wasted < 0.5 + _STUDY_SHARE * self.deadline.spent:
+            learner.learn(self.tester.narrowed(source, test))
+            self._wasted += watch.spent if learner.certain_rows == known else 0
 
     def _refuter(self, source: bytes, seconds: float) -> Test | None:
-        return self.evidence.pool.refuter(
-            source, seconds, lambda test: math.inf if test in self._heavy else _PATIENCE * seconds
-        )
+        return self.tester.refuter(source, seconds, _PATIENCE * seconds)
 
     def _unbracketed(self, solution: Solution) -> Solution:
         """Brackets that the grammar demands may make no difference to the value: `a*(b*c)`."""
@@ -254,10 +273,10 @@ class Filling:
                 texts = (*solution.texts[:at], text[1:-1], *solution.texts[at + 1 :])
                 source = self.template.with_texts(texts)
                 is_promising = (
-                    not self._budget.is_spent
+                    not self.deadline.has_passed
                     and len(source) < len(solution.source)
                     and not self._refuter(source, 1)
                 )
-                if is_promising and (confirmation := self.evidence.confirm(source)):
-                    solution = Solution(source, texts, confirmation)
+                if is_promising and isinstance(shorter := self._confirmed(source, texts), Solution):
+                    solution = shorter
         return solution

@@ -5,24 +5,24 @@ one answer, the values that were found to work are one possibility among many, a
 """
 
 import random
-import time
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
 
 from golf_harness import ProblemError
 from golf_harness.judging.results import Verdict
+from golf_harness.running.deadline import Deadline, OutOfTimeError
 
 from ..synthesis.allowed import Number, only
 from ..synthesis.constraints import FEW_ROWS, HoleConstraints
 from ..synthesis.prober import ValueProber
 from ..synthesis.terminals import Shape, Spelling, always_numeric, shape_calls, spellings, steady_shapes
-from ..synthesis.threads import OutOfTimeError, Threads
-from ..trials.evidence import Evidence
-from ..trials.pool import Test, shared_start
+from ..synthesis.threads import Threads
+from ..trials.evidence import Evidence, Test
 from ..trials.probe import Plan, Probe, State, Trace, hole_call
+from ..trials.tester import Tester
 from .blame import Blame
 from .template import Template
-from .witnesses import Steering, Table, nudges, words
+from .witnesses import Steering, Table, nudges, shared_start, words
 
 Run = Callable[[Table], Trace]
 ENOUGH_ROWS = 200
@@ -38,13 +38,14 @@ class Learner:
         self,
         template: Template,
         evidence: Evidence,
+        tester: Tester,
         threads: Threads,
         floats: bool,
         offer: Callable[[dict[str, Shape]], list[str]] | None = None,
     ) -> None:
         """`offer` chooses the terminals, from the variables at a hole."""
         self._offer = (lambda shapes: [*map(Spelling, offer(shapes))]) if offer else spellings
-        self.template, self.evidence, self._threads = template, evidence, threads
+        self.template, self.evidence, self._tester, self._threads = template, evidence, tester, threads
         self._conditions = [hole.place.is_condition for hole in template.holes]
         self.holes = [
             HoleConstraints(ValueProber(template.numbers, each, floats), has_floats=floats)
@@ -60,12 +61,12 @@ class Learner:
 
     def _require_syntax(self) -> None:
         source = self.template.with_texts([hole_call(0, ())] * len(self.holes))
-        if not self.evidence.screen.compiles(source):
+        if not self._tester.screen.compiles(source):
             judge = self.evidence.judge
             trial = judge.trial(
                 self.template.with_texts(["(0)"] * len(self.holes)), judge.pythons[0], confined=True
             )
-            attempt = trial.attempt(self.evidence.tests[0].item, 0)
+            attempt = trial.attempt(self._tester.tests[0].item, 0)
             cause = f": {trial.describe(attempt)}" if attempt.verdict is Verdict.CE else ""
             raise ProblemError(
                 f"{self.template.name}: does not compile with an expression for each ??{cause}"
@@ -73,7 +74,7 @@ class Learner:
 
     def _instrument(self, terminals: Iterable[Sequence[str]]) -> None:
         calls = [hole_call(number, texts) for number, texts in enumerate(terminals)]
-        self._probe = Probe(self.evidence.screen, self.template.with_texts(calls))
+        self._probe = Probe(self._tester.screen, self.template.with_texts(calls))
 
     def _scout(self) -> None:
         """Settles each hole's terminals: first which variables exist there, then what they offer."""
@@ -92,12 +93,12 @@ class Learner:
         found: list[dict[State, None]] = [{} for _ in self.holes]
         rng = random.Random(self.evidence.judge.inputs.seed)
         scattered = [(0, 2) if is_condition else (1, 29) for is_condition in self._conditions]
-        tests = self.evidence.tests
-        until = time.monotonic() + 0.3
+        tests = self._tester.tests
+        brief, patient = Deadline.after(0.3), Deadline.after(0.3 + min(5, self._threads.deadline.left / 8))
         for number, test in enumerate(tests[:2] + rng.sample(tests[2:], len(tests[2:]))):
             self._threads.check_time()
             for defaults in (scattered, [0] * len(found), [1] * len(found))[: 3 if number < 4 else 1]:
-                seconds = min(self.evidence.config.time, 1 + 2 * self.usual_seconds)
+                seconds = min(self._tester.seconds, 1 + 2 * self.usual_seconds)
                 trace = self._probe.run(test.text, seconds, Plan({}, defaults, _SCOUTED_EVALUATIONS))
                 if not trace.outcome.crashed:
                     self.usual_seconds = max(self.usual_seconds, trace.outcome.seconds)
@@ -107,7 +108,7 @@ class Learner:
                     met = [state for state in trace.values if state[0] == hole]
                     share = max(4, _SCOUTED_STATES // len(tests))
                     states.update(dict.fromkeys(met[:1] + rng.sample(met, min(len(met), share))))
-            if time.monotonic() > until + min(5, self.evidence.budget.seconds / 8) * (not all(found)):
+            if (brief if all(found) else patient).has_passed:
                 break
         return [list(states)[:_SCOUTED_STATES] for states in found]
 
@@ -131,26 +132,26 @@ class Learner:
 
     def study(self, seconds: float) -> None:
         """Learns from the smallest tests, where values are least entangled."""
-        until = time.monotonic() + seconds
+        deadline = Deadline.after(seconds)
         fruitless = 0
-        for test in self._small_tests(until):
+        for test in self._small_tests(deadline):
             count = self.certain_rows
-            self.learn(test, min(seconds / 3, until - time.monotonic()))
+            self.learn(test, min(seconds / 3, deadline.left))
             fruitless = 0 if self.certain_rows > count else fruitless + 1
             fewest = min((len(each.certain) for each in self.holes if each.scouted), default=ENOUGH_ROWS)
             is_stuck = fruitless > _FRUITLESS_TESTS * (4 if self._witnesses else 1)
-            if time.monotonic() > until or fewest >= ENOUGH_ROWS or is_stuck:
+            if deadline.has_passed or fewest >= ENOUGH_ROWS or is_stuck:
                 return
 
-    def _small_tests(self, until: float) -> Iterator[Test]:
+    def _small_tests(self, deadline: Deadline) -> Iterator[Test]:
         evidence, inputs = self.evidence, self.evidence.judge.inputs
-        tests = sorted(evidence.tests, key=lambda test: len(test.text))
+        tests = sorted(self._tester.tests, key=lambda test: len(test.text))
         yield from (test for test in tests if len(test.item.cases) == 1)
         if 0 < len(every := evidence.judge.cases.every_case) <= ENOUGH_ROWS:
-            yield from evidence.quickly_answered((inputs.build([case]) for case in every), until)
+            yield from evidence.quickly_answered((inputs.build([case]) for case in every), deadline)
         elif evidence.judge.cases.has_cases:
-            for case in inputs.draw(inputs.seed, ENOUGH_ROWS, (time.monotonic() + until) / 2):
-                yield from evidence.quickly_answered([inputs.build([case])], until)
+            for case in inputs.draw(inputs.seed, ENOUGH_ROWS, deadline.share(0.5).ends):
+                yield from evidence.quickly_answered([inputs.build([case])], deadline)
         yield from tests
 
     def _run(self, test: Test, table: Table, default: Number) -> Trace:
@@ -159,21 +160,20 @@ class Learner:
         )
 
     def _passes(self, test: Test, trace: Trace) -> bool:
-        return self.evidence.pool.accepts(test, trace.outcome)
+        return self._tester.accepts(test, trace.outcome)
 
     def learn(self, test: Test, seconds: float = 1) -> None:
         """Adds the rows that this test gives, as far as the time allows."""
         if test in self._learned:
             return
         self._learned.add(test)
-        until = time.monotonic() + max(seconds, 20 * self.usual_seconds)
+        deadline = self._threads.deadline.within(max(seconds, 20 * self.usual_seconds))
         if len(self.holes) == 1 and self._learn_by_blame(test):
             return
         for default in (0, 1):
 
             def run(table: Table, default: int = default) -> Trace:
-                if time.monotonic() > min(until, self._threads.deadline):
-                    raise OutOfTimeError
+                deadline.require_time()
                 return self._run(test, table, default)
 
             try:
@@ -196,7 +196,7 @@ class Learner:
 
         if self.usual_seconds > _SLOWEST_BLAMED or len(run({}, 1).values) < 4:
             return False
-        blame = Blame(test.expected, self.evidence.judge.driver.answers_each_case, run)
+        blame = Blame(test.expected, bool(self.evidence.judge.driver.kept), run)
         if not (found := blame.witness(_STATES_PER_TEST)) or not self._passes(test, run(*found)):
             return False
         (witness, default), constraints = found, self.holes[0]

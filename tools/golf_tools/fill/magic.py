@@ -2,19 +2,20 @@
 
 import contextlib
 import re
-import time
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
+
+from golf_harness.running.deadline import Deadline, OutOfTimeError
 
 from ..synthesis.constants import how_many, odds
 from ..synthesis.families import MOST_UNPROMPTED_DIGITS, solutions, unprompted
 from ..synthesis.shapes import Row
 from ..synthesis.tables import LONGEST_TABLE
 from ..synthesis.terminals import key_spellings
-from ..synthesis.threads import OutOfTimeError, Threads
-from ..trials.evidence import Evidence
-from ..trials.pool import Test
+from ..synthesis.threads import Threads
+from ..trials.evidence import Evidence, Test
+from ..trials.tester import Tester
 from .learning import Learner
 from .surroundings import Surrounding, surroundings
 from .template import Template
@@ -62,6 +63,8 @@ def _rows(learner: Learner, columns: Sequence[int]) -> list[Row]:
 class Magic:
     template: Template
     evidence: Evidence
+    tester: Tester
+    deadline: Deadline
     room: Callable[[], float]
     """The most characters that the holes may take, to beat what is known."""
     attempt: Callable[[tuple[str, ...]], Test | None]
@@ -91,20 +94,22 @@ class Magic:
 
     def _search(self, given: Surrounding | None, share: float) -> bool:
         """Whether there was anything to go on."""
-        budget, evidence = self.evidence.budget, self.evidence
+        budget, evidence = self.deadline.spent + self.deadline.left, self.evidence
         threads = Threads(
-            budget.until(), tick=lambda: self.show(str((given and self.outlook) or "constants and tables"))
+            self.deadline, tick=lambda: self.show(str((given and self.outlook) or "constants and tables"))
         )
         with contextlib.suppress(OutOfTimeError):
             offer = (lambda shapes: given.terminals) if given else key_spellings
-            learner = Learner(given.template if given else self.template, evidence, threads, False, offer)
+            learner = Learner(
+                given.template if given else self.template, evidence, self.tester, threads, False, offer
+            )
             known = learner.holes[0]
             if given and len(known.offered) < len(given.terminals):
                 return False
-            learner.study(max(1, budget.seconds / 20))
+            learner.study(max(1, budget / 20))
             if not known.certain:
                 return False
-            threads.deadline = min(budget.until(), time.monotonic() + max(2, share * budget.seconds))
+            threads.deadline = self.deadline.within(max(2, share * budget))
             for _ in range(_ROUNDS):
                 with contextlib.suppress(_LearnedMoreError):
                     if not known.conflict and len(known.certain) <= MOST_ROWS:
@@ -128,14 +133,14 @@ class Magic:
         for digits in (0, *range(self.swept_digits + 1, MOST_DIGITS + 1)) if rows else ():
             if shape.lookup and self.room() < LONGEST_TABLE and digits > MOST_UNPROMPTED_DIGITS:
                 break
-            started, count = time.monotonic(), how_many(shape.constants, digits)
+            watch, count = Deadline(), how_many(shape.constants, digits)
             if not shape.lookup and digits <= self.room() and count * seconds_each > 1:
                 self.outlook = Outlook(digits, count * seconds_each, odds(shape, rows, digits))
             for texts in solutions(shape, rows, digits, self.room(), threads, given.is_text):
                 self._offer(learner, tuple(texts[at] for at in given.order))
             if not shape.lookup and digits:
                 self.swept_digits, self.outlook = int(min(digits, self.room())), None
-                seconds_each = (time.monotonic() - started) / max(count, _FEWEST_TIMED)
+                seconds_each = watch.spent / max(count, _FEWEST_TIMED)
 
     def _unprompted(self, learner: Learner, threads: Threads) -> None:
         keyed = {key.text: _rows(learner, [at]) for at, key in enumerate(learner.holes[0].offered)}

@@ -1,5 +1,6 @@
 """Finds values for the holes that make one test pass, by steering the output towards the expected one."""
 
+import itertools
 import math
 import re
 from collections.abc import Callable, Iterator, Mapping, Sequence
@@ -8,7 +9,6 @@ from functools import lru_cache
 
 from ..synthesis.allowed import Number
 from ..synthesis.prober import FAR, WIDEST_WINDOW
-from ..trials.pool import shared_start
 from ..trials.probe import State, Trace
 
 Table = dict[State, Number]
@@ -17,6 +17,11 @@ _LONGEST_OUTPUT = 1 << 18
 _SECANT_STEPS = 12
 _NEAR = sorted(range(-4, 17), key=abs)
 _FURTHER = sorted(set(range(-WIDEST_WINDOW // 4, WIDEST_WINDOW)) - set(_NEAR), key=abs)
+
+
+def shared_start(first: Sequence[object], second: Sequence[object]) -> int:
+    pairs = enumerate(itertools.zip_longest(first, second))
+    return next((at for at, (one, other) in pairs if one != other), len(first))
 
 
 @lru_cache(maxsize=16)

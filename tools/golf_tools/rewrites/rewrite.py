@@ -30,7 +30,7 @@ class Rewrite:
     safe: bool
     since: Version
     late: bool
-    blind: float
+    blind: bool
     fits: bool = False
 
     @property
@@ -72,7 +72,7 @@ def rewrite(
     safe: bool = False,
     since: Version = (3, 0),
     late: bool = False,
-    blind: float = 0,
+    blind: bool = False,
     fits: bool = False,
 ) -> Callable[[Function], Function]:
     """Registers a generator of a node, or a pattern's `Match`, and the facts. Its docstring names the step.
@@ -80,7 +80,7 @@ def rewrite(
     safe: it keeps behaviour, unless the facts are bold. Any other needs the oracle.
     since: the first Python with the syntax that it writes.
     late: it hides what other rewrites look for, so it is best tried after them.
-    blind: its weight among the mutations, which yield in random order so that a draw need take only one.
+    blind: it is a guess at any node, and yields in random order, so that a search need take only a few.
     fits: it may be wrong on rare inputs, so it is for problems whose every input is known.
     """
 

@@ -1,143 +1,190 @@
 """Which of the workers' finds are refuted, which still stand, and which is confirmed."""
 
 import itertools
-import math
-import time
+from typing import NamedTuple
 
-from golf_harness import ProblemError
+from golf_harness import ProblemError, Verdict
+from golf_harness.judging.rejection import plain_rejection
 from golf_harness.problem.metric import Metric
+from golf_harness.running.deadline import NEVER, Deadline
 
 from ..minify import minify
-from ..trials.budget import in_time
-from ..trials.evidence import Evidence
-from ..trials.pool import Test
-from .messages import Killer, Program
-from .start import Start, WrongStartError
+from ..trials.evidence import Evidence, Test
+from ..trials.tester import Tester
+from .messages import Found, Refuted, Step
+from .start import WrongStartError, require_right
+from .undoing import undone
 from .workers import WorkerPool
+
+_UNDOING_SECONDS = 0.15
+
+
+class Confirmed(NamedTuple):
+    found: Found
+    basis: str
 
 
 class Ledger:
-    """`confirmed` can be read at any moment, such as after Ctrl-C."""
+    """`best` can be read at any moment, such as after Ctrl-C."""
 
-    def __init__(self, evidence: Evidence, start: Start, workers: WorkerPool, metric: Metric) -> None:
-        self._metric = metric
-        self._evidence, self._start, self._workers = evidence, start, workers
-        self.original = self.confirmed = Program(start.source, self._metric.size(start.source), {})
-        self.basis = ""
-        """What `confirmed` has passed. Empty while it is merely the start, or that minified."""
-        self.unrefuted: list[Program] = []
-        self.refuting_seconds = self.confirming_seconds = 0.0
+    def __init__(
+        self, evidence: Evidence, tester: Tester, workers: WorkerPool, metric: Metric, original: bytes | None
+    ) -> None:
+        self._evidence, self._tester, self._workers, self._metric = evidence, tester, workers, metric
+        self.original = original
+        """The user's program, once it is taken to be right."""
+        self.is_protected = False
+        self.confirming_seconds = 0.0
+        self._confirmed: list[Confirmed] = []
+        self._standing: list[Found] = []
+        """Those that have passed every test, and await the judge. Each is shorter than the one before."""
         self._examined: set[bytes] = set()
-        self._killers: list[Test] = []
-        self._superseded: list[tuple[Program, str]] = [(self.original, "")]
-
-    def minify_start(self) -> None:
-        self.confirmed = self._minified(self.original)
-        self._evidence.trusted.add(self.confirmed.source)
-
-    def widen(self, until: float) -> None:
-        """A search tries so many programs that it finds those wrong on one case in thousands."""
-        if tests := self._evidence.widen(until):
-            if failure := self._evidence.first_failure(self.confirmed.source, tests):
-                self._spread(self._evidence.learn(self.confirmed.source, failure))
-            else:
-                self.basis = self._evidence.basis(self.confirmed.source)
 
     @property
-    def best_size(self) -> int:
-        """Of the programs not yet shown to be wrong."""
-        waiting = (program for program in self._workers.found if program.source not in self._examined)
-        return min(program.size for program in (self.confirmed, *self.unrefuted, *waiting))
+    def best(self) -> Confirmed | None:
+        return self._confirmed[-1] if self._confirmed else None
 
-    def _minified(self, program: Program) -> Program:
+    def _next_find(self) -> Found | None:
+        to_beat = [found.size for found in (*self._standing, *(each.found for each in self._confirmed))]
+        waiting = (found for found in reversed(self._workers.found) if found.text not in self._examined)
+        return min(
+            (found for found in waiting if not to_beat or found.size < min(to_beat)),
+            key=lambda found: found.size,
+            default=None,
+        )
+
+    @property
+    def least_size(self) -> int | None:
+        """Of the programs not yet shown to be wrong."""
+        finds = [self._next_find(), *self._standing, *(each.found for each in self._confirmed)]
+        return min((found.size for found in finds if found), default=None)
+
+    def minified(self, found: Found, seconds: float) -> Found:
+        kept = self._evidence.judge.driver.kept
         try:
-            minified = minify(
-                program.source,
-                self._start.python,
-                seconds=max(1, self._evidence.budget.seconds / 8),
-                kept=self._evidence.judge.driver.kept,
+            result = minify(
+                found.text,
+                self._tester.python,
+                seconds=seconds,
+                kept=kept,
                 metric=self._metric,
                 compare=False,
             )
         except ProblemError:
-            return program
-        size = self._metric.size(minified.source)
-        steps = dict(program.steps)
-        for name, saved in minified.steps:
-            steps[name] = steps.get(name, 0) + saved
-        return Program(minified.source, size, steps, program.examples) if size < program.size else program
+            return found
+        if (size := self._metric.size(result.source)) >= found.size:
+            return found
+        steps = dict(found.steps)
+        for name, saved in result.steps:
+            steps[Step("minify", name)] = steps.get(Step("minify", name), 0) + saved
+        return Found(result.source, size, steps, found.examples)
 
-    def confirm_start(self) -> None:
-        """For when the search found nothing, or did not run."""
-        self._evidence.pool.seconds = max(
-            self._evidence.pool.seconds, self._evidence.judge.inputs.seconds_each
-        )
-        for program in [self.confirmed] * (self.confirmed is not self.original) + [self.original]:
-            if confirmation := self._evidence.confirm(program.source):
-                self.confirmed, self.basis = program, confirmation.basis
-                return
-            if confirmation.failure:
-                self._start.require_passes(confirmation.failure)
-        # The start failed once and then passed the same input, so let the judge say what it makes of it.
-        results = confirmation.results or (
-            self._evidence.judge.check(self.original.source, self._start.python, any_size=True),
-        )
-        if not results[-1]:
-            raise WrongStartError(results[-1])
-        self.confirmed, self.basis = self.original, results[-1].detail
+    def examine(self) -> bool:
+        """Runs every test on the shortest find that is news. False if there is none."""
+        if not (found := self._next_find()):
+            return False
+        killer = self._tester.audit(found.text)
+        self._examined.add(found.text)
+        self._spread(found.text, killer) if killer else self._standing.append(found)
+        return True
 
-    def refute_best(self) -> bool | None:
-        """Whether the shortest program not yet examined stands up to the unseen cases, if there is one."""
-        record = self.unrefuted[-1].size if self.unrefuted else math.inf
-        for program in sorted(self._workers.found, key=lambda program: program.size):
-            if program.size >= record:
-                break
-            if program.source in self._examined:
-                continue
-            self._examined.add(program.source)
-            if not all(
-                self._evidence.pool.passes(program.source, killer) for killer in reversed(self._killers)
+    def widen(self, tests: list[Test]) -> None:
+        """A search tries so many programs that it finds those wrong on one case in thousands."""
+        for found in [*self._standing[-1:], *(each.found for each in self._confirmed[-1:])]:
+            if failure := next((test for test in tests if not self._tester.passes(found.text, test)), None):
+                self._spread(found.text, failure)
+        self._tester.add(tests)
+
+    def _spread(self, wrong: bytes, killer: Test | None) -> None:
+        tester = self._tester
+        if killer and self.original is not None and tester.fails_clean(self.original, killer):
+            judge = self._evidence.judge
+            trial = judge.trial(self.original, tester.python)
+            if (attempt := trial.attempt(killer.item, 0)).verdict is not Verdict.AC:
+                require_right(self._evidence, self.original)
+                if killer.item not in (
+                    each.item for each in judge.examples
+                ):  # else it leans on earlier calls
+                    raise WrongStartError(plain_rejection(trial, attempt))
+                tester.others.remove(killer) if killer in tester.others else None
+            tester.seconds = max(tester.seconds, 1.3 * attempt.run.seconds)  # or it is slower here than seen
+        self._workers.tell(Refuted(wrong, killer))
+        if killer:
+            tester.learn(killer, None)
+            while self._standing and not tester.passes(self._standing[-1].text, killer):
+                self._standing.pop()
+            while (
+                self.best
+                and self.best.found.text != self.original
+                and not tester.passes(self.best.found.text, killer)
             ):
-                continue
-            started = time.monotonic()
-            if failure := self._evidence.refute(program.source):
-                self._spread(failure)
-                return False
-            spent = time.monotonic() - started
-            self.refuting_seconds = min(spent, 2 * self.refuting_seconds or 1)  # the first one draws too
-            self.unrefuted.append(program)
+                self._confirmed.pop()
+
+    def confirm(self, found: Found, deadline: Deadline, *, is_own: bool = False) -> bool:
+        watch = Deadline()
+        confirmation = self._tester.confirm(found.text, self._evidence.judge, deadline, is_own=is_own)
+        slowest = max(result.seconds for result in confirmation.results)
+        is_too_slow = (
+            not (is_own or self._evidence.judge.driver.kept) and slowest > 0.02 + self._tester.seconds / 0.7
+        )
+        if confirmation and not is_too_slow:
+            self._confirmed.append(Confirmed(found, confirmation.basis))
+            self.confirming_seconds = watch.spent
             return True
-        return None
-
-    def _spread(self, killer: Test) -> None:
-        self._start.require_passes(killer)
-        self._killers.append(killer)
-        self._workers.tell(Killer(killer))
-        while self.unrefuted and self._evidence.first_failure(self.unrefuted[-1].source, [killer]):
-            self.unrefuted.pop()
-        while self._superseded and self._evidence.first_failure(self.confirmed.source, [killer]):
-            self.confirmed, self.basis = self._superseded.pop()
-
-    def ties(self, count: int, until: float) -> list[bytes]:
-        """Other confirmed programs that are as short."""
-        found = (each.source for each in self._workers.found if each.size == self.confirmed.size)
-        others = in_time([each for each in dict.fromkeys(found) if each != self.confirmed.source], until)
-        return list(itertools.islice(filter(self._evidence.confirm, others), count))
-
-    def confirm_best(self) -> bool:
-        found = self.unrefuted[-1]
-        polished = self._minified(found)
-        if polished.size >= self.confirmed.size:
-            return True
-        for program in [polished] * (polished is not found) + [found] * (found.size < self.confirmed.size):
-            started = time.monotonic()
-            confirmation = self._evidence.confirm(program.source)
-            if confirmation and confirmation.seconds <= self._start.allowed_seconds:
-                self.confirming_seconds = time.monotonic() - started
-                self._superseded.append((self.confirmed, self.basis))
-                self.confirmed, self.basis = program, confirmation.basis
-                return True
-            if confirmation.failure:
-                self._spread(confirmation.failure)
-        self.unrefuted = [program for program in self.unrefuted if program is not found]
+        self._spread(found.text, confirmation.failure)
         return False
+
+    def confirm_standing(self, deadline: Deadline) -> bool:
+        """Takes the shortest standing find to the judge, polished if that passes. False if none stands."""
+        if not self._standing:
+            return False
+        found = self._standing[-1]
+        if not (self.best and self.best.found.size <= found.size):
+            polished = self._polished(found, deadline)
+            is_sound = polished is not found and not self._tester.audit(polished.text)
+            _ = (is_sound and self.confirm(polished, deadline)) or self.confirm(found, deadline)
+        is_confirmed = self.best and self.best.found.size <= found.size
+        self._standing = [] if is_confirmed else [each for each in self._standing if each is not found]
+        return True
+
+    def _polished(self, found: Found, deadline: Deadline) -> Found:
+        tester = self._tester
+        polished = self.minified(found, min(1, deadline.left / 4))
+        if self.original is None or self.is_protected:
+            return polished
+
+        def passes(text: bytes) -> bool:
+            return not tester.refuter(text, 0.01) and tester.is_allowed(text)
+
+        text = undone(
+            self.original, polished.text, self._metric.size, passes, deadline.within(_UNDOING_SECONDS)
+        )
+        return (
+            polished
+            if text == polished.text
+            else polished.after(Step("rules", "Layout"), text, self._metric.size(text))
+        )
+
+    def confirm_start(self, starts: list[Found], deadline: Deadline = NEVER) -> None:
+        """The first that passes. The last is the user's own, whose failure raises WrongStartError."""
+        if not any(
+            self.confirm(found, deadline, is_own=True)
+            for found in {each.text: each for each in starts}.values()
+        ):
+            self._confirmed.append(
+                Confirmed(starts[-1], require_right(self._evidence, starts[-1].text).detail)
+            )
+
+    def ties(self, count: int, deadline: Deadline) -> list[bytes]:
+        """Other confirmed programs that are as short."""
+        best, tester, judge = self.best, self._tester, self._evidence.judge
+        texts = dict.fromkeys(
+            each.text for each in self._workers.found if best and each.size == best.found.size
+        )
+        others = deadline.over(text for text in texts if best and text != best.found.text)
+        return list(
+            itertools.islice(
+                (text for text in others if not tester.audit(text) and tester.confirm(text, judge, NEVER)),
+                count,
+            )
+        )

@@ -2,59 +2,68 @@
 
 from dataclasses import dataclass, field
 from pathlib import Path
+from typing import NamedTuple
 
 from golf_harness.judging.validators import Validator
 from golf_harness.problem.folder import Problem
 from golf_harness.problem.metric import Metric
-from golf_harness.running.drivers import Driver
-from golf_harness.running.interpreters import Interpreter, Version
+from golf_harness.running.deadline import Deadline
+from golf_harness.running.interpreters import Interpreter
 
-from ..trials.pool import Test
-from .protection import Protection
+from ..sources.source import Wishes
+from ..trials.evidence import Test
+from ..trials.protection import Protection
+
+
+class Step(NamedTuple):
+    source: str
+    name: str
 
 
 @dataclass(frozen=True)
-class Program:
-    source: bytes
+class Found:
+    """A program, and how it came about."""
+
+    text: bytes
     size: int
-    steps: dict[str, int]
+    steps: dict[Step, int] = field(default_factory=dict)
     """What each kind of step has saved since the start. One that made room for others is negative."""
-    examples: dict[str, tuple[int, bytes, bytes]] = field(default_factory=dict)
+    examples: dict[Step, tuple[int, bytes, bytes]] = field(default_factory=dict)
     """For each kind, its largest saving, with the whole program before and after."""
 
-    def after(self, step: str, source: bytes, size: int) -> "Program":
+    def after(self, step: Step, text: bytes, size: int) -> "Found":
         saved, examples = self.size - size, self.examples
         if saved > examples.get(step, (0,))[0]:
-            examples = examples | {step: (saved, self.source, source)}
-        return Program(source, size, self.steps | {step: self.steps.get(step, 0) + saved}, examples)
+            examples = examples | {step: (saved, self.text, text)}
+        return Found(text, size, self.steps | {step: self.steps.get(step, 0) + saved}, examples)
 
 
-@dataclass(frozen=True)
-class Job:
+@dataclass(frozen=True, kw_only=True)
+class Brief:
+    """All that a worker is told as it begins."""
+
     problem: Problem
-    driver: Driver
+    needs_cases: bool
+    """Whether cases.py joins or checks. Loading it takes a while."""
     validators: list[Validator]
     flags: tuple[str, ...]
-    metric: Metric
     pythons: list[Interpreter]
-    version: Version
     scratch: Path
-    start: Program
-    other_starts: list[Program]
+    metric: Metric
+    wishes: Wishes
+    starts: list[Found]
+    """The first is trusted. There is none where a source must give the first program."""
+    donors: list[bytes]
     tests: list[Test]
     """The most telling first."""
     protection: Protection
     seconds: float
     """The most that a program may take on one input."""
-    search_ends: float
-    """By `time.time`."""
+    deadline: Deadline
     seed: int
-    use_expressions: bool
-    knows_all_inputs: bool = False
-    donors: tuple[bytes, ...] = ()
-    """Other right programs, whose parts may be borrowed."""
     ties: int = 0
     """How many other programs of the best size are wanted."""
+    share: tuple[int, int] = (0, 1)
 
 
 @dataclass(frozen=True)
@@ -63,38 +72,37 @@ class MoreTests:
 
 
 @dataclass(frozen=True)
-class Draft:
-    """Another program to explore from."""
+class Idea:
+    """Another program to search from, though it be longer than the best."""
 
-    program: Program
-
-
-@dataclass(frozen=True)
-class Killer:
-    """An input that refuted a program which had passed a worker's tests."""
-
-    test: Test
+    found: Found
 
 
 @dataclass(frozen=True)
-class Retreat:
-    """The judge refused a program for a reason that a screen may not see."""
+class Refuted:
+    """A program that had passed a worker's tests has failed, on this input if one is to blame."""
 
-    refused: bytes
-    sound: Program
+    text: bytes
+    killer: Test | None
+
+
+class Effort(NamedTuple):
+    seconds: float = 0
+    variants: int = 0
 
 
 @dataclass(frozen=True)
 class Pulse:
-    proposals: int
-    is_exhausted: bool
+    efforts: dict[str, Effort] = field(default_factory=dict)
+    """By source."""
+    is_exhausted: bool = False
     failures: tuple[str, ...] = ()
     """Of rewrites that raised an exception."""
 
 
 @dataclass(frozen=True)
-class Crash:
-    description: str
+class Note:
+    text: str
 
 
-Message = Job | Program | MoreTests | Draft | Killer | Retreat | Pulse | Crash
+Message = Brief | Found | MoreTests | Idea | Refuted | Pulse | Note

@@ -1,235 +1,325 @@
-"""One run of `golf shrink`. Workers search; this process draws cases and decides what to trust."""
+"""One run of `golf shrink`. Workers search; this process makes the tests and decides what to trust.
+
+All of its time is decided here. The search ends with the budget, less what confirming is seen to take. Then
+comes one last check, for which the start's own check is the measure.
+"""
 
 import contextlib
 import dataclasses
-import time
 from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from random import Random
 
+from golf_harness import Verdict
 from golf_harness.judging.judge import Judge
-from golf_harness.problem.files import read_source
 from golf_harness.problem.metric import Metric
-from golf_harness.running.interpreters import Version
+from golf_harness.running.deadline import NEVER, Deadline, OutOfTimeError
 from golf_harness.running.runner import core_count
-from golf_harness.running.syntax import parse_quietly, syntax_error
 
-from ..analysis.facts import Facts
 from ..analysis.renaming import rename
-from ..syntax.literals import UnprintableError
+from ..sources.program import Program
+from ..sources.source import Context, Wishes
 from ..syntax.printer import to_source
-from ..trials.budget import in_time
-from ..trials.evidence import GRACE_SECONDS, Evidence
-from ..trials.pool import Test
-from .briefing import cover, lone_cases
-from .drafting import drafts
+from ..trials.evidence import Evidence, Test
+from ..trials.protection import Protection, protect
+from ..trials.rarity import ENOUGH_INPUTS, Coverage
+from ..trials.tester import Tester
 from .ledger import Ledger
-from .messages import Draft, Job, MoreTests, Retreat
-from .protection import Protection
-from .start import Start
+from .messages import Brief, Found, MoreTests, Step
+from .start import WrongStartError, obstacle, require_right, vet
 from .workers import WorkerPool
 
-WIDENING_SHARE = 0.25
-"""Of one core: spent on drawing ever more unseen cases."""
-DRAFTING_SHARE, LONGEST_DRAFTING = 0.35, 30
-FEWEST_PROPOSALS = 1500
-SHORT_WAIT, LONGEST_WAIT = 1.5, 20
-"""Seconds past the budget on a busy machine: for so many proposals, and for the very first."""
-LAST_CONFIRMATIONS = 3
+SEEKING_SHARE = 0.25
+"""Of the budget: how long to seek inputs for what is rare."""
+MENDING_SHARE, LONGEST_MENDING = 0.7, 20
+EXAMINING_SHARE, CONFIRMING_SHARE, DRAWING_SHARE = 0.2, 0.08, 0.2
+"""Of one core, while the workers have all of them."""
+FEWEST_DRAWN = 4000
+"""Cases are drawn at twice the pace until there are so many."""
+OVERTIME_SHARE = 0.05
+INTERRUPTED_SECONDS = 3
 MOST_DONORS = 6
 
 
-class _BudgetSpentError(Exception):
-    pass
+@dataclass(frozen=True, kw_only=True)
+class Options:
+    seconds: float
+    metric: Metric | None = None
+    use_expressions: bool = True
+    cores: int = 0
+    ties: int = 0
+
+
+class _Duty:
+    """Work that may take so much of the time."""
+
+    def __init__(self, share: float) -> None:
+        self._share, self._due = share, Deadline.after(0)
+
+    @contextlib.contextmanager
+    def turn(self) -> Iterator[None]:
+        watch = Deadline()
+        yield
+        self._due = Deadline.after(watch.spent * (1 / self._share - 1))
+
+    @property
+    def is_due(self) -> bool:
+        return self._due.has_passed
 
 
 class Session:
-    def __init__(
-        self,
-        judge: Judge,
-        source: bytes,
-        seconds: float,
-        *,
-        use_expressions: bool = True,
-        metric: Metric | None = None,
-        cores: int = 0,
-        ties: int = 0,
-    ) -> None:
-        self.judge = judge
-        self.metric = metric or judge.problem.metric
+    def __init__(self, judge: Judge, source: bytes | None, options: Options) -> None:
+        self.judge, self._options = judge, options
+        self.metric = options.metric or judge.problem.metric
+        self.deadline = Deadline.after(options.seconds)
+        self.original = None if source is None else Found(source, self.metric.size(source))
         self.notes: list[str] = []
         self.ties: list[bytes] = []
-        self._wanted_ties = ties
         self.workers = WorkerPool()
-        self._use_expressions, self._cores = use_expressions, cores or core_count()
-        judge.inputs.favour(source)
-        self._evidence = Evidence(judge, seconds)
-        self._budget = self._evidence.budget
-        self._start = Start(self._evidence, source)
-        self.ledger = Ledger(self._evidence, self._start, self.workers, self.metric)
+        judge.inputs.favour(source or b"")
+        self._evidence = Evidence(judge)
+        self._tester = Tester.of(self._evidence)
+        self.ledger = Ledger(self._evidence, self._tester, self.workers, self.metric, source)
+        self._wishes = Wishes(
+            self._tester.python.language,
+            judge.driver.kept,
+            knows_all_inputs=self._evidence.knows_all_inputs,
+            has_no_input=judge.inputs.has_no_input,
+            enumerates=options.use_expressions,
+        )
+        self._starts: list[Found] = []
+        """The start minified, and as it is."""
+        self._check_seconds = 0.0
+        """What a check of the start takes, as far as that is known."""
+
+    def run(self, say: Callable[[str], None]) -> None:
+        with contextlib.closing(self._evidence), self._tester, self.workers:
+            try:
+                self._run(say)
+            except KeyboardInterrupt:
+                self.workers.stop()
+                if self._starts and not self.ledger.best:
+                    with contextlib.suppress(OutOfTimeError):
+                        self._tester.keep_to(brief := Deadline.after(INTERRUPTED_SECONDS))
+                        self.ledger.confirm_start(self._starts, brief)
+                raise
+            finally:
+                self.notes += self.workers.notes
 
     @property
-    def seconds_left(self) -> float:
-        return self._budget.search_ends - time.monotonic()
+    def basis(self) -> str:
+        """What the result has passed."""
+        drawn = len(self._evidence.drawn) if self.workers.variants else 0
+        judged = self.ledger.best.basis if self.ledger.best else ""
+        return (
+            f"{judged}, and {drawn:,} drawn cases in all"
+            if drawn and self.judge.inputs.is_sampled
+            else judged
+        )
 
-    def run(self, warn: Callable[[str], None], is_start_accepted: bool = False) -> None:
-        with self._evidence, self.workers:
-            if warning := self._evidence.long_check_warning(self._start.time_a_run()):
-                warn(warning)
-            self._start.vet()
-            self.ledger.minify_start()
-            if reason := self._start.obstacle():
-                self.notes.append(f"Only the rewrites that are always safe were applied: {reason}.")
-            else:
-                if warning:  # workers would take the cores from the reference
-                    _ = self._evidence.judged
+    def _view(self, text: bytes) -> Program:
+        return Program(text, self._wishes.version, self._wishes.kept)
+
+    def _run(self, say: Callable[[str], None]) -> None:
+        start = self.original
+        if not (reason := obstacle(self._evidence, self._view(start.text) if start else None)):
+            self.workers.start(self._options.cores or core_count(), self.judge.problem.root)
+            self._tester.add(self._evidence.first)
+            if start:
+                start, reason = self._vetted(start, say)
+        if start:
+            self._starts = [self.ledger.minified(start, max(1, self._options.seconds / 8)), start]
+        if reason:
+            self.notes.append(f"Only the rewrites that are always safe were applied: {reason}.")
+        else:
+            with contextlib.suppress(OutOfTimeError):
                 self._search()
+            self.workers.stop()
+            with contextlib.suppress(OutOfTimeError):
                 self._finish()
-            if not (self.ledger.basis or is_start_accepted):
-                self.ledger.confirm_start()
-            if self._wanted_ties:
-                self.ties = self.ledger.ties(self._wanted_ties, time.monotonic() + self._budget.seconds / 4)
+        self._tester.keep_to(NEVER)
+        if self._starts and not self.ledger.best:
+            self.ledger.confirm_start(self._starts)
+        if self._options.ties:
+            self.ties = self.ledger.ties(self._options.ties, Deadline.after(self._options.seconds / 4))
+
+    def _vetted(self, start: Found, say: Callable[[str], None]) -> tuple[Found, str | None]:
+        """The start, mended if need be, and any reason why it cannot be searched."""
+        evidence, tester = self._evidence, self._tester
+        if (seconds := vet(evidence, tester, start.text)) is None:
+            try:
+                require_right(evidence, start.text)
+            except WrongStartError as error:
+                start = self._mended(start, error, say)
+            else:
+                # It may lean on the calls before, so that no single call will do as a test.
+                tester.others[:] = evidence.answered(self.judge.inputs.samples) or tester.others
+            if (seconds := vet(evidence, tester, start.text)) is None:
+                return (
+                    start,
+                    "the program needs a process of its own for each run, or reaches outside its folder",
+                )
+        self._check_seconds = 0.3 + 2.5 * seconds
+        if not (evidence.knows_all_inputs or self._view(start.text).tree):
+            return start, "golf cannot read this program's syntax, so it cannot tell what the tests miss"
+        return start, None
+
+    def _mended(self, start: Found, error: WrongStartError, say: Callable[[str], None]) -> Found:
+        from ..sources.registry import SOURCES
+        from .mending import mended
+
+        counted, tester = error.result.samples, self._tester
+        if error.result.verdict not in (Verdict.WA, Verdict.RE, Verdict.CE, Verdict.TLE):
+            raise error
+        passes = f", passing {counted.passed:,} of {counted.total:,} samples" if counted.total > 1 else ""
+        say(f"The program is wrong{passes}. Trying to mend it first.")
+        deadline = self.deadline.share(MENDING_SHARE).within(LONGEST_MENDING)
+        tester.add(
+            [
+                Test(each.item, self.judge.oracle.answer(each.item))
+                for each in filter(None, [error.result.counterexample])
+            ]
+        )
+        tester.seconds = min(tester.seconds, 1)
+        tester.choose_quick_tests(None, deadline)
+        context = Context(self._wishes, tester, deadline, Random(self.judge.inputs.seed))
+        sources = [source(context) for source in SOURCES if source.mends]
+        while text := mended(self._view(start.text), tester, sources, deadline):
+            with contextlib.suppress(OutOfTimeError):
+                if confirmation := tester.confirm(
+                    text, self.judge, self.deadline.later(self._options.seconds)
+                ):
+                    self.ledger.original = None  # it is no longer the user's own, and stays confined
+                    self.notes.append("The program was wrong, and was mended before the search.")
+                    return start.after(
+                        Step("mending", "Mend a program that was nearly right"), text, self.metric.size(text)
+                    )
+                if confirmation.failure:
+                    tester.learn(confirmation.failure, None)
+                    continue
+            break
+        raise error
 
     def _search(self) -> None:
-        job, evidence, ledger = self._job(), self._evidence, self.ledger
-        self.workers.start(job, self._cores)
-        self.workers.tell(MoreTests(evidence.judged))
-        self._send_drafts(job)
-        # A slow start is tried only on the inputs that refute a variant, and at the end.
-        if not evidence.is_slow and (failure := evidence.first_failure(self._start.source, evidence.judged)):
-            self._start.require_passes(failure)
-        refuting_due = confirming_due = widened = 0.0
-        while self._goes_on():
-            time.sleep(0.05)
-            started = time.monotonic()
-            if (
-                started > confirming_due
-                and ledger.unrefuted
-                and not evidence.is_slow
-                and self.seconds_left > 3 * self._reserve()
-            ):
-                program = ledger.unrefuted[-1]
-                if not self._confirm_within_the_budget():
-                    sound = ledger.unrefuted[-1] if ledger.unrefuted else job.start
-                    self.workers.tell(Retreat(program.source, sound))
-                confirming_due = time.monotonic() + max(2, 7 * ledger.confirming_seconds)
-            elif started > refuting_due and self.seconds_left > self._reserve() + ledger.refuting_seconds:
-                is_refuted = ledger.refute_best() is False
-                rest = (time.monotonic() - started) * (0.5 if is_refuted else 4)
-                refuting_due = time.monotonic() + min(rest, 4 * ledger.refuting_seconds)
-            started = time.monotonic()
-            is_due = widened < WIDENING_SHARE * (started - self._budget.began)
-            if ledger.basis and is_due and ledger.refuting_seconds < self._budget.seconds / 40:
-                ledger.widen(self._budget.search_ends - self._reserve())
-                widened += time.monotonic() - started
-        self.workers.stop()
+        evidence, tester, ledger, workers = self._evidence, self._tester, self.ledger, self.workers
+        brief = self._brief()
+        workers.brief(brief)
+        watch = Deadline()
+        tester.add(evidence.judged)
+        workers.tell(MoreTests(evidence.judged))
+        self._check_seconds += watch.spent
+        tester.choose_quick_tests(brief.starts[0].text if brief.starts else None, self.deadline.share(0.02))
+        tester.keep_to(self.deadline)
+        if self._starts and self._check_seconds < self.deadline.left:
+            with contextlib.suppress(OutOfTimeError):
+                ledger.confirm_start(self._starts, self.deadline.share(0.5))
+                self._check_seconds = max(self._check_seconds, ledger.confirming_seconds)
+        examining, confirming = _Duty(EXAMINING_SHARE), _Duty(CONFIRMING_SHARE)
+        drawing, hurrying = _Duty(DRAWING_SHARE), _Duty(2 * DRAWING_SHARE)
+        while (left := self.deadline.left - self._reserve) > 0 and not workers.is_exhausted:
+            workers.has_news.wait(min(left, 0.05))
+            workers.has_news.clear()
+            if examining.is_due:
+                with examining.turn():
+                    ledger.examine()
+            if (confirming.is_due or not ledger.best) and left > 2 * ledger.confirming_seconds:
+                with confirming.turn():
+                    ledger.confirm_standing(self.deadline)
+            duty = hurrying if len(evidence.drawn) < FEWEST_DRAWN else drawing
+            if duty.is_due and not evidence.is_dry and left > 0.5:
+                with duty.turn():
+                    ledger.widen(evidence.draw(500, self.deadline.within(left / 2)))
 
-    def _send_drafts(self, job: Job) -> None:
-        if job.protection or not self._use_expressions:
-            return
-        seconds = min(LONGEST_DRAFTING, DRAFTING_SHARE * self.seconds_left)
-        for step, text in drafts(self.judge, job.tests, job.version, seconds):
-            source = to_source(parse_quietly(text.encode()), job.version).encode()
-            if all(self._evidence.pool.passes(source, test) for test in job.tests[:8]):
-                self.workers.tell(Draft(self.ledger.original.after(step, source, self.metric.size(source))))
-
-    def _confirm_within_the_budget(self) -> bool:
-        """Only the last check may run past the budget."""
-
-        def stop_if_late(stage: str, done: int, total: int) -> None:
-            if self._budget.is_spent and done < total / 2:
-                raise _BudgetSpentError
-
-        usual, self.judge.progress = self.judge.progress, stop_if_late
-        try:
-            return self.ledger.confirm_best()
-        except _BudgetSpentError:
-            return True
-        finally:
-            self.judge.progress = usual
-
-    def _goes_on(self) -> bool:
-        if self.workers.is_exhausted:
-            return False
-        has_barely_begun = self.workers.proposals < FEWEST_PROPOSALS and self.seconds_left > -(
-            SHORT_WAIT if self.workers.proposals else LONGEST_WAIT
-        )
-        return has_barely_begun or self.seconds_left > self._reserve()
-
+    @property
     def _reserve(self) -> float:
-        """The time kept for the last confirmation, which has all cores to itself."""
+        """The last find needs all tests and then the judge, where only the judge's time comes on top."""
         return min(
-            self._budget.seconds / 4,
-            self.ledger.refuting_seconds + 0.7 * self.ledger.confirming_seconds + 0.5,
+            self._options.seconds / 4, max(0, 2 * self.ledger.confirming_seconds - self._check_seconds) + 0.05
         )
 
     def _finish(self) -> None:
-        while self.ledger.refute_best() is False:
-            if time.monotonic() > self._budget.until(1.1 if self.ledger.unrefuted else 1.25) + GRACE_SECONDS:
-                break
-        # A check that fails stops early, so a few of those cost no more than the one that is due.
-        until = max(self._budget.until(1.25), time.monotonic() + self._budget.seconds / 4)
-        for _ in in_time(range(LAST_CONFIRMATIONS), until):
-            if not self.ledger.unrefuted or self.ledger.confirm_best():
-                break
-        if self.workers.crashes:
-            self.notes.append(f"A worker stopped early: {self.workers.crashes[0].strip().splitlines()[-1]}")
+        deadline = Deadline.after(
+            self.deadline.left + OVERTIME_SHARE * self._options.seconds + self._check_seconds
+        )
+        self._tester.keep_to(deadline)
+        # While finds keep failing, half of the time is kept for one that has stood so far.
+        examining = deadline.share(0.5)
+        while (
+            (not examining.has_passed and self.ledger.examine())
+            or self.ledger.confirm_standing(deadline)
+            or self.ledger.examine()
+        ):
+            deadline.require_time()
 
-    def _job(self) -> Job:
-        judge, evidence, original = self.judge, self._evidence, self.ledger.original
-        version = self._start.python.language
-        # Minifying turns some branches into arithmetic, and may hide a shape that a trick looks for.
-        source = to_source(
-            rename(Facts(parse_quietly(original.source), version, True, kept=judge.driver.kept)), version
-        ).encode()
-        plain = original.after("Layout and names", source, self.metric.size(source))
-        if evidence.is_exhaustive:
-            telling, protection = lone_cases(evidence), Protection()
-        elif not judge.cases.has_cases:
-            telling, protection = [], Protection()
-        else:
-            telling, protection = cover(evidence, parse_quietly(source), version, self.notes)
-        tests = list(dict.fromkeys(telling + evidence.tests))
-        starts = [
-            program
-            for program in ([plain] if protection else [self.ledger.confirmed, plain])
-            if all(
-                evidence.pool.passes(program.source, test) for test in tests[: 1 if evidence.is_slow else 8]
-            )
-        ] or [original]
-        if judge.inputs.has_no_input:
-            text = tests[0].expected.decode(errors="replace").removesuffix("\n")
-            source = to_source(parse_quietly(f"print({text!a})".encode()), version).encode()
-            # A longer text may still win once its repeats are written once.
-            if self.metric.size(source) < 4 * starts[0].size and evidence.pool.passes(source, tests[0]):
-                starts.append(original.after("Print the answer", source, self.metric.size(source)))
-        self._budget.leave(self._budget.seconds / 2)
-        return Job(
-            dataclasses.replace(judge.problem, root=judge.problem.root.resolve()),
-            judge.driver,
-            list(judge.comparison.validators),
-            judge.comparison.flags,
-            self.metric,
-            sorted(judge.pythons, key=lambda python: python.language),
-            version,
-            judge.runner.scratch,
-            starts[0],
-            starts[1:],
-            tests,
-            protection,
-            evidence.pool.seconds,
-            time.time() + self.seconds_left,
-            judge.inputs.seed,
-            self._use_expressions,
-            evidence.is_exhaustive or not judge.inputs.has_hidden_tests,
-            () if evidence.is_slow else tuple(self._donors(tests[0], version)),
-            self._wanted_ties,
+    def _brief(self) -> Brief:
+        judge, evidence, tester = self.judge, self._evidence, self._tester
+        starts, telling, protection = (
+            self._starts[:1],
+            evidence.lone_cases(Deadline.after(0.2 + self._options.seconds / 20)),
+            Protection(),
+        )
+        if self._starts and (program := self._view(self._starts[-1].text)).tree:
+            # Minifying turns some branches into arithmetic, and may hide a shape that a trick looks for.
+            with contextlib.suppress(ValueError, RecursionError):
+                text = to_source(rename(program.facts), program.version).encode()
+                starts.append(
+                    self._starts[-1].after(Step("minify", "Layout and names"), text, self.metric.size(text))
+                )
+            if not evidence.knows_all_inputs:
+                telling, protection = self._guarded(self._view(starts[-1].text))
+                starts = starts[-1:] if protection else starts
+            if starts[-1].size < 1.1 * starts[0].size:
+                starts = starts[:1]
+        self.ledger.is_protected = bool(protection)
+        tests = list(dict.fromkeys(telling + tester.others))
+        tester.others[:] = tests
+        right = [
+            found
+            for found in starts
+            if all(tester.passes(found.text, test) for test in Deadline.after(0.1).over(tests[:8]))
+        ]
+        # However long the inputs and answers took, which is the check's time, the search gets its share.
+        self.deadline = (
+            self.deadline.later(max(0, self._options.seconds / 2 - self.deadline.left))
+            if self.deadline.left
+            else Deadline.after(self._options.seconds / 2)
+        )
+        return Brief(
+            problem=dataclasses.replace(judge.problem, root=judge.problem.root.resolve()),
+            needs_cases=judge.cases.has("join") or judge.cases.has("check"),
+            validators=list(judge.comparison.validators),
+            flags=judge.comparison.flags,
+            pythons=judge.pythons,
+            scratch=judge.runner.scratch,
+            metric=self.metric,
+            wishes=self._wishes,
+            starts=right or self._starts[-1:],
+            donors=list(self._donors(tests[0])),
+            tests=tests,
+            protection=protection,
+            seconds=tester.seconds,
+            deadline=self.deadline,
+            seed=judge.inputs.seed,
+            ties=self._options.ties,
         )
 
-    def _donors(self, test: Test, version: Version) -> Iterator[bytes]:
+    def _guarded(self, program: Program) -> tuple[list[Test], Protection]:
+        """The inputs that take each branch, and what must be left alone for want of them."""
+        assert program.tree
+        coverage = Coverage(self._tester.screen, program.tree, program.version)
+        self._tester.add(coverage.seek(self._evidence, Deadline.after(SEEKING_SHARE * self._options.seconds)))
+        for rare in coverage.rare:
+            count = f"fewer than {ENOUGH_INPUTS}" if rare.inputs else "none"
+            self.notes.append(f"Kept a branch that {count} of {coverage.runs:,} inputs took: {rare}.")
+        return coverage.witnesses(), protect(program.tree, coverage.rare, program.version)
+
+    def _donors(self, test: Test) -> Iterator[bytes]:
         """The other candidates that look right. What is made of them is judged like all else."""
-        sources = {read_source(path) for path in self.judge.problem.solutions_by_extension()["py"]} - {
-            self._start.source
-        }
-        for source in sorted(sources, key=len)[:MOST_DONORS]:
-            if not syntax_error(source, version) and self._evidence.pool.passes(source, test, 0.2):
-                with contextlib.suppress(UnprintableError, SyntaxError, RecursionError):
-                    yield to_source(parse_quietly(source), version).encode()
+        problem = self.judge.problem
+        texts = {problem.read_program(path) for path in problem.solutions_by_extension()["py"]}
+        others = sorted(texts - {self.original and self.original.text}, key=len)[:MOST_DONORS]
+        return (
+            self._view(text).printed
+            for text in Deadline.after(0.3).over(others)
+            if self._tester.passes(text, test, 0.2)
+        )

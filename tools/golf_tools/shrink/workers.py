@@ -7,10 +7,11 @@ import sys
 import threading
 from dataclasses import dataclass, field, replace
 from multiprocessing.connection import Connection
+from pathlib import Path
 from typing import Self
 
 from ..rewrites.rewrite import FAILURES
-from .messages import Crash, Job, Message, Program, Pulse
+from .messages import Brief, Effort, Found, Idea, Message, Note, Pulse
 
 
 @dataclass
@@ -29,8 +30,9 @@ class WorkerPool:
     """Holds processes, so use it in a `with`."""
 
     def __init__(self) -> None:
-        self.found: list[Program] = []
-        self.crashes: list[str] = []
+        self.found: list[Found] = []
+        self.notes: list[str] = []
+        self.has_news = threading.Event()
         self._workers: list[_Worker] = []
         self._listeners: list[threading.Thread] = []
 
@@ -40,8 +42,9 @@ class WorkerPool:
     def __exit__(self, *error: object) -> None:
         self.stop()
 
-    def start(self, job: Job, count: int) -> None:
-        for number in range(count):
+    def start(self, count: int, folder: Path) -> None:
+        """They load while the session prepares their brief."""
+        for _ in range(count):
             ours, theirs = socket.socketpair()
             with theirs:
                 # In a session of its own, so that Ctrl-C reaches the main process alone.
@@ -49,12 +52,15 @@ class WorkerPool:
                     [sys.executable, "-P", "-m", f"{__package__}.worker", str(theirs.fileno())],
                     stdin=subprocess.DEVNULL,
                     stdout=subprocess.DEVNULL,
-                    cwd=job.problem.root,
+                    cwd=folder,
                     pass_fds=[theirs.fileno()],
                     start_new_session=True,
                 )
-            self._workers.append(worker := _Worker(process, Connection(ours.detach()), Pulse(0, False)))
-            worker.tell(replace(job, seed=job.seed * 1000 + number))
+            self._workers.append(_Worker(process, Connection(ours.detach()), Pulse()))
+
+    def brief(self, brief: Brief) -> None:
+        for number, worker in enumerate(self._workers):
+            worker.tell(replace(brief, seed=brief.seed * 1000 + number, share=(number, len(self._workers))))
         for worker in self._workers:
             self._listeners.append(threading.Thread(target=self._listen, args=(worker,), daemon=True))
             self._listeners[-1].start()
@@ -63,14 +69,17 @@ class WorkerPool:
         with contextlib.suppress(EOFError, OSError):
             while True:
                 match message := worker.connection.recv():
-                    case Program():
+                    case Found():
                         self.found.append(message)
+                        self.has_news.set()
+                        self.tell(message, but=worker)
+                    case Idea():
                         self.tell(message, but=worker)
                     case Pulse():
                         FAILURES.update(set(message.failures) - FAILURES.keys())
                         worker.pulse = message
-                    case Crash(description):
-                        self.crashes.append(description)
+                    case Note(text):
+                        self.notes.append(text)
         worker.pulse = replace(worker.pulse, is_exhausted=True)
 
     def tell(self, message: Message, but: _Worker | None = None) -> None:
@@ -79,8 +88,18 @@ class WorkerPool:
                 worker.tell(message)
 
     @property
-    def proposals(self) -> int:
-        return sum(worker.pulse.proposals for worker in self._workers)
+    def efforts(self) -> dict[str, Effort]:
+        """By source."""
+        totals: dict[str, Effort] = {}
+        for name, effort in (entry for worker in self._workers for entry in worker.pulse.efforts.items()):
+            seconds, variants = totals.get(name, Effort())
+            totals[name] = Effort(seconds + effort.seconds, variants + effort.variants)
+        return totals
+
+    @property
+    def variants(self) -> int:
+        """Those that were new to their worker, and were run."""
+        return sum(effort.variants for effort in self.efforts.values())
 
     @property
     def is_exhausted(self) -> bool:

@@ -2,10 +2,10 @@
 
 import ast
 import contextlib
-import time
 from collections.abc import Iterator
 from typing import Any, cast
 
+from golf_harness.running.deadline import Deadline, OutOfTimeError
 from golf_harness.running.syntax import parse_quietly
 
 from ..syntax.printer import expression_source
@@ -36,14 +36,14 @@ def _lookup(node: ast.AST) -> tuple[ast.expr, dict[Any, Any]] | None:
     return None
 
 
-def _search(table: _Table, room: int, seconds: float) -> str | None:
+def _search(table: _Table, room: int, deadline: Deadline) -> str | None:
     """The shortest expression found, over `K`."""
     # NumPy is slow to import, and most programs have no table.
     from .allowed import only
     from .families import unprompted
     from .shapes import Row
     from .terminals import Shape, key_spellings
-    from .threads import OutOfTimeError, Threads
+    from .threads import Threads
 
     keyed = {}
     for text in key_spellings({"K": Shape.TEXT if isinstance(table[0][0], str) else Shape.NUMBER}):
@@ -55,20 +55,21 @@ def _search(table: _Table, room: int, seconds: float) -> str | None:
         return min([room, *(len(each.encode()) - 1 for each in finds)])
 
     with contextlib.suppress(OutOfTimeError):
-        for found, _ in unprompted(keyed, room_left, Threads(time.monotonic() + seconds, 1)):
-            finds += [found] * (len(found.encode()) <= room_left())
+        for found, _ in unprompted(keyed, room_left, Threads(deadline, 1)):
+            if len(found.encode()) <= room_left():
+                finds.append(found)
     return finds[-1] if finds else None
 
 
 class Lookups:
     """Each table is searched once."""
 
-    def __init__(self) -> None:
+    def __init__(self, seconds: float) -> None:
+        """`seconds` is for all searches together."""
         self._found: dict[_Table, str | None] = {}
-        self._spent = 0.0
+        self._seconds_left = seconds
 
-    def edits(self, tree: ast.Module, seconds: float) -> Iterator[Edit]:
-        """`seconds` is for all searches together, those of earlier calls too."""
+    def edits(self, tree: ast.Module) -> Iterator[Edit]:
         for node in walk(tree):
             if not isinstance(node, ast.Subscript | ast.Call) or not (lookup := _lookup(node)):
                 continue
@@ -82,11 +83,11 @@ class Lookups:
                 case ast.BinOp(_, ast.Add(), right) if integer(right):
                     site, offset = parent, integer(right) or 0
             table = tuple(sorted((each, value + offset) for each, value in entries.items()))
-            if table not in self._found and self._spent < seconds:
-                started = time.monotonic()
+            if table not in self._found and self._seconds_left > 0:
+                deadline = Deadline.after(self._seconds_left / 1.5)
                 room = len(expression_source(site, (3, 7))) - len(expression_source(key, (3, 7)))
-                self._found[table] = _search(table, room, (seconds - self._spent) / 1.5)
-                self._spent += time.monotonic() - started
+                self._found[table] = _search(table, room, deadline)
+                self._seconds_left -= deadline.spent
             if text := self._found.get(table):
                 new = parse_quietly(text.encode())
                 keyed = apply(new, {each: key for each in walk(new) if getattr(each, "id", "") == "K"})

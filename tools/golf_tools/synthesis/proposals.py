@@ -7,19 +7,20 @@ matter, and the search looks for something shorter that has them. Proposals are 
 import ast
 import contextlib
 import random
-import time
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from typing import cast
 
+from golf_harness.running.deadline import Deadline, OutOfTimeError
 from golf_harness.running.interpreters import Version
 from golf_harness.running.syntax import parse_quietly
 
 from ..syntax.literals import UnprintableError
 from ..syntax.printer import to_source
 from ..syntax.trees import Edit, apply, walk
-from ..trials.pool import Test, TestPool
+from ..trials.evidence import Test
 from ..trials.probe import Plan, Probe, State, Trace, hole_call
+from ..trials.tester import Tester
 from .allowed import FALSY, TRUTHY, Number, only
 from .constraints import HoleConstraints
 from .groups import Expression
@@ -27,7 +28,7 @@ from .prober import ValueProber
 from .sites import Site, sites
 from .solver import HoleSolver
 from .terminals import Shape, shape_calls, spellings, steady_shapes, values_in
-from .threads import OutOfTimeError, Threads
+from .threads import Threads
 
 DEPTHS = (5, 6, 7, 8)
 """Every site is searched to one length before any is searched to the next."""
@@ -51,21 +52,21 @@ class Memory:
 def propose(
     tree: ast.Module,
     version: Version,
-    pool: TestPool,
-    deadline: float,
+    tester: Tester,
+    deadline: Deadline,
     memory: Memory | None = None,
     *,
     seed: int = 0,
 ) -> Iterator[Edit]:
-    """Edits of `tree` that make it shorter and pass the pool's tests, which `tree` must pass too.
+    """Edits of `tree` that make it shorter and pass the quick tests, which `tree` must pass too.
 
-    `deadline` is on the clock of time.monotonic. After taking an edit, call again with the new tree and
+    After taking an edit, call again with the new tree and
     the same `memory`.
     """
     memory = memory or Memory()
     with contextlib.suppress(OutOfTimeError):
-        program = _Program(tree, version, pool, Threads(deadline, 1), seed)
-        if memory.studies and (last := memory.studies[0].program).tree is tree and last.pool is pool:
+        program = _Program(tree, version, tester, Threads(deadline, 1), seed)
+        if memory.studies and (last := memory.studies[0].program).tree is tree and last.tester is tester:
             for study in memory.studies:
                 study.program = program
         else:
@@ -88,7 +89,7 @@ def propose(
 class _Program:
     tree: ast.Module
     version: Version
-    pool: TestPool
+    tester: Tester
     threads: Threads
     seed: int
 
@@ -131,7 +132,7 @@ class _Study:
                 source = program.spell(apply(program.tree, edit))
                 if len(source) >= len(program.source):
                     continue
-                if (test := program.pool.refuter(source)) is None:
+                if (test := program.tester.refuter(source)) is None:
                     yield edit
                     proposals += 1
                 else:
@@ -143,21 +144,21 @@ class _Study:
     def _instrument(self, terminals: Sequence[str]) -> None:
         call = _parse(hole_call(0, terminals, self.site.text))
         program = self.program
-        self._probe = Probe(program.pool.screen, program.spell(apply(program.tree, self.site.edit(call))))
+        self._probe = Probe(program.tester.screen, program.spell(apply(program.tree, self.site.edit(call))))
 
     def _trace(self, test: Test, table: dict[State, Number] | None = None) -> Trace:
         self.program.threads.check_time()
         return self._probe.run(test.text, 60 * test.seconds + 0.02, Plan(table or {}))
 
     def _passes(self, test: Test, table: dict[State, Number]) -> bool:
-        return self.program.pool.accepts(test, self._trace(test, table).outcome)
+        return self.program.tester.accepts(test, self._trace(test, table).outcome)
 
     def _observe(self, wanted: int, seconds: float) -> dict[State, tuple[Test, Number]]:
         """States from several inputs, each with its value. None at all if the site is not always a number."""
         found: dict[State, tuple[Test, Number]] = {}
         rng = random.Random(self.program.seed)
-        tests = self.program.pool.tests
-        until = time.monotonic() + seconds
+        tests = self.program.tester.tests
+        deadline = Deadline.after(seconds)
         for test in tests[:3] + rng.sample(tests[3:], len(tests[3:])):
             values = list(self._trace(test).values.items())
             for state, value in rng.sample(values, len(values)):
@@ -165,9 +166,9 @@ class _Study:
                     return {}
                 if len(found) < wanted:
                     found.setdefault(state, (test, value))
-                if rng.random() < 4 / wanted and time.monotonic() < until:
+                if rng.random() < 4 / wanted and not deadline.has_passed:
                     break
-            if len(found) >= wanted or (found and time.monotonic() > until):
+            if len(found) >= wanted or (found and deadline.has_passed):
                 break
         return found
 
@@ -189,10 +190,8 @@ class _Study:
         self._instrument([spelling.text for spelling in self._known.offered])
         observed = self._observe(_ROWS, 0.05)
         self._known.has_floats = any(isinstance(value, float) for _, value in observed.values())
-        until = time.monotonic() + 0.15
-        for state, (test, value) in observed.items():
-            if time.monotonic() < until:
-                self._note(state, test, value)
+        for state, (test, value) in Deadline.after(0.15).over(observed.items()):
+            self._note(state, test, value)
         if len(self._known.certain) < min(_FEWEST_SURVEYED, len(observed)):
             self._can_survey = False  # the program is too slow: ask for the values that it has
             for state, (test, value) in observed.items():

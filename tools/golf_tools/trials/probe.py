@@ -23,7 +23,7 @@ State = tuple[int, tuple[Any, ...]]
 
 class Plan(NamedTuple):
     forced: Mapping[State, object] = {}
-    """What a site gives in a state, in place of its own value."""
+    """What a site gives in a state, in place of its own value. Under `longest`, only the first time."""
     defaults: Sequence[Number | tuple[int, int]] = ()
     """For each site that has no expression of its own."""
     most_evaluations: int = 10**9
@@ -79,22 +79,28 @@ class Probe:
         self._screen = screen
         self._source = _child() + f"\n_golf_run({program!r})".encode()
 
-    @classmethod
-    def at(
-        cls, screen: Screen, tree: ast.Module, sites: Mapping[ast.expr, Sequence[str]], version: Version
-    ) -> "Probe":
-        """The sites are numbered in their order, and each lists the variables that are read beside it."""
+    @staticmethod
+    def site(number: int, node: ast.expr, names: Sequence[str] = (), *, is_truth: bool = False) -> ast.expr:
+        """The node, watched. `names` are the variables that are read beside it."""
 
         def call(name: str, *arguments: ast.expr) -> ast.expr:
             return ast.Call(load(f"_golf_{name}"), [*arguments], [])
 
-        no_parameters: Any = ast.parse("lambda:0", mode="eval").body
-        edit = {}
-        for number, (node, names) in enumerate(sites.items()):
-            getters = (ast.Lambda(no_parameters.args, load(name)) for name in names)
-            state = [call("due", ast.Constant(number)), call("state", ast.Constant(number), *getters)]
-            edit[node] = call("see", ast.BoolOp(ast.And(), state), node)
-        return cls(screen, to_source(apply(tree, edit), version).encode())
+        getters = (ast.Lambda(ast.arguments([], [], None, [], [], None, []), load(name)) for name in names)
+        state = [call("due", ast.Constant(number)), call("state", ast.Constant(number), *getters)]
+        return call("truth" if is_truth else "see", ast.BoolOp(ast.And(), state), node)
+
+    @classmethod
+    def of(cls, screen: Screen, tree: ast.Module, version: Version) -> "Probe":
+        return cls(screen, to_source(tree, version).encode())
+
+    @classmethod
+    def at(
+        cls, screen: Screen, tree: ast.Module, sites: Mapping[ast.expr, Sequence[str]], version: Version
+    ) -> "Probe":
+        """The sites are numbered in their order, each with its variables."""
+        edit = {node: cls.site(number, node, names) for number, (node, names) in enumerate(sites.items())}
+        return cls.of(screen, apply(tree, edit), version)
 
     def run(self, text: bytes, seconds: float, plan: Plan) -> Trace:
         injected = dict(plan.forced), tuple(plan.defaults), *plan[2:]

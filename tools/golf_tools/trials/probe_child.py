@@ -91,7 +91,7 @@ def _golf_run(program):  # type: (bytes) -> None
         if not key:
             return original[0]
         if key in forced:
-            value = forced[key]
+            value = forced.pop(key) if longest else forced[key]  # so that a forced loop still ends
         elif original:
             value = original[0]
         else:
@@ -109,7 +109,13 @@ def _golf_run(program):  # type: (bytes) -> None
             met.append(row)
         return value
 
+    def truth(key, value):  # type: (Any, object) -> object
+        see(key, bool(value))
+        return value
+
     if shared.get("_golf_code", (None,))[0] != program:
         shared["_golf_code"] = program, compile(program, "program.py", "exec")
-    globals().update(_golf_due=is_due, _golf_state=state, _golf_see=see, _golf_shape=shape, __doc__=None)
+    globals().update(
+        _golf_due=is_due, _golf_state=state, _golf_see=see, _golf_truth=truth, _golf_shape=shape, __doc__=None
+    )
     eval(shared["_golf_code"][1], globals())

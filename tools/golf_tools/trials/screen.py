@@ -1,7 +1,6 @@
-"""Running very many programs cheaply, all in one process of the target interpreter.
+"""Running very many programs cheaply, all in one confined process of the target interpreter.
 
 Programs share that process's modules and hash seed, so a screen may reject a program but never accept one.
-The process is confined to a folder of its own.
 """
 
 import contextlib
@@ -13,19 +12,20 @@ import signal
 import struct
 import subprocess
 import tempfile
-import time
+from collections.abc import Sequence
 from pathlib import Path
 from typing import Any, NamedTuple, Self
 
+from golf_harness.running.deadline import NEVER, Deadline
 from golf_harness.running.drivers import Driver
-from golf_harness.running.interpreters import Interpreter, clean_environment
+from golf_harness.running.interpreters import Interpreter, bare_environment
 from golf_harness.running.scratch import remove_tree
 from golf_harness.running.server import INSIDE, locale_environment
 
 _CHILD = Path(__file__).with_name("screen_child.py")
-_HEADER = struct.Struct("II")
-"""The number of the run, and the length of its reply."""
+_HEADER = struct.Struct("4sI")
 _INTERPRETER_MIB = 256
+_STARTING_SECONDS = 2
 
 
 class Outcome(NamedTuple):
@@ -33,11 +33,18 @@ class Outcome(NamedTuple):
     crashed: bool
     seconds: float
     """CPU time. Infinite for a run that was cut off."""
-    observed: Any
+    observed: Any = None
     """What the program left in `builtins._golf_out`, or None if that cannot be marshalled."""
+    error: str = ""
+    """The name of the exception that ended it."""
 
 
-_LOST = Outcome(b"", True, math.inf, None)
+class Known(NamedTuple):
+    """An input with an output that is known to be right, and the time that a program may take for it."""
+
+    text: bytes
+    output: bytes
+    seconds: float
 
 
 class Screen:
@@ -47,21 +54,22 @@ class Screen:
         self, python: Interpreter, driver: Driver, scratch: Path, memory: float = 1024, hash_seed: int = 1
     ) -> None:
         self._driver = driver
+        conditions = ascii(driver.conditions._replace(confined=True)._asdict())
         self._command = [
             python.path,
             "-B",
             str(_CHILD),
-            ascii(driver.conditions._replace(confined=True)._asdict()),
+            conditions,
             str(INSIDE),
             str(int(memory) + _INTERPRETER_MIB),
         ]
-        self._environment = clean_environment() | {"PYTHONHASHSEED": str(hash_seed)}
+        self._environment = bare_environment() | {"PYTHONHASHSEED": str(hash_seed)}
         self._environment |= locale_environment(driver.conditions.locale, python)
-        self._scratch = scratch
-        self._folder = scratch
+        self._scratch = self._folder = scratch
         self._process: subprocess.Popen[bytes] | None = None
-        self._source: bytes | None = None
-        self._runs = 0
+        self._sent: dict[tuple[bytes, bytes], int] = {}
+        self.deadline = NEVER
+        """A run that is still going then raises OutOfTimeError."""
 
     def __enter__(self) -> Self:
         return self
@@ -69,78 +77,115 @@ class Screen:
     def __exit__(self, *error: object) -> None:
         self.close()
 
-    def _start(self) -> subprocess.Popen[bytes]:
-        self._runs = 0
-        self._folder = Path(tempfile.mkdtemp(prefix="screen-", dir=self._scratch))
-        self._process = subprocess.Popen(
-            self._command,
-            stdin=subprocess.PIPE,
-            stdout=subprocess.PIPE,
-            stderr=subprocess.DEVNULL,
-            cwd=self._folder,
-            env=self._environment,
-            start_new_session=True,
-        )
+    def start(self) -> subprocess.Popen[bytes]:
+        if not self._process:
+            self._folder = Path(tempfile.mkdtemp(prefix="screen-", dir=self._scratch))
+            self._process = subprocess.Popen(
+                self._command,
+                stdin=subprocess.PIPE,
+                stdout=subprocess.PIPE,
+                stderr=subprocess.DEVNULL,
+                cwd=self._folder,
+                env=self._environment,
+                start_new_session=True,
+            )
         return self._process
-
-    def run(self, source: bytes, text: bytes, seconds: float, inject: Any = None) -> Outcome:
-        """Run `source` on the input `text`, with `inject` as the builtin `_golf_in`."""
-        return self._exchange(source, self._delivery(text), seconds, inject)
 
     def _delivery(self, text: bytes) -> object:
         stdin, arguments, calls = self._driver.deliver(text)
         return stdin, [each.encode() for each in arguments], calls and tuple(calls)
 
-    def sift(self, sources: list[bytes], trials: list[tuple[bytes, bytes, float]]) -> list[bytes] | None:
-        """Those that answer each (input, output, seconds) alike. None if one ends the process."""
-        deliveries = [(self._delivery(text), output, seconds) for text, output, seconds in trials]
-        batch = sources, deliveries, self._driver.config.allow_crash
-        places = self._exchange(b"", None, 0.25, batch).observed
-        return [sources[place] for place in places] if isinstance(places, list) else None
+    def run(self, source: bytes, text: bytes, seconds: float, inject: Any = None) -> Outcome:
+        """Run `source` on the input `text`, with `inject` as the builtin `_golf_in`."""
+        match self._ask("run", (source, self._delivery(text), seconds, inject), seconds):
+            case (
+                bytes() | str() as stdout,
+                crashed,
+                float(spent),
+                bytes(observed),
+                bytes() | str() as error,
+            ):
+                with contextlib.suppress(EOFError, ValueError, TypeError):
+                    return Outcome(
+                        os.fsencode(stdout), bool(crashed), spent, marshal.loads(observed), os.fsdecode(error)
+                    )
+        return Outcome(b"", True, math.inf)
+
+    def sift(
+        self, sources: Sequence[bytes], all_wanted: int, tests: Sequence[Known], goes_by_words: bool
+    ) -> list[tuple[int, bytes | None]]:
+        """As `Stage.sift` in screen_child.py. A source that ends the process stops at place -1."""
+        new = [test for test in tests if test[:2] not in self._sent]
+        keys = [self._sent.setdefault(test[:2], len(self._sent)) for test in tests]
+        definitions = [(self._sent[test[:2]], self._delivery(test.text), test.output) for test in new]
+        order = [(key, test.seconds) for key, test in zip(keys, tests, strict=True)]
+        request = [*sources], all_wanted, definitions, order, self._driver.config.allow_crash, goes_by_words
+        verdicts = self._ask("sift", request, len(sources) * sum(test.seconds for test in tests))
+        if isinstance(verdicts, list):
+            return verdicts[: len(sources)]
+        if not isinstance(verdicts, int) or not 0 <= verdicts < len(sources):
+            return [(-1, None)] * len(sources)
+        before = self.sift(sources[:verdicts], verdicts, tests, goes_by_words) if verdicts else []
+        after = sources[verdicts + 1 :]
+        return [
+            *before,
+            (-1, None),
+            *(self.sift(after, all_wanted - verdicts - 1, tests, goes_by_words) if after else ()),
+        ]
 
     def compiles(self, source: bytes) -> bool:
-        return not self._exchange(f"compile({source!r},'','exec')".encode(), (b"", [], None), 5, None).crashed
+        check = f"compile({source!r},'','exec')".encode()
+        reply = self._ask("run", (check, (b"", [], None), 5, None), 5)
+        return isinstance(reply, tuple) and not reply[1]
 
-    def _exchange(self, source: bytes, delivery: Any, seconds: float, inject: Any) -> Outcome:
-        process = self._process or self._start()
+    def renew(self) -> None:
+        """Forget all that earlier programs have left behind."""
+        if self._process:
+            self._ask("end", (), 0)
+
+    def _ask(self, method: str, arguments: Any, seconds: float) -> object:
+        self.deadline.require_time()
+        process = self.start()
         assert process.stdin and process.stdout
-        request = marshal.dumps((None if source == self._source else source, delivery, seconds, inject), 2)
-        self._source = source
+        request = marshal.dumps((method, arguments), 2)
         try:
             process.stdin.write(struct.pack("I", len(request)) + request)
             process.stdin.flush()
-            # The child watches CPU time itself. This wait is for a program that sleeps.
-            reply = self._reply(process.stdout.fileno(), time.monotonic() + 4 * seconds + 2)
-            (stdout, crashed, spent), observed = marshal.loads(reply)
-            if isinstance(stdout, str):  # how Python 2 marshals its shortest strings
-                stdout = stdout.encode()
-            return Outcome(stdout, crashed, spent, marshal.loads(observed))
-        except (OSError, EOFError, ValueError, TypeError, struct.error):
+            # The child watches the time itself. This wait is for one that no longer can.
+            reply = marshal.loads(
+                self._reply(process.stdout.fileno(), self.deadline.within(5 * seconds + _STARTING_SECONDS))
+            )
+        except (OSError, EOFError, ValueError, TypeError):
             self.close()
-            return _LOST
+            self.deadline.require_time()
+            return None
         except BaseException:
             self.close()  # the reply under way would be taken for the next run's
             raise
+        if isinstance(reply, int):
+            self._sent.clear()
+        return reply
 
-    def _reply(self, descriptor: int, until: float) -> bytes:
-        """Raises EOFError unless just the next reply comes in time: a variant may write here too."""
+    @staticmethod
+    def _reply(descriptor: int, deadline: Deadline) -> bytes:
+        """Raises EOFError unless just one reply comes in time: a variant may write here too."""
         data, length = bytearray(), _HEADER.size
         while len(data) < length:
-            is_ready = select.select([descriptor], [], [], max(0, until - time.monotonic()))[0]
+            is_ready = select.select([descriptor], [], [], min(deadline.left, 1e6))[0]
             if not (is_ready and (more := os.read(descriptor, 1 << 16))):
                 raise EOFError
             data += more
             if len(data) >= _HEADER.size:
-                number, size = _HEADER.unpack_from(data)
+                mark, size = _HEADER.unpack_from(data)
                 length = _HEADER.size + size
-                if number != self._runs or len(data) > length:
+                if mark != b"golf" or len(data) > length or size > 1 << 28:
                     raise EOFError
-        self._runs += 1
         return bytes(data[_HEADER.size :])
 
     def close(self) -> None:
         """End the process. The next run starts a clean one."""
-        process, self._process, self._source = self._process, None, None
+        process, self._process = self._process, None
+        self._sent.clear()
         if process:
             with contextlib.suppress(ProcessLookupError, PermissionError):
                 os.killpg(process.pid, signal.SIGKILL)

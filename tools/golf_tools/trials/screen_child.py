@@ -1,13 +1,14 @@
 """Runs in the target interpreter, which may be as old as 2.7: executes one source after another.
 
-A request is a marshalled (source or None for the last one, delivery, seconds, injected value).
-Without a delivery, the injected value is a batch to sift.
+This process only forks a confined stage, and another each time that one ends, which is far quicker than
+starting Python. A request is a marshalled (method of `Stage`, arguments).
 """
 
 import fcntl
 import gc
 import io
 import marshal
+import mmap
 import os
 import resource
 import signal
@@ -24,7 +25,8 @@ if TYPE_CHECKING:
 MIB = 1 << 20
 LARGEST_OUTPUT = 64 * MIB
 FIRST_DESCRIPTOR = 173
-RUNS_PER_COLLECTION = 200
+FINEST_TICK, COARSEST_TICK = 0.0003, 0.005
+INFINITY = float("inf")
 builtins = sys.modules.get("builtins") or sys.modules["__builtin__"]
 # While a CPU timer is set, the clock of the whole process moves only in ticks of some milliseconds.
 cpu_time = getattr(time, "thread_time", getattr(time, "process_time", time.time))
@@ -59,30 +61,43 @@ def is_importing(frame):  # type: (object) -> bool
     return False
 
 
+def words(output):  # type: (bytes) -> list[bytes]
+    return output.lower().replace(b".0", b"").split()
+
+
 class Stage:
-    def __init__(self, caller, is_piped):  # type: (Any, bool) -> None
-        self.caller, self.is_piped = caller, is_piped
+    def __init__(self, caller, is_piped, progress):  # type: (Any, bool, Any) -> None
+        self.caller, self.is_piped, self.progress = caller, is_piped, progress
         self.stdin, self.stdout = scratch_file(), scratch_file()
         self.stderr = sys.stderr
         self.recursion_limit = sys.getrecursionlimit()
         self.source = self.text = b""
-        self.code = compile("", "program.py", "exec")
-        self.is_compiled = self.is_running = self.is_late = False
-        self.started = self.deadline = 0.0
+        self.code = compile("", "program.py", "exec")  # type: Any
+        self.tests = {}  # type: dict[int, Any]
+        self.is_running = self.is_late = False
+        self.ends = self.patience = self.tick = 0.0
+        self.ticks_left = 0.0
+        self.error = ""
         signal.signal(signal.SIGALRM, self.interrupt)
 
+    def set_timers(self, shortest, longest):  # type: (float, float) -> None
+        """One ticks on the wall clock. The other ends the process, for code that hears no tick."""
+        self.tick = shortest and min(max(shortest, FINEST_TICK), COARSEST_TICK)
+        self.patience = longest and 1.5 * longest + 0.03
+        signal.setitimer(signal.ITIMER_REAL, self.tick, self.tick)
+        signal.setitimer(signal.ITIMER_VIRTUAL, self.patience)
+
     def interrupt(self, number, frame):  # type: (int, object) -> None
-        """The alarm runs on the wall clock, which is far finer than the CPU timers, so it may be early."""
-        if not self.is_running:
-            return
-        if is_importing(frame):  # slow only the first time, and unsafe to cut short
-            self.deadline = max(self.deadline, cpu_time() + 0.01)
-            signal.setitimer(signal.ITIMER_VIRTUAL, 1)
-        left = self.deadline - cpu_time()
-        signal.setitimer(signal.ITIMER_REAL, max(left, 0.001))
-        if left <= 0:
-            self.is_late = True
-            raise Overtime
+        if not self.is_late:
+            signal.setitimer(signal.ITIMER_VIRTUAL, self.patience)
+        self.ticks_left -= 1
+        if self.is_running and (cpu_time() > self.ends or self.ticks_left < 0):
+            if is_importing(frame):  # slow only the first time, and unsafe to cut short
+                self.ends = cpu_time() + 0.01
+                signal.setitimer(signal.ITIMER_VIRTUAL, 1)
+            else:
+                self.is_late = True
+                raise Overtime
 
     def connect(self, text):  # type: (bytes) -> None
         if text != self.text:
@@ -106,25 +121,34 @@ class Stage:
             )
         sys.stderr = self.stderr
 
-    def call(self, names, text, calls):  # type: (dict[str, object], bytes, Any) -> None
-        caller = self.caller
-        function = caller.function_of(names, calls[0])
-        for line in text.decode().splitlines():
-            self.results.append(caller.result_line(function(*caller.read_arguments(line)), calls[1]))
+    def prepared(self, delivery):  # type: (Any) -> Any
+        text, arguments, calls = delivery
+        argv = ["-" if self.is_piped else "program.py"] + [
+            argument if sys.version[0] == "2" else os.fsdecode(argument) for argument in arguments
+        ]
+        lines = text.decode().splitlines() if calls else []
+        return text, argv, calls, [marshal.dumps(self.caller.read_arguments(line)) for line in lines]
 
-    def execute(self, names, seconds, text, calls):  # type: (dict[str, object], float, bytes, Any) -> bool
-        """Whether the program crashed."""
+    def execute(self, delivery, seconds):  # type: (Any, float) -> tuple[bytes, bool, float]
+        """The output, whether the program crashed, and its time."""
+        text, argv, calls, frozen_arguments = delivery
+        if not calls:
+            self.connect(text)
+        sys.argv, stdout, results = argv[:], sys.stdout, []
+        names = {
+            "__builtins__": builtins,
+            "__doc__": None,
+            "__name__": self.caller.MODULE if calls else "__main__",
+        }
+        crashed = self.is_late = False
+        started = cpu_time()
+        self.ends, self.ticks_left = started + seconds, (4 * seconds + 0.02) / self.tick  # for a sleeper
         try:
-            if not self.is_compiled:
-                self.code = compile(self.source, "program.py", "exec")
-                self.is_compiled = True
-            self.started = cpu_time()
-            self.deadline = self.started + seconds
             self.is_running = True
-            signal.setitimer(signal.ITIMER_REAL, seconds)
             exec(self.code, names)
-            if calls:
-                self.call(names, text, calls)
+            for frozen in frozen_arguments:
+                result = self.caller.function_of(names, calls[0])(*marshal.loads(frozen))
+                results.append(self.caller.result_line(result, calls[1]))
             threading = sys.modules.get("threading")
             for thread in threading.enumerate() if threading else []:
                 if threading and thread is not threading.current_thread() and not thread.daemon:
@@ -132,67 +156,94 @@ class Stage:
             self.is_running = False
         except BaseException as error:
             self.is_running = False
-            return bool(calls) or not isinstance(error, SystemExit) or error.code not in (None, 0)
-        return False
-
-    def run(self, delivery, seconds):  # type: (Any, float) -> tuple[bytes, bool, float]
-        text, arguments, calls = delivery
-        self.connect(b"" if calls else text)
-        self.results = []  # type: list[bytes]
-        sys.argv = ["-" if self.is_piped else "program.py"] + [
-            argument if sys.version[0] == "2" else os.fsdecode(argument) for argument in arguments
-        ]
-        stdout = sys.stdout
-        names = {"__builtins__": builtins, "__doc__": None}  # type: dict[str, object]
-        names["__name__"] = self.caller.MODULE if calls else "__main__"
-        self.is_late = False
-        self.started = cpu_time()
-        # This timer ends the process, for code that hears no exception.
-        signal.setitimer(signal.ITIMER_VIRTUAL, 1.5 * seconds + 0.03)
-        crashed = self.execute(names, seconds, text, calls)
+            crashed = bool(calls) or not isinstance(error, SystemExit) or error.code not in (None, 0)
+            self.error = type(error).__name__
         sys.setrecursionlimit(self.recursion_limit)
-        for stream in (sys.stdout, stdout):
+        for stream in () if calls else (sys.stdout, stdout):
             try:
                 if not stream.closed:
                     stream.flush()
             except Exception:
                 crashed = True
         names.clear()  # flushes files that the program opened
-        signal.setitimer(signal.ITIMER_REAL, 0)
-        signal.setitimer(signal.ITIMER_VIRTUAL, 0)
-        spent = cpu_time() - self.started
-        sys.stdout = self.stderr
-        del stdout, stream  # whatever is still buffered must not reach the next run's output
-        if self.is_late:
-            return b"", True, float("inf")
+        spent, is_late, self.is_late = cpu_time() - started, self.is_late, False
+        if not calls:
+            sys.stdout = stdout = stream = (
+                self.stderr
+            )  # what is still buffered must not reach the next output
+        if is_late:
+            return b"", True, INFINITY
         if calls:
-            return b"".join(self.results), crashed, spent
+            return b"".join(results), crashed, spent
         size = os.lseek(self.stdout, 0, 2)
         os.lseek(self.stdout, 0, 0)
         return os.read(self.stdout, size), crashed, spent
 
-    def sift(self, sources, trials, allow_crash):  # type: (list[bytes], Any, bool) -> list[int]
-        """The places of the sources that give the wanted words on every trial."""
-        survivors = []
-        for place, source in enumerate(sources):
+    def run(self, source, delivery, seconds, injected):  # type: (bytes, Any, float, Any) -> Any
+        vars(builtins).update(_golf_in=injected, _golf_out=None)
+        try:
+            if source != self.source:
+                self.source, self.code = source, compile(source, "program.py", "exec")
+        except Exception:
+            return b"", True, 0.0, marshal.dumps(None, 2), "SyntaxError"
+        self.error, delivery = "", self.prepared(delivery)
+        self.connect(b"")
+        self.set_timers(seconds, seconds)
+        outcome = self.execute(delivery, seconds)
+        try:
+            observed = marshal.dumps(builtins._golf_out, 2)
+        except ValueError:
+            observed = marshal.dumps(None, 2)
+        return outcome + (observed, self.error)  # noqa: RUF005
+
+    def sift(self, sources, all_wanted, new_tests, order, allow_crash, goes_by_words):
+        # type: (list[bytes], int, Any, Any, bool, bool) -> list[Any]
+        """For each source: the place in `order` where it stopped, and an output there that may be right.
+
+        After the first `all_wanted` sources, it ends with the first that gives every known output.
+        """
+        for key, delivery, known in new_tests:
+            self.tests[key] = self.prepared(delivery), known, words(known)
+        tests = [(self.tests[key], seconds) for key, seconds in order]
+        self.source, verdicts = b"", []
+        self.connect(b"")
+        self.set_timers(order[0][1], max([seconds for _, seconds in order]))
+        for number, source in enumerate(sources):
+            struct.pack_into("I", self.progress, 0, number)
+            place, doubtful = 0, None
             try:
-                self.code, self.is_compiled = compile(source, "program.py", "exec"), True
+                self.code = compile(source, "program.py", "exec")
             except Exception:
-                continue
-            for delivery, wanted, seconds in trials:
-                output, crashed, _ = self.run(delivery, seconds)
-                if (crashed and not allow_crash) or words(output) != words(wanted):
+                place = -1
+            for (delivery, known, known_words), seconds in tests if place == 0 else ():
+                output, crashed, spent = self.execute(delivery, seconds)
+                if spent == INFINITY or (crashed and not allow_crash):
                     break
-            else:
-                survivors.append(place)
-        return survivors
+                if output != known:
+                    doubtful = output if not goes_by_words or words(output) == known_words else None
+                    break
+                place += 1
+            verdicts.append((place, doubtful))
+            if place == len(tests) and number >= all_wanted:
+                break
+        return verdicts
 
 
-def words(output):  # type: (bytes) -> list[bytes]
-    return output.replace(b".0", b"").split()
+def serve(stage, requests, reply):  # type: (Stage, Any, Any) -> None
+    gc.set_threshold(20000)
+    while True:
+        header = requests.read(4)
+        if not header:
+            os.killpg(0, signal.SIGKILL)  # a confined process ends here all the same
+        method, arguments = marshal.loads(requests.read(struct.unpack("I", header)[0]))
+        if method == "end":
+            return
+        answer = getattr(stage, method)(*arguments)
+        stage.set_timers(0, 0)
+        reply(answer)
 
 
-def serve():  # type: () -> None
+def main():  # type: () -> None
     requests, replies = os.fdopen(out_of_reach(0), "rb"), os.fdopen(out_of_reach(1), "wb")
     caps = {
         resource.RLIMIT_AS: int(sys.argv.pop()) * MIB,
@@ -207,34 +258,26 @@ def serve():  # type: () -> None
     sys.path[0] = sys.argv.pop()
     conditions, caller = __import__("conditions"), __import__("caller")
     del sys.path[0], sys.modules["conditions"]
-    wanted = eval(sys.argv.pop())
+    wanted, parent, progress = eval(sys.argv.pop()), os.getppid(), mmap.mmap(-1, 4)
     warnings.simplefilter("ignore")
-    stage = Stage(caller, wanted["is_piped"])
-    conditions.apply(wanted)
-    runs = 0
-    while True:
-        header = requests.read(4)
-        if not header:
-            return
-        source, delivery, seconds, injected = marshal.loads(requests.read(struct.unpack("I", header)[0]))
-        if source is not None:
-            stage.source, stage.is_compiled = source, False
-        vars(builtins).update(_golf_in=injected, _golf_out=None)
-        if delivery is None:
-            outcome, vars(builtins)["_golf_out"] = (b"", False, 0.0), stage.sift(*injected)
-        else:
-            outcome = stage.run(delivery, seconds)
-        try:
-            observed = marshal.dumps(builtins._golf_out, 2)
-        except ValueError:
-            observed = marshal.dumps(None, 2)
-        reply = marshal.dumps((outcome, observed), 2)
-        replies.write(struct.pack("II", runs, len(reply)) + reply)
+    conditions.preload()
+
+    def reply(answer):  # type: (Any) -> None
+        data = marshal.dumps(answer, 2)
+        replies.write(b"golf" + struct.pack("I", len(data)) + data)
         replies.flush()
-        runs += 1
-        if runs % RUNS_PER_COLLECTION == 0:
-            gc.collect()
+
+    while os.getppid() == parent:
+        if not os.fork():
+            try:
+                stage = Stage(caller, wanted["is_piped"], progress)
+                conditions.apply(wanted)
+                serve(stage, requests, reply)
+            finally:
+                os._exit(0)
+        os.wait()
+        reply(struct.unpack("I", progress[:4])[0])  # a bare number says that the stage ended, and at what
 
 
 if __name__ == "__main__":
-    serve()
+    main()

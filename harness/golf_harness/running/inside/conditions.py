@@ -155,6 +155,14 @@ def imitate_disk(conditions):  # type: (dict[str, Any]) -> None
     listen(hook)
 
 
+def preload():  # type: () -> None
+    """What the fence needs, for a process that forks many that it confines."""
+    try:  # noqa: SIM105 (2.7 has no contextlib.suppress)
+        __import__("ctypes")
+    except ImportError:
+        pass
+
+
 def apply(conditions):  # type: (dict[str, Any]) -> None
     if conditions["is_read_only"] or conditions["missing_files"]:
         imitate_disk(conditions)

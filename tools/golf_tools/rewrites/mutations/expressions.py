@@ -1,130 +1,48 @@
-"""Other parts, operators and constants in an expression."""
+"""Other bounds, items, groupings and constants in an expression."""
 
 import ast
 import random
-from collections.abc import Iterator
 from itertools import combinations, product
 from typing import Any
 
 from ...analysis.facts import Facts
-from ...syntax.trees import changed, children, load, walk
+from ...syntax.trees import changed
 from .. import toolkit as t
 from ..branches.comparisons import readings
 from ..rewrite import Proposals, example, rewrite
-from .statements import near, visible
 
-_ARITHMETIC = (ast.Add, ast.Sub, ast.Mult, ast.Div, ast.FloorDiv, ast.Mod, ast.BitAnd, ast.BitOr, ast.BitXor)
-_BINARY = (*_ARITHMETIC, ast.Add, ast.Sub, ast.Mult, ast.RShift, ast.LShift, ast.Pow)
-_COMPARISONS = (ast.Lt, ast.Gt, ast.Lt, ast.Gt, ast.Eq, ast.NotEq, ast.LtE, ast.GtE, ast.In)
 _OPERATIONS = (ast.BinOp, ast.BoolOp, ast.Compare)
 _SMALL_VALUES = (0, 1, 2, 3, 9, -1, "")
 _LISTS = ("elts", "args", "values", "keywords", "targets", "ifs", "generators", "decorator_list", "names")
 _LISTING = (ast.Call, ast.Tuple, ast.List, ast.Set, ast.BoolOp, ast.JoinedStr, ast.Assign, ast.comprehension)
-_DRAWS = 4
-"""Where the variants are too many to list."""
-
-
-def _is_value(node: ast.AST, facts: Facts) -> bool:
-    is_read = not isinstance(getattr(node, "ctx", None), ast.Store | ast.Del)
-    return isinstance(node, ast.expr) and is_read and not facts.is_fixed_syntax(node)
-
-
-def _is_replaceable(node: ast.AST, facts: Facts) -> bool:
-    return _is_value(node, facts) and not facts.is_called(node)
 
 
 def _literal(value: Any) -> ast.expr:
     return t.number(value) if isinstance(value, int | float) else ast.Constant(value)
 
 
-def _leaves(node: ast.AST, facts: Facts) -> list[ast.expr]:
-    return [*(load(variable.name) for variable in visible(node, facts)), *map(_literal, _SMALL_VALUES)]
-
-
-def _joinings(left: ast.expr, right: ast.expr, facts: Facts) -> Iterator[ast.expr]:
-    for kind in facts.shuffled([*_BINARY, *_COMPARISONS, ast.And, ast.Or]):
-        op = kind()
-        if isinstance(op, ast.operator):
-            yield ast.BinOp(left, op, right)
-        else:
-            yield (
-                ast.Compare(left, [op], [right])
-                if isinstance(op, ast.cmpop)
-                else ast.BoolOp(op, [left, right])
-            )
-
-
-@example("f(abs(a))", "f(a)")
-@rewrite(on=ast.expr, blind=7)
-def delete_operand(node: ast.expr, facts: Facts) -> Proposals:
-    """Keep only a part of an expression."""
-    parts = [part for child in children(node) for part in (child, *children(child))]
-    if parts and (_is_value(node, facts) or isinstance(node, ast.Starred)):
-        for part in facts.shuffled([*parts, facts.random.choice(walk(node)[1:])]):
-            if _is_replaceable(part, facts):
-                yield part
-
-
-@example("n=g();f(len(a))", "n=g();f(n)")
-@rewrite(on=ast.expr, blind=9)
-def replace_by_variable(node: ast.expr, facts: Facts) -> Proposals:
-    """Use a variable or a small constant that does as well."""
-    if _is_replaceable(node, facts):
-        yield from facts.shuffled(_leaves(node, facts) + [t.number(99)] * isinstance(node, ast.Call))
-
-
-@example("f(a+b,c*d)", "f(a+b,a+b)")
-@rewrite(on=ast.expr, blind=3)
-def use_a_neighbour(node: ast.expr, facts: Facts) -> Proposals:
-    """Use another expression of the program that does as well."""
-    for other in (near(node, facts) for _ in range(_DRAWS * _is_replaceable(node, facts))):
-        if _is_value(other, facts) and other not in facts.ancestors(node):
-            yield changed(other)
-
-
-@example("a*b+c", "~a")
-@rewrite(on=(*_OPERATIONS, ast.Call, ast.Subscript, ast.IfExp, ast.UnaryOp), blind=6)
-def recombine(node: ast.expr, facts: Facts) -> Proposals:
-    """Combine the parts of an expression another way."""
-    choice = facts.random.choice
-    parts: Any = [part for part in walk(node)[1:] if _is_replaceable(part, facts)]
-    for _ in range(_DRAWS if parts and _is_replaceable(node, facts) else 0):
-        first, second = choice(parts), choice(parts if choice((0, 1)) else _leaves(node, facts))
-        if (kind := facts.random.random()) < 0.12:
-            yield ast.UnaryOp(choice((ast.USub, ast.Invert))(), first)
-        elif kind < 0.22:
-            index = choice((second, ast.Slice(*facts.shuffled([second, None, None]))))
-            yield ast.Subscript(first, index, ast.Load())
-        else:
-            yield next(_joinings(first, second, facts) if kind < 0.7 else _joinings(second, first, facts))
-
-
-@example("a//b", "a/b")
 @example("a+=b", "a=b")
-@rewrite(on=(*_OPERATIONS, ast.AugAssign), blind=7)
-def change_operator(node: Any, facts: Facts) -> Proposals:
-    """Use another operator."""
-    operands = t.header(node)
-    at = facts.random.randrange(len(operands) - 1)
-    if isinstance(node, ast.AugAssign):
-        value = facts.random.choice([node.value, *t.header(node.value)])
-        updates = [changed(node, op=op(), value=value) for op in _BINARY]
-        yield from facts.shuffled([*updates, *[t.assign(node.target, node.value)] * 4])
-    elif isinstance(node, ast.Compare) and len(operands) > 2:
-        for op in facts.shuffled(_COMPARISONS):
-            yield changed(node, ops=[*node.ops[:at], op(), *node.ops[at + 1 :]])
-    else:
-        left, right = operands[at : at + 2][:: facts.random.choice((1, 1, 1, -1))]
-        for joined in _joinings(left, right, facts):
-            yield (
-                changed(node, values=[*operands[:at], joined, *operands[at + 2 :]])
-                if operands[2:]
-                else joined
-            )
+@rewrite(on=ast.AugAssign, blind=True)
+def change_update(node: ast.AugAssign, facts: Facts) -> Proposals:
+    """Update a variable with another operator."""
+    value = facts.random.choice([node.value, *t.header(node.value)])
+    operators = (
+        ast.Add,
+        ast.Sub,
+        ast.Mult,
+        ast.FloorDiv,
+        ast.Mod,
+        ast.BitAnd,
+        ast.BitOr,
+        ast.BitXor,
+        ast.RShift,
+    )
+    yield t.assign(node.target, node.value)
+    yield from facts.shuffled([changed(node, op=op(), value=value) for op in operators])
 
 
 @example("a>=10", "a>9")
-@rewrite(on=ast.Compare, blind=2)
+@rewrite(on=ast.Compare, blind=True)
 def change_comparison(node: ast.Compare, facts: Facts) -> Proposals:
     """Compare with `<` or `>` and a neighbouring bound."""
     operands = t.header(node)
@@ -141,7 +59,7 @@ def change_comparison(node: ast.Compare, facts: Facts) -> Proposals:
 @example("sorted(a,key=f)", "sorted(a)")
 @example("a[1:n]", "a[1:]")
 @rewrite(
-    on=(*_LISTING, *t.COMPREHENSIONS, ast.FunctionDef, ast.Import, ast.Slice, ast.FormattedValue), blind=3
+    on=(*_LISTING, *t.COMPREHENSIONS, ast.FunctionDef, ast.Import, ast.Slice, ast.FormattedValue), blind=True
 )
 def delete_item(node: Any, facts: Facts) -> Proposals:
     """Delete an item, an argument, a filter or a bound."""
@@ -157,7 +75,7 @@ def delete_item(node: Any, facts: Facts) -> Proposals:
 
 
 @example("a and b", "b and a")
-@rewrite(on=(*_OPERATIONS, ast.Call, ast.Tuple, ast.List), blind=4)
+@rewrite(on=(*_OPERATIONS, ast.Call, ast.Tuple, ast.List), blind=True)
 def reorder_items(node: ast.expr, facts: Facts) -> Proposals:
     """Reorder operands."""
     yield from readings(node)[1:]
@@ -167,7 +85,7 @@ def reorder_items(node: ast.expr, facts: Facts) -> Proposals:
 
 
 @example("a*(b//c)", "a*b//c")
-@rewrite(on=(*_OPERATIONS, ast.UnaryOp), blind=4)
+@rewrite(on=(*_OPERATIONS, ast.UnaryOp), blind=True)
 def regroup(node: ast.expr, facts: Facts) -> Proposals:
     """Regroup operators, so that brackets go."""
     inners = [inner for inner in t.header(node) if isinstance(inner, (*_OPERATIONS, ast.UnaryOp, ast.IfExp))]
@@ -207,7 +125,7 @@ def _nearby(value: Any, rng: random.Random) -> list[Any]:
 
 
 @example("100", "99")
-@rewrite(on=ast.Constant, blind=5)
+@rewrite(on=ast.Constant, blind=True)
 def change_constant(node: ast.Constant, facts: Facts) -> Proposals:
     """Use another constant."""
     for value in facts.shuffled(_nearby(node.value, facts.random)):
@@ -216,18 +134,3 @@ def change_constant(node: ast.Constant, facts: Facts) -> Proposals:
                 other: _literal(value) for other in facts.of_type(ast.Constant) if other.value == node.value
             }
         yield _literal(value)
-
-
-@example("f(a+1,5)", "f(a,6)")
-@rewrite(on=ast.BinOp, blind=3)
-def absorb_offset(node: ast.BinOp, facts: Facts) -> Proposals:
-    """Fold an offset into other constants."""
-    rng = facts.random
-    offset, rest = (node.left, node.right) if isinstance(node.left, ast.Constant) else (node.right, node.left)
-    numbers = [other for other in facts.of_type(ast.Constant) if type(other.value) is int]
-    for _ in range(_DRAWS if offset in numbers else 0):
-        at, step = numbers.index(offset), t.integer(offset) or 0
-        others = [
-            numbers[(at + round(rng.gauss(0, 4))) % len(numbers)] for _ in range(rng.choice((1, 1, 2, 3)))
-        ]
-        yield {other: t.number(other.value + rng.choice((step, -step))) for other in others} | {node: rest}

@@ -7,7 +7,6 @@ from ...analysis.facts import Facts
 from ...analysis.renaming import renaming_edit
 from ...analysis.scopes import Variable
 from ...syntax.trees import Edit, changed, walk
-from .. import toolkit as t
 from ..rewrite import Proposals, example, rewrite
 
 
@@ -16,24 +15,8 @@ def visible(node: ast.AST, facts: Facts) -> list[Variable]:
     return [variable for scope in scopes for variable in scope.variables.values() if variable.writes]
 
 
-def near(node: ast.AST, facts: Facts) -> ast.AST:
-    """A node under one of this one's ancestors, the nearer ones more often."""
-    root = facts.parents[node]
-    while facts.random.random() < 0.7 and root in facts.parents:
-        root = facts.parents[root]
-    return facts.random.choice(walk(root))
-
-
-@example("f();g()", "g()")
-@rewrite(on=ast.stmt, blind=4)
-def delete_statement(node: ast.stmt, facts: Facts) -> Proposals:
-    """Delete a statement that the answer does not need."""
-    for other in facts.shuffled([node, *facts.following(node)[:1], near(node, facts)]):
-        yield {node: [], other: []} if isinstance(other, ast.stmt) else {node: []}
-
-
 @example("if a:f()\nelse:g()", "f();g()")
-@rewrite(on=(ast.If, ast.For, ast.While, ast.Try, ast.With), blind=1)
+@rewrite(on=(ast.If, ast.For, ast.While, ast.Try, ast.With), blind=True)
 def unwrap_block(node: Any, facts: Facts) -> Proposals:
     """Drop a header or an else, and keep the block."""
     rest, bare = getattr(node, "orelse", []), changed(node, orelse=[])
@@ -43,7 +26,7 @@ def unwrap_block(node: Any, facts: Facts) -> Proposals:
 
 @example("for x in a:\n if x:f()\n g()", "for x in a:\n if x:f()\ng()")
 @example("f();g()", "g();f()")
-@rewrite(on=ast.stmt, blind=5)
+@rewrite(on=ast.stmt, blind=True)
 def move_statement(node: ast.stmt, facts: Facts) -> Proposals:
     """Move a statement to where it shares a line or needs less indentation."""
     statements, inside = facts.of_type(ast.stmt), walk(node)
@@ -56,7 +39,7 @@ def move_statement(node: ast.stmt, facts: Facts) -> Proposals:
 
 
 @example("a=0;f(a);b=0;g(b)", "a=0;f(a);g(a)")
-@rewrite(on=ast.Name, blind=2)
+@rewrite(on=ast.Name, blind=True)
 def merge_variables(node: ast.Name, facts: Facts) -> Proposals:
     """Let one variable do the work of two."""
     variable = facts.variable(node)
@@ -66,17 +49,3 @@ def merge_variables(node: ast.Name, facts: Facts) -> Proposals:
         if isinstance(start := facts.parents[variable.writes[0]], ast.Assign):  # the other's value may do
             edits.append(edit | {start if len(start.targets) == 1 else variable.writes[0]: []})
         yield from facts.shuffled(edits)
-
-
-@example("a();b();c();d()", "a();b()")
-@rewrite(on=ast.Module)
-def delete_run(tree: ast.Module, facts: Facts) -> Proposals:
-    """Delete statements that the answer does not need."""
-    runs: list[t.Block] = []
-    for _, block in t.blocks(tree):
-        for size in {-(-len(block) // parts) for parts in (2, 4, 8, len(block))}:
-            runs += [block[max(0, end - size) : end] for end in range(len(block), 0, -size)]
-    # As in delta debugging, the largest go first.
-    for run in sorted(runs, key=lambda run: -len(walk(*run))):
-        if not all(map(t.is_idle, run)):
-            yield {statement: [] for statement in run}

@@ -3,9 +3,10 @@
 import contextlib
 import itertools
 import math
-import time
 from collections.abc import Iterable, Iterator, Sequence
 from typing import Any
+
+from golf_harness.running.deadline import Deadline
 
 from .examples import LONGEST_SIDE, Example, shape
 
@@ -84,7 +85,7 @@ def _program(name: str, pipeline: Pipeline, table: dict[int, int]) -> str:
     return f"{helper}def {name}(g):{''.join(f'g={step};' for step in first)}return {last}"
 
 
-def drafts(name: str, examples: Sequence[Example], until: float) -> Iterator[str]:
+def drafts(name: str, examples: Sequence[Example], deadline: Deadline) -> Iterator[str]:
     """Fewest steps first, each shorter than the last."""
     steps = sorted(_steps(examples), key=lambda step: len(step[0]))
     functions = {text: eval(f"lambda g:{text}") for step in steps for text in step}
@@ -102,7 +103,7 @@ def drafts(name: str, examples: Sequence[Example], until: float) -> Iterator[str
     seen: set[int] = set()
     shortest = math.inf
     for before in pending:
-        if time.monotonic() > until:
+        if deadline.has_passed:
             return
         with contextlib.suppress(*_MISFITS):
             grids = [applied(before, each.given) for each in studied]
@@ -117,5 +118,5 @@ def drafts(name: str, examples: Sequence[Example], until: float) -> Iterator[str
                         continue
                     table = _recolouring((applied(pipeline, each.given) for each in examples), examples)
                     if table is not None and len(text := _program(name, pipeline, table)) < shortest:
-                        shortest, until = len(text), min(until, time.monotonic() + _AFTER_A_FIND)
+                        shortest, deadline = len(text), deadline.within(_AFTER_A_FIND)
                         yield text

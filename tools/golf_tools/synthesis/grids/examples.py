@@ -4,7 +4,7 @@ import json
 from collections.abc import Iterable
 from typing import Any, NamedTuple
 
-from ..trials.pool import Test
+from ...trials.evidence import Test
 
 Grid = list[list[int]]
 LONGEST_SIDE = 32

@@ -1,14 +1,15 @@
 """Finds a few rules that paint each example's grid into its answer, by covering the changed cells."""
 
 import itertools
-import time
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 import numpy as np
 
-from ..synthesis.arithmetic import Array
+from golf_harness.running.deadline import Deadline
+
+from ...synthesis.arithmetic import Array
 from .examples import Example, shape
 from .expressions import View, length, program
 from .rules import COLOURS, RADIUS, Board, Condition, Phase, Planes, Reach, Rule, having, union
@@ -35,7 +36,7 @@ class _Learner:
     steady: frozenset[int]
     """The colours that may have a meaning of their own: those of nearly every example, or all of a few."""
     sides: int
-    until: float
+    deadline: Deadline
 
     def phases(self, planes: Planes) -> list[list[Rule]]:
         """Empty unless they mend every cell."""
@@ -66,7 +67,7 @@ class _Learner:
             palette = frozenset(new for new in COLOURS if wrong & self.board.wanted[new])
             palettes = [frozenset([new]) for new in palette & self.steady]
             for some in palettes + [palette] * (not palette <= self.steady):
-                if time.monotonic() < self.until:
+                if not self.deadline.has_passed:
                     yield from [Rule(old, some, ())] * (len(some) == 1)
                     yield from self._safe_rules(planes, old, some)
 
@@ -157,7 +158,7 @@ def _timed(phases: list[list[Rule]], board: Board, planes: Planes, sides: int) -
     return timed if planes == board.wanted else []
 
 
-def drafts(name: str, examples: Sequence[Example], until: float) -> Iterator[str]:
+def drafts(name: str, examples: Sequence[Example], deadline: Deadline) -> Iterator[str]:
     if any(shape(given) != shape(wanted) for given, wanted in examples):
         return
     seen = Counter(c for given, wanted in examples for c in {c for row in given + wanted for c in row})
@@ -166,7 +167,9 @@ def drafts(name: str, examples: Sequence[Example], until: float) -> Iterator[str
     boards = [_studied(examples, STUDIED_CELLS), _studied(examples, 8 * STUDIED_CELLS)]
     for flood, sides in itertools.product([None, *_floods(everything)], (4, 1)):
         for board in boards:
-            if not any(phases := _Learner(board, steady, sides, until).phases(_flooded(board.given, flood))):
+            if not any(
+                phases := _Learner(board, steady, sides, deadline).phases(_flooded(board.given, flood))
+            ):
                 break
             if timed := _timed(phases, everything, _flooded(everything.given, flood), sides):
                 if flood:

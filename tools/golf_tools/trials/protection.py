@@ -1,4 +1,4 @@
-"""Keeping the branches that no input takes, since no test would miss them.
+"""Keeping the parts that `rarity` has found, since no test would miss them.
 
 The guard, the body and the statements that feed them stay as they are, in their order. Where the guard is
 an expression, a program must also act as the start does when the guard is forced the other way: that holds
@@ -15,17 +15,14 @@ from golf_harness.problem.input import Input
 from golf_harness.running.interpreters import Version
 
 from ..analysis.scopes import Scopes, Variable
+from ..syntax.printer import expression_source, to_source
 from ..syntax.trees import apply, children, parents_of, same, walk
-from ..trials.pool import Test, TestPool
-from .branches import Branch, probe, with_prelude
+from .evidence import Test
+from .probe import Plan, Probe
+from .rarity import Rare
+from .tester import Tester
 
 FORCED_INPUTS = 6
-# Only once, so that a forced loop still ends.
-_FORCER = """
-_golf_left = [_golf_in]
-def _golf_force(value):
-    return _golf_left.pop() if _golf_left else value
-"""
 
 
 def _headers(node: ast.AST) -> list[ast.AST]:
@@ -47,7 +44,7 @@ class _Slicer:
             node = self.parents[node]
         return node
 
-    def keep_branch(self, branch: Branch, *, with_feeders: bool) -> None:
+    def keep_branch(self, branch: Rare, *, with_feeders: bool) -> None:
         statement = self.statement_of(branch.node)
         parts = _headers(statement)
         if isinstance(statement, ast.ExceptHandler):
@@ -109,7 +106,9 @@ class Protection:
     """Each place in the start that looks like a piece, by that piece's index."""
     writes: tuple[tuple[str, int], ...] = ()
     """How often the start assigns to each name that feeds a branch. More would be a new feeder."""
-    guards: tuple[Branch, ...] = ()
+    guards: tuple[Rare, ...] = ()
+    texts: tuple[bytes, ...] = ()
+    """What a variant must plainly hold, which is quick to see."""
 
     def __bool__(self) -> bool:
         return bool(self.pieces)
@@ -124,16 +123,19 @@ class Protection:
 class ForcedGuards:
     """What the start prints when each guard goes, the first time, the way that no input takes."""
 
-    def __init__(self, protection: Protection, start: ast.Module, version: Version, pool: TestPool) -> None:
-        self._version, self._pool = version, pool
-        tests = pool.tests[:FORCED_INPUTS]
+    def __init__(self, protection: Protection, start: ast.Module, version: Version, tester: Tester) -> None:
+        self._version, self._tester = version, tester
+        tests = tester.tests[:FORCED_INPUTS]
         self._wanted = {guard: self._outcomes(start, guard, tests) for guard in protection.guards}
 
-    def _outcomes(self, tree: ast.Module, guard: Branch, tests: Iterable[Test]) -> dict[Test, object]:
-        edit = {node: probe("_golf_force", node) for node in walk(tree) if _is_read_of(node, guard.node)}
-        source = with_prelude(apply(tree, edit), _FORCER, self._version)
-        runs = ((test, self._pool.screen.run(source, test.text, 0.1, guard.outcome)) for test in tests)
-        pieces = self._pool.comparison.rule(Input(b"")).pieces
+    def _outcomes(self, tree: ast.Module, guard: Rare, tests: Iterable[Test]) -> dict[Test, object]:
+        edit = {node: Probe.site(0, node) for node in walk(tree) if _is_read_of(node, guard.node)}
+        probe, plan = (
+            Probe.of(self._tester.screen, apply(tree, edit), self._version),
+            Plan({(0, ()): guard.outcome}, most_each=1, longest=1),
+        )
+        runs = ((test, probe.run(test.text, 0.1, plan).outcome) for test in tests)
+        pieces = self._tester.comparison.rule(Input(b"")).pieces
         return {test: (pieces(run.stdout), run.crashed) for test, run in runs if run.seconds < math.inf}
 
     def hold_in(self, tree: ast.Module) -> bool:
@@ -154,14 +156,19 @@ def _places(pieces: Sequence[ast.AST], nodes: list[ast.AST]) -> tuple[int, ...]:
     return tuple(i for node in candidates for i, piece in enumerate(pieces) if same(node, piece))
 
 
-def protect(tree: ast.Module, untaken: Sequence[Branch], scarce: Sequence[Branch] = ()) -> Protection:
-    """A `scarce` branch has too few inputs to test its guard and body, but enough for what feeds them."""
+def protect(tree: ast.Module, rare: Sequence[Rare], version: Version) -> Protection:
+    """A part that a few inputs reach has too few to test itself, but enough for what feeds it."""
     slicer = _Slicer(tree)
-    for branch in (*untaken, *scarce):
-        slicer.keep_branch(branch, with_feeders=branch in untaken)
+    for branch in rare:
+        slicer.keep_branch(branch, with_feeders=not branch.inputs)
     nodes = walk(tree)
     pieces = tuple(node for node in nodes if node in slicer.kept)
     assigned = _assigned(nodes)
     writes = tuple((name, assigned.count(name)) for name in {variable.name for variable in slicer.variables})
-    guards = tuple(branch for branch in untaken if isinstance(branch.node, ast.expr))
-    return Protection(pieces, _places(pieces, nodes), writes, guards)
+    guards = tuple(branch for branch in rare if not branch.inputs and isinstance(branch.node, ast.expr))
+    values = (getattr(piece, "value", piece) if isinstance(piece, ast.stmt) else piece for piece in pieces)
+    texts = (expression_source(value, version).encode() for value in values if isinstance(value, ast.expr))
+    whole = to_source(tree, version).encode()
+    return Protection(
+        pieces, _places(pieces, nodes), writes, guards, tuple(text for text in texts if text in whole)
+    )

@@ -1,0 +1,306 @@
+"""A worker's search: simulated annealing over programs that pass the tests. It knows no source by name.
+
+Each start has a line of its own, which is first explored by greedy descents. Then come rounds, mostly on
+the leading line. A round leaves from the line's best, wanders while it cools, and ends with a descent.
+"""
+
+import queue
+from collections.abc import Callable
+
+from golf_harness.running.deadline import Deadline
+
+from ..rewrites.rewrite import FAILURES
+from ..sources.source import Context, Role, Source, Variants
+from ..trials.evidence import Test
+from .mending import mended
+from .messages import Brief, Found, Idea, Message, MoreTests, Pulse, Refuted, Step
+from .scheduler import Scheduler
+from .stepping import Stepper
+from .trail import Line, State, Study
+
+TEMPERATURES = (0.5, 0.8, 1.2, 1.8, 2.6)
+"""In bytes: a step that adds so many is allowed about one time in three."""
+FINAL_TEMPERATURE = 0.25
+ROUND_SECONDS_PER_BYTE = 0.005
+KICK_SHARE, LARGEST_KICK, KICK_SECONDS_PER_BYTE = 0.6, 40, 0.0007
+EXPLORING_SHARE = 0.15
+"""Of the budget: for further explorations of a start that has much to lose, in other orders."""
+PROMISING, CLOSE = 1.6, 1.15
+"""A line within so many times the leader's size gets a few fruitless rounds, or many."""
+PATIENCE = 100
+"""The search is exhausted after this many fruitless draws, times the square of the size."""
+PULSE_SECONDS = 0.1
+MENDING_SECONDS = 2
+
+
+class Walk:
+    def __init__(
+        self,
+        brief: Brief,
+        context: Context,
+        sources: list[Source],
+        inbox: queue.SimpleQueue[Message],
+        send: Callable[[Message], None],
+    ) -> None:
+        self._brief, self._context, self._inbox, self._send = brief, context, inbox, send
+        self._tester, self._random, self._sources = context.tester, context.random, sources
+        self._scheduler = Scheduler(sources)
+        self._stepper = Stepper(brief, self._tester, self._scheduler, self._announce)
+        self._lines = [Line(State(found)) for found in brief.starts]
+        self._announced = min((found.size for found in brief.starts), default=0)
+        """The size that the session has last heard of."""
+        self._ties = self._improved_at = 0
+        self._pulse_due = Deadline.after(0)
+        self._starting: dict[Source, Variants | None] = {}
+        self._drawing: dict[Source, tuple[State, Variants]] = {}
+
+    def run(self) -> None:
+        """Until the process is ended, or the tester's deadline raises."""
+        exploring = self._brief.deadline.share(EXPLORING_SHARE)
+        while True:
+            self._attend()
+            if not self._lines:
+                for source in self._with_role(Role.START):
+                    self._start_turn(source)
+                continue
+            line = self._next_line()
+            self._stepper.leave_from(line)
+            line.vain_rounds += 1
+            if line.is_explored:
+                self._kick() if self._random.random() < KICK_SHARE else self._wander()
+                continue
+            line.is_explored, origin = True, line.best
+            self._explore()
+            if line.best.size < 0.9 * origin.size and not exploring.has_passed:
+                line.vain_rounds = 2
+                self._lines.append(Line(origin))
+
+    def _with_role(self, *roles: Role) -> list[Source]:
+        has_tree = not self._lines or self._stepper.program.tree is not None
+        return [each for each in self._sources if each.role in roles and (has_tree or not each.needs_tree)]
+
+    def _next_line(self) -> Line:
+        leader = min(self._lines, key=lambda line: line.best.size)
+        if waiting := [line for line in self._lines if not line.is_explored]:
+            return min(waiting, key=lambda line: line.best.size)
+        hopeful = [
+            line
+            for line in self._lines
+            if line.best.size < PROMISING * leader.best.size
+            and line.vain_rounds < (20 if line.best.size < CLOSE * leader.best.size else 5)
+        ]
+        return self._random.choice(hopeful) if hopeful and self._random.random() < 0.4 else leader
+
+    def _explore(self) -> None:
+        """The first large steps settle a program's shape, and another order of them gives another shape."""
+        stepper = self._stepper
+        stepper.is_early = stepper.program.is_early = True
+        for saving in (self._random.randint(12, 30), self._random.randint(4, 10), 1):
+            self._descend(saving)
+        self._cool(1, ROUND_SECONDS_PER_BYTE / 4)
+        stepper.is_early = stepper.program.is_early = False
+        self._descend(1)
+        stepper.audit()
+
+    def _wander(self) -> None:
+        self._cool(self._random.choice(TEMPERATURES), ROUND_SECONDS_PER_BYTE)
+        self._descend(1)
+
+    def _kick(self) -> None:
+        """Takes a step that costs more than annealing would pay, and sees whether it opens a way down."""
+        stepper, origin = self._stepper, self._stepper.current
+        for source in self._random.sample(sweeps := self._with_role(Role.SWEEP), len(sweeps)):
+            variants = source.variants(stepper.program)
+            while (
+                stepper.current is origin
+                and (found := stepper.survivors(source, variants, origin, LARGEST_KICK, 2)) is not None
+            ):
+                stepper.take(origin, found)
+        stepper.forbidden = origin.text
+        self._cool(0.5, KICK_SECONDS_PER_BYTE)
+        self._descend(1)
+        stepper.forbidden = b""
+
+    def _descend(self, saving: int) -> None:
+        """Until no sweep saves so much."""
+        stepper, pending = self._stepper, self._with_role(Role.SWEEP)
+        while pending:
+            start = stepper.current
+            while self._step(pending[0], -saving):
+                self._attend()
+            pending = (
+                pending[1:]
+                if stepper.current is start
+                else [each for each in self._with_role(Role.SWEEP) if each is not pending[0]]
+            )
+
+    def _cool(self, temperature: float, seconds_per_byte: float) -> None:
+        stepper, size = self._stepper, self._stepper.current.size
+        seconds, spent = seconds_per_byte * (size + 20), 0.0
+        while (
+            spent < seconds and stepper.current.size > size / 2
+        ):  # else it was measured out for another program
+            if not (source := self._scheduler.pick(filter(self._is_ready, self._with_role(*Role)))):
+                return
+            watch = Deadline()
+            if source.role is Role.START:
+                self._start_turn(source)
+            elif source.role is Role.STUDY:
+                self._study_turn(source)
+            else:
+                heat = temperature * (FINAL_TEMPERATURE / temperature) ** (spent / seconds)
+                self._step(source, heat * self._random.expovariate(1))
+                spent += watch.spent
+            self._attend()
+
+    def _is_ready(self, source: Source) -> bool:
+        if source.role is Role.START:
+            return self._starting.get(source, True) is not None
+        study = self._stepper.line.studies.get(source)
+        return study is None or study.variants is not None or study.base.text != self._stepper.line.best.text
+
+    def _step(self, source: Source, room: float) -> bool:
+        """One batch for the current program. False once the source has no more for it."""
+        stepper, state = self._stepper, self._stepper.current
+        if stepper.program.tree is None and source.needs_tree:
+            return False
+        if source not in self._drawing or self._drawing[source][0] is not state:
+            self._drawing[source] = state, source.variants(stepper.program)
+        if (found := stepper.survivors(source, self._drawing[source][1], state, room)) is None:
+            del self._drawing[source]
+            return False
+        stepper.take(state, found)
+        return True
+
+    def _study_turn(self, source: Source) -> None:
+        """A study stays with its program for a while after the best has changed. Its gains carry over."""
+        stepper, line = self._stepper, self._stepper.line
+        study = line.studies.get(source)
+        if (
+            not study
+            or study.variants is None
+            or (study.base.size > line.best.size and study.idle_turns > 20)
+        ):
+            program = stepper.view(line.best.text)
+            variants = source.variants(program) if program.tree or not source.needs_tree else iter(())
+            study = line.studies[source] = Study(line.best, variants)
+        assert study.variants
+        found = stepper.survivors(source, study.variants, study.base, -1)
+        study.idle_turns = 0 if found else study.idle_turns + 1
+        if found is None:
+            study.variants = None
+        elif found:
+            wanderer = stepper.current
+            stepper.move_to(stepper.unaudited or line.best)
+            if not stepper.take(study.base, found):
+                # Its gain does not carry over to a program of the same size, so go back to its own.
+                stepper.move_to(study.base if study.base.size <= stepper.current.size else wanderer)
+                stepper.take(study.base, found if stepper.current is study.base else [])
+
+    def _start_turn(self, source: Source) -> None:
+        watch, leader = (
+            Deadline(),
+            min((line.best for line in self._lines), key=lambda state: state.size, default=None),
+        )
+        if source not in self._starting:
+            self._starting[source] = source.variants(self._stepper.view(leader.text if leader else b""))
+        self._context.best = leader.text if leader else None
+        if (variant := next(self._starting[source] or iter(()), ())) == ():
+            self._starting[source] = None
+        elif variant:
+            self._consider(Step(source.name, variant[0]), variant[1])
+        self._scheduler.charge(source, watch.spent, bool(variant))
+
+    def _consider(self, step: Step, text: bytes) -> None:
+        """Another start. One that is wrong may be mended."""
+        size, tester = self._brief.metric.size, self._tester
+        origin = self._brief.starts[0] if self._brief.starts else Found(text, size(text))
+        found = origin.after(step, text, size(text))
+        if tester.audit(text, Deadline.after(1)):
+            deadline = self._brief.deadline.share(0.1).within(MENDING_SECONDS)
+            if not (text := mended(self._stepper.view(text), tester, self._sources, deadline) or b""):
+                return
+            found = found.after(Step("mending", "Mend a program that was nearly right"), text, size(text))
+        if (printed := self._stepper.view(text).printed) != text and size(printed) <= found.size:
+            found = found.after(Step("rules", "Layout"), printed, size(printed))
+        if tester.is_allowed(found.text) and not self._brief.protection:
+            self._send(Idea(found))
+            self._receive(Idea(found))
+            self._announce(State(found))
+
+    def _announce(self, state: State) -> None:
+        leading = min((line.best.size for line in self._lines), default=state.size)
+        is_tie = state.size == self._announced and self._ties < 3 * self._brief.ties
+        if state.size <= leading and (state.size != self._announced or is_tie):
+            self._ties = self._ties + 1 if is_tie else 0
+            self._announced = state.size
+            self._improved_at = self._stepper.draws
+            self._send(state.found)
+
+    def _attend(self) -> None:
+        """All that is due between two batches."""
+        self._brief.deadline.require_time()
+        if not self._pulse_due.has_passed:
+            return
+        self._pulse_due = Deadline.after(PULSE_SECONDS)
+        while not self._inbox.empty():
+            self._receive(self._inbox.get())
+        self._stepper.audit_if_due()
+        size = min((line.best.size for line in self._lines), default=0)
+        is_stuck = self._stepper.draws - self._improved_at > PATIENCE * (size + 5) ** 2 or not self._lines
+        is_exhausted = is_stuck and not any(source.is_waiting for source in self._sources)
+        self._send(Pulse(self._scheduler.efforts, is_exhausted, tuple(FAILURES)))
+
+    def _receive(self, message: Message) -> None:
+        match message:
+            case MoreTests(tests):
+                self._tester.add(tests)
+            case Idea(found):
+                if not self._lines:
+                    self._tester.choose_quick_tests(found.text, Deadline.after(0.5))
+                    self._stepper.line = Line(State(found))
+                    self._stepper.move_to(self._stepper.line.best)
+                is_far = self._lines and found.size > 8 * min(line.best.size for line in self._lines)
+                self._lines += [] if is_far else [Line(State(found, self._root))]
+                self._context.donors.append(self._stepper.view(found.text))
+                self._improved_at = self._stepper.draws
+            case Found() if all(message.size < line.best.size for line in self._lines):
+                if not self._tester.audit(message.text, Deadline.after(0)):
+                    leader = min(self._lines, key=lambda line: line.best.size, default=None)
+                    self._lines.append(
+                        Line(State(message, leader.best if leader else None), is_explored=True)
+                    )
+                    self._improved_at = self._stepper.draws
+                    if leader and leader.best.size > message.size and leader.is_explored:
+                        leader.vain_rounds += 15  # the other worker has overtaken it
+            case Refuted(text, killer):
+                self._retreat(text, killer)
+
+    @property
+    def _root(self) -> State | None:
+        return State(self._brief.starts[0]) if self._brief.starts else None
+
+    def _retreat(self, refused: bytes, killer: Test | None) -> None:
+        """The session has found an input, which even a line's best may fail."""
+        stepper, tester = self._stepper, self._tester
+        tester.remember(refused, False)
+        tester.is_apart |= killer is None or not tester.fails_clean(refused, killer)
+
+        def is_wrong(text: bytes) -> bool:
+            return text == refused or (killer is not None and tester.fails_clean(text, killer))
+
+        if not self._lines:
+            return
+        stepper.unaudited, present = None, stepper.line
+        for line in [*self._lines]:
+            if is_wrong(line.best.text):
+                stepper.line = line
+                stepper.take_back(line.best, is_wrong, killer)
+                stepper.audit()
+                if is_wrong(line.best.text) and len(self._lines) > 1:
+                    self._lines.remove(line)
+        stepper.leave_from(present if present in self._lines else self._lines[0])
+        if killer:
+            tester.learn(killer, stepper.current.text)
+        self._announced, self._improved_at = 0, stepper.draws
+        self._announce(min((line.best for line in self._lines), key=lambda state: state.size))

@@ -1,0 +1,34 @@
+"""Other programs to start from, written from the answers alone. Those must be all the tests."""
+
+from ..synthesis.grids.examples import examples_in
+from .program import Program
+from .source import Role, Source, Variants
+
+_SHARE, _MOST_SECONDS = 0.25, 30
+_SHORTEST_WORTH_REDRAFTING = 110
+
+
+class Drafts(Source):
+    name, role, share = "drafts", Role.START, 2
+    needs_tree = False
+
+    def variants(self, program: Program) -> Variants:
+        context, wishes = self.context, self.context.wishes
+        if not (wishes.enumerates and wishes.knows_all_inputs and context.is_mine(1)):
+            return
+        if wishes.has_no_input:
+            text = context.tester.others[0].expected.decode(errors="replace").removesuffix("\n")
+            yield "Print the answer", f"print({text!a})".encode()
+        is_worth_it = (
+            wishes.kept
+            and wishes.version >= (3, 8)
+            and not 0 < len(program.text) < _SHORTEST_WORTH_REDRAFTING
+        )
+        if is_worth_it and (examples := examples_in(context.tester.others)):
+            from ..synthesis.grids import induction, pipelines  # NumPy is slow to import
+
+            deadline = context.deadline.within(min(_MOST_SECONDS, _SHARE * context.deadline.left))
+            for text in list(pipelines.drafts(wishes.kept[0], examples, deadline.share(0.3).within(4))):
+                yield "Start anew: cut, turn and repeat the grid", text.encode()
+            for text in list(induction.drafts(wishes.kept[0], examples, deadline)):
+                yield "Start anew: repaint cells by what lies around them", text.encode()

@@ -1,0 +1,216 @@
+"""Blind changes of expressions. Most are wrong, and the tests pick the few that are free bytes."""
+
+import ast
+from collections.abc import Callable
+from random import Random
+
+from ..syntax.precedence import B, operand_floors
+from ..syntax.splicing import Part, join, splice
+from .program import Program
+from .source import Role, Source, Variants
+
+Change = tuple[int, int, bytes]
+_OPERATORS = [
+    (symbol.encode(), binding)
+    for symbols, binding in (
+        ("+ - + -", B.SUM), ("* * * // % % /", B.PRODUCT), ("&", B.BIT_AND), ("| |", B.BIT_OR),
+        ("^", B.BIT_XOR), (">> <<", B.SHIFT), ("**", B.POWER), ("< > < > == != <= >= in", B.COMPARISON),
+        ("and", B.AND), ("or", B.OR),
+    )
+    for symbol in symbols.split()
+]  # fmt: skip
+_SMALL = [b"0", b"1", b"0", b"1", b"2", b"3", b"9", b"-1", b'""', b"[]", b"99"]
+_WRAPPERS = [
+    b"-X",
+    b"~X",
+    b"-X",
+    b"~X",
+    b"X[Y]",
+    b"X[Y]",
+    b"X[Y:]",
+    b"X[:Y]",
+    b"X[::Y]",
+    b"[X]",
+    b"[*X]",
+    b"{*X}",
+    b"X[::-1]",
+]
+_SECOND_CHANGE_SHARE = 0.3
+"""Some changes are right only together."""
+_FOCUS_SHARE = 0.5
+
+
+def nearby_numbers(value: int, pick: Callable[[int, int], int]) -> list[int]:
+    nines = 10 ** max(1, len(str(value)) - 1) - 1
+    steps = [
+        value - 1,
+        value + 1,
+        value - 1,
+        value + 1,
+        value + pick(-4, 4),
+        value * 2,
+        value // 2,
+        -value,
+        ~value,
+    ]
+    return [*steps, value // 10, nines, pick(0, 9), pick(0, 9), pick(0, nines), pick(0, nines)]
+
+
+class _Mutator:
+    def __init__(self, program: Program, donated: list[Part], random: Random) -> None:
+        self.program, self.random, self.pick, self.donated = program, random, random.choice, donated
+        self.parts = program.parts
+        self.leaves = [*program.names, *program.names, *_SMALL]
+        self.numbers = [part for part in self.parts if type(getattr(part.node, "value", None)) is int]
+        start, end = program.focus or (0, 0)
+        self.near_focus = [
+            at for at, part in enumerate(self.parts) if program.focus and start - 4 <= part.start <= end + 4
+        ]
+
+    def inside(self, at: int) -> Part | None:
+        """A part within this one, the upper ones more often."""
+        part = self.parts[at]
+        inner = self.parts[min(len(self.parts) - 1, at + 1 + int(self.random.expovariate(0.3)))]
+        return inner if inner is not part and inner.end <= part.end else None
+
+    def near(self, at: int) -> Part:
+        return self.parts[(at + round(self.random.gauss(0, 8))) % len(self.parts)]
+
+    def operand(self, at: int) -> Part:
+        chance = self.random.random()
+        found = self.inside(at) if chance < 0.5 else self.near(at) if chance < 0.6 else None
+        return found or Part(0, 0, self.pick(self.leaves), B.ATOM, 0, None)
+
+    def put(self, part: Part, text: bytes, binding: int) -> list[Change]:
+        """Brackets are sometimes left out, which regroups the operators around."""
+        is_bare = binding >= part.floor or (part.floor <= B.POWER and self.random.random() < 0.4)
+        return [(part.start, part.end, text if is_bare else b"(" + text + b")")]
+
+    def keep_part(self, at: int) -> list[Change]:
+        return self.put(self.parts[at], inner.text, inner.binding) if (inner := self.inside(at)) else []
+
+    def use_leaf(self, at: int) -> list[Change]:
+        return self.put(self.parts[at], self.pick(self.leaves), B.ATOM)
+
+    def use_neighbour(self, at: int) -> list[Change]:
+        other = self.near(at)
+        return self.put(self.parts[at], other.text, other.binding)
+
+    def swap(self, at: int) -> list[Change]:
+        one, other = self.parts[at], self.near(at)
+        return self.put(one, other.text, other.binding) + self.put(other, one.text, one.binding)
+
+    def recombine(self, at: int) -> list[Change]:
+        part = self.parts[at]
+        first, second = (self.inside(at) if self.random.random() < 0.85 else None) or part, self.operand(at)
+        if (chance := self.random.random()) < 0.25:
+            form = self.pick(_WRAPPERS)
+            text = form.replace(b"Y", second.text).replace(
+                b"X", first.within(B.ATOM if form[:1] == b"X" else B.UNARY), 1
+            )
+            return self.put(part, text, B.UNARY if form[:1] in b"-~" else B.ATOM)
+        symbol, binding = self.pick(_OPERATORS)
+        left, right = (first, second) if chance < 0.7 else (second, first)
+        floors = operand_floors(binding) if self.random.random() < 0.5 else (B.TUPLE, B.TUPLE)
+        return self.put(part, join(join(left.within(floors[0]), symbol), right.within(floors[1])), binding)
+
+    def change_operator(self, at: int) -> list[Change]:
+        node, part_of = self.parts[at].node, self.program.part_of
+        operands = [part_of[child] for child in ast.iter_child_nodes(node) if child in part_of]
+        if not isinstance(node, ast.BinOp | ast.BoolOp | ast.Compare) or len(operands) < 2:
+            return []
+        place = self.random.randrange(len(operands) - 1)
+        (left, right), (symbol, binding) = operands[place : place + 2], self.pick(_OPERATORS)
+        one, other = (left, right) if self.random.random() < 0.7 else (right, left)
+        floors = operand_floors(binding) if self.random.random() < 0.6 else (B.TUPLE, B.TUPLE)
+        text = join(join(one.within(floors[0]), symbol), other.within(floors[1]))
+        return (
+            self.put(self.parts[at], text, binding) if len(operands) == 2 else [(left.start, right.end, text)]
+        )
+
+    def change_number(self, at: int) -> list[Change]:
+        if not self.numbers:
+            return []
+        part = self.pick(self.numbers)
+        text = (
+            b"%d" % self.pick(nearby_numbers(part.node.value, self.random.randint))
+            if part.node.value < 1e30
+            else b"9"
+        )
+        # A marker or a base must change everywhere at once.
+        everywhere = (
+            [each for each in self.numbers if each.text == part.text]
+            if self.random.random() < 0.2
+            else [part]
+        )
+        return [(each.start, each.end, text) for each in everywhere]
+
+    def absorb_offset(self, at: int) -> list[Change]:
+        node, part_of = self.parts[at].node, self.program.part_of
+        if not isinstance(node, ast.BinOp):
+            return []
+        offset, rest = (
+            (node.left, node.right) if isinstance(node.left, ast.Constant) else (node.right, node.left)
+        )
+        if type(step := getattr(offset, "value", None)) is not int or rest not in part_of or step > 1e30:
+            return []
+        others = {self.pick(self.numbers) for _ in range(self.pick((1, 1, 2, 3)))}
+        moved = [
+            (each.start, each.end, b"%d" % (each.node.value + self.pick((step, -step))))
+            for each in others
+            if each.node.value < 1e30
+        ]
+        return self.put(self.parts[at], part_of[rest].text, part_of[rest].binding) + moved
+
+    def borrow(self, at: int) -> list[Change]:
+        """A part of another right program, with this one's variables in place of its own."""
+        if not (self.donated and self.program.names):
+            return []
+        part, donated = self.parts[at], self.pick(self.donated)
+        theirs = Program(donated.text, self.program.version)
+        ours = Program(part.text, self.program.version).names or self.program.names
+        names = (
+            dict(zip(theirs.names, self.random.sample(ours, len(ours)), strict=False))
+            if self.random.random() < 0.7
+            else {}
+        )
+        text = b""
+        for token in theirs.tokens:
+            text = join(text, names.get(token[0], token[0]))
+        return self.put(part, text, donated.binding)
+
+
+_MOVES: list[tuple[int, Callable[[_Mutator, int], list[Change]], str]] = [
+    (6, _Mutator.keep_part, "Keep only a part of an expression"),
+    (8, _Mutator.use_leaf, "Use a variable or a small constant that does as well"),
+    (3, _Mutator.use_neighbour, "Use another expression of the program that does as well"),
+    (4, _Mutator.swap, "Swap two expressions"),
+    (14, _Mutator.recombine, "Combine the parts of an expression another way"),
+    (12, _Mutator.change_operator, "Use another operator"),
+    (5, _Mutator.change_number, "Use another constant"),
+    (3, _Mutator.absorb_offset, "Fold an offset into other constants"),
+    (3, _Mutator.borrow, "Borrow from another program"),
+]
+_DECK = [move[1:] for move in _MOVES for _ in range(move[0])]
+
+
+class Mutations(Source):
+    name, role, share, mends = "mutations", Role.DRAW, 3, True
+
+    def variants(self, program: Program) -> Variants:
+        random = self.context.random
+        mutator = _Mutator(program, [part for donor in self.context.donors for part in donor.parts], random)
+        count, source = len(mutator.parts), program.text
+        while count:
+            is_focused = mutator.near_focus and random.random() < _FOCUS_SHARE
+            at = random.choice(mutator.near_focus) if is_focused else int(random.random() * count)
+            move, step = random.choice(_DECK)
+            changes = move(mutator, at)
+            if changes and random.random() < _SECOND_CHANGE_SHARE:
+                second = random.choice(_DECK)[0] if random.random() < 0.6 else _Mutator.change_number
+                changes += second(mutator, (at + random.randint(-8, 8)) % count)
+            text, reached = source, len(source) + 1
+            for start, end, new in sorted(changes, reverse=True):
+                if end <= reached:
+                    text, reached = splice(text, start, end, new), start
+            yield (step, text) if changes else None

@@ -1,0 +1,105 @@
+"""A program's text, with each view of it that a source may want. A view is made when first asked for."""
+
+import ast
+import re
+import string
+from collections.abc import Collection
+from functools import cached_property
+from typing import Any
+
+from golf_harness.running.interpreters import Version
+from golf_harness.running.syntax import parse_quietly
+
+from ..analysis.facts import Facts
+from ..syntax.printer import expression_source, to_source
+from ..syntax.splicing import Part, parts_of, replaced, tightness
+from ..syntax.trees import Edit, apply
+
+TOKEN = re.compile(
+    rb"""[bfr]{0,2}(?:'{3}.*?'{3}|"{3}.*?"{3}|'(?:\\.|[^'\\])*'|"(?:\\.|[^"\\])*")"""
+    rb"|\n[ \t]*|\d+|\w+|\*\*|//|<<|>>|[=!<>:]=|\S",
+    re.DOTALL,
+)
+_NEW_NAME = re.compile(rb"(?<!\w)v\d+\b")
+"""What a trick calls a variable that it adds."""
+_PRINTED_WHOLE = (ast.Tuple, ast.NamedExpr, ast.GeneratorExp, ast.Starred, ast.Slice, ast.Yield)
+
+
+class Program:
+    def __init__(
+        self, text: bytes, version: Version, kept: Collection[str] = (), focus: tuple[int, int] | None = None
+    ) -> None:
+        self.text, self.version, self._kept = text, version, kept
+        self.focus = focus
+        """Where the last step changed it, and so where that step's cost may be paid back."""
+        self.is_early = False
+        """Rewrites that hide what others look for, such as aliases, are held back."""
+
+    @cached_property
+    def tree(self) -> ast.Module | None:
+        """None where it cannot be parsed."""
+        try:
+            return parse_quietly(self.text) if self.version >= (3, 0) else None
+        except (SyntaxError, ValueError, RecursionError, MemoryError):
+            return None
+
+    @cached_property
+    def printed(self) -> bytes:
+        """With the least layout."""
+        try:
+            return to_source(self.tree, self.version).encode() if self.tree else self.text
+        except (ValueError, RecursionError):
+            return self.text
+
+    @cached_property
+    def facts(self) -> Facts:
+        assert self.tree
+        return Facts(self.tree, self.version, bold=True, kept=self._kept)
+
+    @cached_property
+    def tokens(self) -> list[re.Match[bytes]]:
+        return list(TOKEN.finditer(self.text))
+
+    @cached_property
+    def parts(self) -> list[Part]:
+        return parts_of(self.text, self.tree) if self.tree else []
+
+    @cached_property
+    def part_of(self) -> dict[ast.AST, Part]:
+        return {part.node: part for part in self.parts}
+
+    @cached_property
+    def names(self) -> list[bytes]:
+        """Its variables of one letter."""
+        return list(
+            dict.fromkeys(token[0] for token in self.tokens if len(token[0]) == 1 and token[0].isalpha())
+        )
+
+    @cached_property
+    def spare_names(self) -> list[bytes]:
+        used = set(re.findall(rb"(?<![A-Za-z_])[A-Za-z](?!\w)", self.text))
+        return [letter for letter in map(str.encode, string.ascii_letters) if letter not in used]
+
+    def edited(self, edit: Edit) -> bytes | None:
+        """The text after an edit of the tree. None if no text spells it."""
+        assert self.tree
+        try:
+            text = self._spliced(edit) or to_source(apply(self.tree, edit), self.version).encode()
+        except Exception:  # a bold edit may make any tree at all
+            return None
+        new = [name for name in dict.fromkeys(_NEW_NAME.findall(text)) if name not in self.text]
+        letters = dict(zip(new, self.spare_names, strict=False)) if new else None
+        return _NEW_NAME.sub(lambda match: letters.get(match[0], match[0]), text) if letters else text
+
+    def _spliced(self, edit: Edit) -> bytes | None:
+        if len(edit) > 1 or b"f'" in self.text or b'f"' in self.text:
+            return None
+        new: Any
+        [(node, new)] = edit.items()
+        if (
+            not (part := self.part_of.get(node))
+            or not isinstance(new, ast.expr)
+            or isinstance(new, _PRINTED_WHOLE)
+        ):
+            return None
+        return replaced(self.text, part, expression_source(new, self.version).encode(), tightness(new))

@@ -1,0 +1,23 @@
+"""Every source. A new one needs a file of its own, and a line here."""
+
+from .cuts import Cuts
+from .drafts import Drafts
+from .formulas import Formulas, Tables
+from .mutations import Mutations
+from .rules import EveryRule, Rules
+from .source import Source
+from .tokens import SingleEdits, Tokens
+from .values import Values
+
+SOURCES: list[type[Source]] = [
+    Cuts,
+    Rules,
+    Values,
+    SingleEdits,
+    Mutations,
+    Tokens,
+    EveryRule,
+    Formulas,
+    Tables,
+    Drafts,
+]

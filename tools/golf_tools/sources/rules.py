@@ -1,0 +1,64 @@
+"""The catalogue of rewrites."""
+
+import itertools
+from collections.abc import Iterator
+
+from ..analysis.renaming import choose_names, renaming_edit
+from ..rewrites.catalogue import CATALOGUE
+from ..rewrites.rewrite import Rewrite
+from ..syntax.trees import Edit
+from .program import Program
+from .source import Context, Role, Source, Variants
+
+
+class Rules(Source):
+    """A few offers of each rewrite in turn. With a new program it goes on from the same rewrite."""
+
+    name, role, share, slack = "rules", Role.SWEEP, 3, 0.001
+    most_offers = 8
+
+    def __init__(self, context: Context) -> None:
+        super().__init__(context)
+        wishes = context.wishes
+        usable = [
+            each
+            for each in CATALOGUE
+            if each.since <= wishes.version and (wishes.knows_all_inputs or not each.fits)
+        ]
+        self._rewrites = context.random.sample(usable, len(usable))
+        self._next = 0
+
+    def _edits(self, rewrite: Rewrite, program: Program) -> Iterator[Edit]:
+        facts = program.facts
+        facts.random = self.context.random
+        nodes = facts.of_type(rewrite.kinds)
+        for node in facts.shuffled(nodes) if len(nodes) > 1 else nodes:
+            yield from itertools.islice(
+                rewrite.edits_at(node, facts), 2 if rewrite.blind and self.role is Role.SWEEP else None
+            )
+
+    def _offers(self, rewrite: Rewrite, program: Program) -> list[Edit]:
+        listed = list(
+            itertools.islice(self._edits(rewrite, program), self.most_offers * (1 if rewrite.blind else 4))
+        )
+        return self.context.random.sample(listed, min(len(listed), self.most_offers))
+
+    def variants(self, program: Program) -> Variants:
+        for _ in self._rewrites:
+            rewrite = self._rewrites[self._next]
+            if not (program.is_early and rewrite.late):
+                for edit in self._offers(rewrite, program):
+                    yield (rewrite.summary, text) if (text := program.edited(edit)) else None
+            self._next = (self._next + 1) % len(self._rewrites)
+            yield None
+        facts = program.facts
+        has_long_name = any(len(variable.name) > 1 for variable in facts.variables if variable.writes)
+        if has_long_name and (text := program.edited(renaming_edit(facts, choose_names(facts)))):
+            yield "Shorten names", text
+
+
+class EveryRule(Rules):
+    """All offers of each rewrite."""
+
+    name, role, share = "rules, in full", Role.STUDY, 1
+    most_offers = 400

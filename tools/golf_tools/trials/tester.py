@@ -1,0 +1,335 @@
+"""Whether a variant is acceptable, and which input refuted it. All of that is decided here.
+
+The gates, cheapest first: the memo, the quick tests (`sift`), the rules that no run shows (`is_allowed`),
+every test in a clean process (`audit`), and the judge (`confirm`). Only the last can accept. Whatever input
+refutes a program at a later gate joins the quick tests.
+"""
+
+import math
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Self
+
+from golf_harness.judging.compare import Comparison
+from golf_harness.judging.judge import Judge
+from golf_harness.judging.results import Result
+from golf_harness.judging.twins import twin_of
+from golf_harness.running.deadline import NEVER, Deadline
+from golf_harness.running.interpreters import Interpreter
+from golf_harness.running.library import library_error
+from golf_harness.running.syntax import syntax_error
+
+from .evidence import Evidence, Test
+from .screen import Known, Outcome, Screen
+
+MOST_REMEMBERED = 1_000_000
+FIRST_QUICK_TESTS, MOST_QUICK_TESTS, FEWEST_QUICK_TESTS = 16, 60, 6
+QUICK_SECONDS = 0.03
+"""For all the quick tests together."""
+Answerer = Callable[[tuple[str, ...], int | None], Test | None]
+"""The test that some cases make, in a layout."""
+
+
+@dataclass(frozen=True)
+class Confirmation:
+    results: tuple[Result, ...] = ()
+    """The judge's, one for each interpreter that it got to."""
+    failure: Test | None = None
+
+    def __bool__(self) -> bool:
+        return bool(self.results) and all(self.results)
+
+    @property
+    def basis(self) -> str:
+        return self.results[0].detail
+
+
+class Tester:
+    """Holds screens, so use it in a `with`."""
+
+    __test__ = False
+
+    def __init__(
+        self,
+        comparison: Comparison,
+        pythons: Sequence[Interpreter],
+        scratch: Path,
+        seconds: float,
+        answer: Answerer,
+        seed: int = 0,
+    ) -> None:
+        self.comparison, self._answer = comparison, answer
+        self.python = min(pythons, key=lambda python: python.language)
+        self.seconds = seconds
+        """A program that takes longer on one input is refuted."""
+        # The further screens catch a program that is right on one hash seed or one interpreter only.
+        self.screen, *self._clean_screens = self._screens = [
+            Screen(python, comparison.driver, scratch, comparison.config.memory, (seed * 31 + at) % 2**31 + 1)
+            for at, python in enumerate([self.python, *pythons])
+        ]
+        self.tests: list[Test] = []
+        """The quick ones. Those that have refuted most programs of late come first."""
+        self.others: list[Test] = []
+        """All of them. An audit goes on where the last one stopped."""
+        self.is_apart = False
+        """Each program gets a clean process, since what one left behind has helped another."""
+        self.tried = 0
+        """Programs that were new to the memo."""
+        self._killers: list[Test] = []
+        self._memo: dict[int, int] = {}
+        """0 for a program that failed; for one that passed, how many killers there were, plus one."""
+
+    @classmethod
+    def of(cls, evidence: Evidence) -> Self:
+        judge = evidence.judge
+
+        def answer(cases: tuple[str, ...], layout: int | None) -> Test:
+            return evidence.answered([judge.inputs.build(cases, layout)])[0]
+
+        return cls(judge.comparison, judge.pythons, judge.runner.scratch, judge.inputs.seconds_each, answer)
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *error: object) -> None:
+        for screen in self._screens:
+            screen.close()
+
+    def keep_to(self, deadline: Deadline) -> None:
+        """From then on, any run raises OutOfTimeError."""
+        for screen in self._screens:
+            screen.deadline = deadline
+
+    def add(self, tests: Iterable[Test]) -> None:
+        self.others[:] = dict.fromkeys([*self.others, *tests])
+
+    def accepts(self, test: Test, outcome: Outcome) -> bool:
+        if outcome.seconds == math.inf or (outcome.crashed and not self.comparison.config.allow_crash):
+            return False
+        return outcome.stdout == test.known or self.comparison.accepts(
+            test.item, test.expected, outcome.stdout
+        )
+
+    def passes(
+        self, source: bytes, test: Test, seconds: float = math.inf, screen: Screen | None = None
+    ) -> bool:
+        return self.accepts(test, (screen or self.screen).run(source, test.text, min(seconds, self.seconds)))
+
+    def passes_timed(self, source: bytes, test: Test, screen: Screen | None = None) -> bool:
+        """A pass also sets how long the test should take."""
+        outcome = (screen or self.screen).run(source, test.text, self.seconds)
+        if passed := self.accepts(test, outcome):
+            test.seconds, test.known = outcome.seconds, outcome.stdout
+        return passed
+
+    def choose_quick_tests(self, source: bytes | None, deadline: Deadline) -> None:
+        """Among the first of `others`, by what a right program takes."""
+        timed: list[Test] = []
+        for test in deadline.over(self.others[: 3 * FIRST_QUICK_TESTS]):
+            if source is None or all(self.passes_timed(source, test) for _ in range(1 if timed else 2)):
+                timed.append(test)  # the first run pays for the imports
+        affordable = [test for test in timed if test.seconds < QUICK_SECONDS / FIRST_QUICK_TESTS]
+        cheapest = sorted(timed, key=lambda test: test.seconds)[:4]
+        chosen = dict.fromkeys(affordable[:FIRST_QUICK_TESTS] + cheapest or self.others[:1])
+        self.tests[:] = sorted(chosen, key=lambda test: test.seconds)
+
+    def time_quick_tests(self, source: bytes) -> None:
+        """Variants are cut off at a multiple of what this program takes."""
+        for test in self.tests:
+            self.passes_timed(source, test)
+
+    def has_failed(self, source: bytes) -> bool:
+        return self._memo.get(hash(source)) == 0
+
+    def remember(self, source: bytes, has_passed: bool) -> None:
+        if len(self._memo) > MOST_REMEMBERED:
+            self._memo.clear()
+        self._memo[hash(source)] = len(self._killers) + 1 if has_passed else 0
+
+    def sift(self, sources: Sequence[bytes], all_wanted: int, slack: float) -> list[bytes]:
+        """Those that pass the quick tests: all among the first `all_wanted`, and one of the rest.
+
+        A run is cut off at a few times the usual time, plus `slack`.
+        """
+        passed, fresh, survivors = len(self._killers) + 1, [], []
+        wanted = 0
+        for number, source in enumerate(sources):
+            if (known := self._memo.get(hash(source))) == passed:
+                survivors.append(source)
+                if number >= all_wanted:
+                    break
+            elif known != 0:
+                fresh.append(source)
+                wanted += number < all_wanted
+        tests = self.tests.copy()
+        # An endless loop shows on the first input. Whatever gets past that may be slow but right.
+        limits = [slack + 4 * tests[0].seconds, *(0.005 + 3 * slack + 8 * test.seconds for test in tests[1:])]
+        known_tests = [
+            Known(test.text, test.expected if test.known is None else test.known, min(limit, self.seconds))
+            for test, limit in zip(tests, limits, strict=True)
+        ]
+        verdicts = self._verdicts(fresh, wanted, known_tests) if fresh else []
+        self.tried += len(verdicts)
+        for source, (place, output) in zip(fresh, verdicts, strict=False):
+            if output is not None and self.accepts(tests[place], Outcome(output, False, 0)):
+                rest = range(place + 1, len(tests))
+                place = next(
+                    (at for at in rest if not self.passes(source, tests[at], limits[at])), len(tests)
+                )
+            self.remember(source, place == len(tests))
+            if place == len(tests):
+                survivors.append(source)
+            elif place > 0:
+                self._promote(tests[place])
+        return survivors
+
+    def passing(self, sources: list[bytes], test: Test, seconds: float) -> list[bytes]:
+        """Those that pass one test, whatever else they fail."""
+        known = [Known(test.text, test.expected, min(seconds, self.seconds))]
+        verdicts = (
+            self.screen.sift(sources, len(sources), known, self.comparison.goes_by_words(test.item))
+            if sources
+            else []
+        )
+        self.tried += len(verdicts)
+        return [
+            source
+            for source, (place, output) in zip(sources, verdicts, strict=False)
+            if place == 1 or (output is not None and self.accepts(test, Outcome(output, False, 0)))
+        ]
+
+    def _verdicts(
+        self, sources: list[bytes], all_wanted: int, tests: list[Known]
+    ) -> list[tuple[int, bytes | None]]:
+        goes_by_words = self.comparison.goes_by_words(self.tests[0].item)
+        if not self.is_apart:
+            return self.screen.sift(sources, all_wanted, tests, goes_by_words)
+        verdicts = []
+        for source in sources:
+            # Most are wrong even with the help of what others left, and that is quick to see.
+            if (verdict := self.screen.sift([source], 1, tests, goes_by_words)[0]) != (0, None) and verdict[
+                0
+            ] >= 0:
+                self.screen.renew()
+                verdict = self.screen.sift([source], 1, tests, goes_by_words)[0]
+            verdicts.append(verdict)
+        return verdicts
+
+    def refuter(self, source: bytes, slack: float = 0.001, patience: float = 0) -> Test | None:
+        """The first quick test that a program fails. It gets `patience` if time is all that it lacks."""
+        self.tried += 1
+        slow: list[Test] = []
+        for at, test in enumerate(self.tests):
+            outcome = self.screen.run(
+                source, test.text, min(slack + (0.008 if at else 0) + 8 * test.seconds, self.seconds)
+            )
+            if patience and outcome.seconds == math.inf and 2 * len(slow) <= at:
+                slow.append(test)
+            elif not self.accepts(test, outcome):
+                self._promote(test)
+                self.remember(source, False)
+                return test
+        return next(
+            (
+                test
+                for test in slow
+                if not self.passes(source, test, math.inf if test in self._killers else patience)
+            ),
+            None,
+        )
+
+    def _promote(self, test: Test) -> None:
+        """Toward the front, but every variant meets the first test, so that stays a cheap one."""
+        at = next((at for at, other in enumerate(self.tests) if other is test), 0)
+        is_cheap = test.seconds < max(5e-5, 1.2 * self.tests[0].seconds)
+        self.tests.insert(at // 3 if is_cheap else min(at, 1 + at // 3), self.tests.pop(at))
+
+    def is_allowed(self, source: bytes) -> bool:
+        """Whether the site's own Python would take what its stand-in has."""
+        python = self.python
+        if python.stands_in_for and (
+            (python.language < python.version[:2] and syntax_error(source, python.language))
+            or library_error(source, python)
+        ):
+            return False
+        twin = twin_of(source, python, self.comparison.config.site)
+        return not twin or all(self.passes(twin.source, test) for test in self.tests)
+
+    def fails_clean(self, source: bytes, test: Test) -> bool:
+        """With no help from what earlier programs have left behind."""
+        for screen in self._clean_screens:
+            screen.renew()
+        return not all(self.passes(source, test, screen=screen) for screen in self._clean_screens)
+
+    def audit(self, source: bytes, deadline: Deadline = NEVER) -> Test | None:
+        """The quick tests and every killer, then as many other tests as time allows. Returns a new killer."""
+        for screen in self._clean_screens:
+            screen.renew()
+            for test in self._killers + self.tests if screen is self._clean_screens[0] else self.tests:
+                if not self.passes(source, test, screen=screen):
+                    return self.narrowed(source, test)
+        for _ in deadline.over(range(len(self.others))):
+            self.others.append(test := self.others.pop(0))
+            if not self.passes_timed(source, test, self._clean_screens[0]):
+                return self.narrowed(source, test)
+        return None
+
+    def narrowed(self, source: bytes, test: Test) -> Test:
+        """Half of an input often fails as well, and is quicker to run."""
+        self.is_apart |= (
+            test in self.tests and self.passes(source, test) and self._passes_clean_nowhere(source, test)
+        )
+        patience = Deadline.after(1)
+        while len(cases := test.item.cases) > 1 and not patience.has_passed:
+            halves = (
+                self._answer(half, test.item.layout)
+                for half in (cases[: len(cases) // 2], cases[len(cases) // 2 :])
+            )
+            if not (
+                smaller := next((half for half in halves if half and not self.passes(source, half)), None)
+            ):
+                break
+            test = smaller
+        self.remember(source, False)
+        return test
+
+    def _passes_clean_nowhere(self, source: bytes, test: Test) -> bool:
+        self.screen.renew()
+        return not self.passes(source, test)
+
+    def learn(self, killer: Test, sound: bytes | None) -> bool:
+        """Returns whether the input joined the quick tests. `sound` is a right program, to time it by."""
+        self._killers = [killer, *(other for other in self._killers if other != killer)]
+        if sound is not None and not (
+            self.passes_timed(sound, killer) and killer.seconds < QUICK_SECONDS / 3
+        ):
+            return False
+        quick = self.tests
+        quick[:] = [test for test in quick if test != killer]
+        quick.insert(1, killer)
+        while sound is not None and (
+            len(quick) > MOST_QUICK_TESTS
+            or (len(quick) > FEWEST_QUICK_TESTS and sum(each.seconds for each in quick) > QUICK_SECONDS)
+        ):
+            quick.pop()
+        return True
+
+    def confirm(
+        self, source: bytes, judge: Judge, deadline: Deadline, *, is_own: bool = False
+    ) -> Confirmation:
+        """The judge's word, on every interpreter. Only the user's own program runs unconfined."""
+        results = []
+        for python in judge.pythons:
+            results.append(
+                judge.check(source, python, any_size=True, confined=not is_own, brief=True, deadline=deadline)
+            )
+            if not results[-1]:
+                self.remember(source, False)
+                example = results[-1].counterexample
+                return Confirmation(
+                    tuple(results),
+                    self.narrowed(source, Test(example.item, example.expected)) if example else None,
+                )
+        judge.best.keep_if_shortest(source)
+        return Confirmation(tuple(results))
