@@ -1,6 +1,7 @@
 """What a golfer must know of a problem: its statement, its rules, the size to beat and some examples."""
 
 import contextlib
+import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -11,11 +12,14 @@ from golf_harness.judging.examples import Example
 from golf_harness.judging.judge import Judge
 from golf_harness.problem.files import shown
 from golf_harness.problem.folder import Problem
-from golf_harness.problem.metric import Metric
+from golf_harness.problem.metric import CHARS, METRICS, Metric
 from golf_harness.running.deadline import Deadline, OutOfTimeError
+
+from .sources.prompts import Asking
 
 USUAL_EXAMPLES = 3
 JUDGING_SECONDS = 3
+_LONGEST_IN_PROMPT, _PROMPT_EXAMPLES_LENGTH = 2500, 7000
 _COMPARISONS = {
     "tokens": "any run of whitespace is equal",
     "words": "the words of each line must agree",
@@ -92,10 +96,9 @@ def shortest_candidate(
     return None
 
 
-def rules_of(problem: Problem, judge: Judge | None) -> Iterator[str]:
-    config = problem.config
-    pythons = [each.absentee or f"Python {each.label}" for each in judge.pythons] if judge else []
-    python = " and ".join(pythons or [f"Python {each}" for each in config.python] or ["Python"])
+def rules_of(judge: Judge) -> Iterator[str]:
+    problem, config = judge.problem, judge.problem.config
+    python = " and ".join(each.absentee or f"Python {each.label}" for each in judge.pythons)
     units = " and in ".join(metric.unit for metric in problem.boards)
     yield f"{f'On {config.venue}, with' if config.venue else 'With'} {python}. Size is counted in {units}."
     if config.input == "call":
@@ -104,12 +107,8 @@ def rules_of(problem: Problem, judge: Judge | None) -> Iterator[str]:
             yield "Tuples count as lists, and True, False and 3.0 as numbers. Iterators and strings fail."
     else:
         way = "Its arguments are the input" if config.input == "argv" else "The input is on stdin"
-        way = "There is no input" if judge and judge.inputs.has_no_input else way
-        how = (
-            "the problem's checker decides"
-            if judge and judge.comparison.is_custom
-            else _COMPARISONS[config.compare]
-        )
+        way = "There is no input" if judge.inputs.has_no_input else way
+        how = "the problem's checker decides" if judge.comparison.is_custom else _COMPARISONS[config.compare]
         leniency = {
             "letter case is ignored": config.ignore_case,
             f"numbers may differ by {config.tolerance}": config.tolerance is not None,
@@ -120,7 +119,7 @@ def rules_of(problem: Problem, judge: Judge | None) -> Iterator[str]:
     limits += [f"{config.source:,} {config.score}"] if config.source else []
     library = " Only the standard library may be imported." if config.site.has_only_stdlib else ""
     yield f"Limits: {', '.join(limits)}.{library}"
-    if judge is None:
+    if judge.inputs.is_empty:
         yield "Nothing can be judged yet. Add samples, or a reference.py and a cases.py."
     elif judge.inputs.has_hidden_tests:
         yield "The examples are not all the tests: the program must be right on every valid input."
@@ -128,11 +127,57 @@ def rules_of(problem: Problem, judge: Judge | None) -> Iterator[str]:
         yield "The examples are all the tests."
 
 
-def task_of(problem: Problem, judge: Judge | None, numbers: Sequence[int] = ()) -> Task:
-    """`judge` is None for a problem that has no inputs yet."""
-    rules, examples = list(rules_of(problem, judge)), examples_for(judge) if judge else []
+def _compact(text: bytes) -> str:
+    """A grid of digits loses its punctuation."""
+    if re.fullmatch(rb"\[\[\d(,\d|\],\[\d)*\]\]", text):
+        return text.replace(b"],[", b"\n").translate(None, b"[],").decode()
+    more = f"\n... abridged from {len(text):,} bytes" if len(text) > _LONGEST_IN_PROMPT else ""
+    return text[:_LONGEST_IN_PROMPT].decode(errors="replace").removesuffix("\n") + more
+
+
+def asking_for(
+    judge: Judge, command: tuple[str, ...], most_calls: int, start: bytes | None, metric: Metric
+) -> Asking:
+    problem, driver = judge.problem, judge.driver
+    parts = [problem.statement.strip()[:_PROMPT_EXAMPLES_LENGTH], "\n".join(rules_of(judge))]
+    examples, room = examples_for(judge), _PROMPT_EXAMPLES_LENGTH
+    # A problem's first examples are the ones that were made to be read.
+    for _, _, item in (
+        examples[:USUAL_EXAMPLES]
+        + sorted(examples[USUAL_EXAMPLES:], key=lambda each: len(each.item.text))[:3]
+    ):
+        given, wanted = driver.shown(item.text, is_input=True), driver.shown(judge.oracle.answer(item))
+        if (
+            room == _PROMPT_EXAMPLES_LENGTH
+            and _compact(given) != given.decode(errors="replace")
+            and given[:2] == b"[["
+        ):
+            parts.append("A grid is a list of rows, each a list of integers. Here a row is a line of digits.")
+        text = (
+            "" if judge.inputs.has_no_input else f"Input:\n{_compact(given)}\n"
+        ) + f"Output:\n{_compact(wanted)}"
+        if len(text) < room:
+            parts.append(text)
+            room -= len(text)
+    return Asking(
+        command, most_calls, "\n\n".join(filter(None, parts)), start, metric, problem.store, Path.cwd()
+    )
+
+
+def _packed_remark(judge: Judge, best: Best, metric: Metric) -> str:
+    """Packing for characters is quick, and nearly always counts."""
+    if metric != CHARS or "unicode" not in judge.problem.config.site.packers:
+        return ""
+    from .packing.wrappers import unicode_forms
+
+    size = min(map(metric.size, unicode_forms(best.source, judge.pythons[0].language)), default=best.size)
+    return f", which packs to {size:,}" if size < best.size else ""
+
+
+def task_of(judge: Judge, numbers: Sequence[int] = ()) -> Task:
+    problem, rules, examples = judge.problem, list(rules_of(judge)), examples_for(judge)
     chosen = [numbered(examples, number, problem) for number in numbers] or examples[:USUAL_EXAMPLES]
-    if judge is None:
+    if judge.inputs.is_empty:
         return Task(problem.name, problem.statement, rules, {}, [], 0)
     deadline = Deadline.after(JUDGING_SECONDS)
     passed: dict[bytes, bool] = {}
@@ -140,7 +185,8 @@ def task_of(problem: Problem, judge: Judge | None, numbers: Sequence[int] = ()) 
     best = {unit: each for unit, each in found.items() if each}
     for unit, each in best.items():
         doubt = "" if each.is_judged else " (too slow to judge just now)"
-        rules.append(f"To beat: {each.size:,} {unit}, by {shown(each.file)}{doubt}.")
+        packed = _packed_remark(judge, each, METRICS[unit])
+        rules.append(f"To beat: {each.size:,} {unit}, by {shown(each.file)}{packed}{doubt}.")
     if not best:
         rules.append("To beat: nothing yet, since no candidate passes.")
     driver = judge.driver

@@ -29,10 +29,6 @@ DRAWN_STAGE_SECONDS = 20
 LAYOUT_SAMPLES = 4
 
 
-class NoInputsError(ProblemError):
-    pass
-
-
 def _samples_of(problem: Problem, driver: Driver, cases: Cases) -> tuple[list[Sample], list[Path], bool]:
     """With the files that are not used, and whether this is a problem with no input."""
     files = problem.sample_files()
@@ -69,12 +65,7 @@ class Inputs:
             )
             for each in self.stated
         ]
-        if not (found or cases.has_cases or cases.stress):
-            raise NoInputsError(
-                f"{problem.root if problem.has_folder else problem.name}: no inputs at all; "
-                f"add samples/NAME.{'json' if driver.joins else 'in'}, "
-                "or a strategy or every_case() in cases.py" + "".join(f". {note}" for note in self.notes)
-            )
+        self.is_empty = not (found or cases.has_cases or cases.stress)
         self._constants: dict[object, None] = {}
         for path in with_neighbours(problem.reference) if problem.reference and self.is_sampled else []:
             self.favour(read_source(path))
@@ -86,6 +77,16 @@ class Inputs:
         self._rounds: dict[int, list[Input]] = {}
         self._drawn_by: dict[str, drawing.Draw] = {}
         self._costs: dict[int, float] = {}
+
+    def require_some(self) -> None:
+        """No inputs is never a pass."""
+        if self.is_empty:
+            problem = self._problem
+            raise ProblemError(
+                f"{problem.root if problem.has_folder else problem.name}: no inputs at all; "
+                f"add samples/NAME.{'json' if self.driver.joins else 'in'}, or a reference with "
+                "a strategy or every_case() in cases.py" + "".join(f". {note}" for note in self.notes)
+            )
 
     @property
     def notes(self) -> list[str]:

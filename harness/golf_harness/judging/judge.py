@@ -49,6 +49,8 @@ class Judge:
         """A `runner` that is given stays open, and its servers serve the next problem too."""
         self._owns_runner = runner is None
         self.problem, self.progress = problem, progress
+        self.confines_all = False
+        """For when any program might stem from an untrusted one."""
         if problem.package:
             problem.package.require_supported(bool(problem.config.languages))
         self.pythons = pythons_for(problem, pythons)
@@ -134,7 +136,7 @@ class Judge:
         self, source: bytes, python: Interpreter, *, fresh: bool = False, confined: bool = False
     ) -> Trial:
         parts = self.problem, self.inputs, self.oracle, self.comparison, self.runner, self.driver
-        conditions = self.driver.conditions._replace(confined=confined)
+        conditions = self.driver.conditions._replace(confined=confined or self.confines_all)
         if python.foreign:
             conditions = conditions._replace(confined=False, is_piped=False, has_only_stdlib=False)
         return Trial(*parts, python, source, fresh, self.progress, conditions)
@@ -158,6 +160,7 @@ class Judge:
         A `deadline` that passes raises OutOfTimeError.
         `brief` reports a failure as it comes, without looking for a smaller one or saving it.
         """
+        self.inputs.require_some()
         self.oracle.hold_to(self.inputs.samples, self.progress)
         trial = self.trial(source, python, fresh=fresh, confined=confined)
         trial.memory_of_runs, trial.deadline = memory, deadline

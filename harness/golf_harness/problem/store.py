@@ -77,6 +77,9 @@ class Store:
                     saved.append(Saved(item, path, record["fingerprint"], record["candidate"]))
         return sorted(saved, key=lambda entry: len(entry.item.text))
 
+    def has_best_copy(self, source: bytes) -> bool:
+        return any(self.home.glob(f"best/*-{_digest(source)}-*"))
+
     def keep_replaced(self, name: str, content: bytes) -> Path | None:
         return self.write("replaced", f"{_digest(content)}-{name[-50:]}", content)
 

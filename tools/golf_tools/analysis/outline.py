@@ -108,6 +108,11 @@ class Outline:
         """The variable of a Name, or of whatever else binds one."""
         return self.scopes.variable_of[node]
 
+    def visible(self, node: ast.AST) -> list[Variable]:
+        """The program's own variables in scope at a node, nearest first."""
+        scopes = self.scopes.around.get(node, self.scopes.module).outwards()
+        return [variable for scope in scopes for variable in scope.variables.values() if variable.writes]
+
     def lookup(self, name: str, at: ast.AST) -> Variable:
         return self.scopes.lookup(name, self.scope(at))
 

@@ -23,6 +23,7 @@ from ..contest.survey import Contest, Terms
 from . import common
 from .archives import MOST_MEMBERS, members_of
 from .display import table, tally_text
+from .waste import remarks
 
 
 def _is_program(name: Path, place: Place) -> bool:
@@ -58,6 +59,14 @@ def _offers(path: Path, place: Place, passed_over: list[str]) -> Iterator[Offer]
         yield Offer(shown(path), path, common.read_content(path))
 
 
+def _searched_on(place: Place, offer: Offer) -> str | None:
+    """A program that `golf shrink` has piped here has no name, but its problem has kept a copy."""
+    if isinstance(place, Workspace) and offer.name == common.STDIN:
+        stores = ((name, place.problem(name).store) for name in place.names())
+        return next((name for name, store in stores if store.has_best_copy(offer.content)), None)
+    return None
+
+
 def _free_names(place: Place, problem: Problem, row: Weighed) -> Iterator[Path]:
     extension = f".{problem.extension_of(row.offer.name)}"
     stem = re.sub(r"[^\w.+-]+", "_", row.offer.name.stem).strip("._-")[:100] or str(len(row.source))
@@ -69,10 +78,10 @@ def _free_names(place: Place, problem: Problem, row: Weighed) -> Iterator[Path]:
     yield from (folder / f"{stem}-{number}{extension}" for number in itertools.count(2))
 
 
-def _outcome(row: Weighed, kept: Path | None) -> str:
+def _outcome(problem: Problem, row: Weighed, kept: Path | None) -> str:
     if kept:
-        return f"added as {shown(kept)}"
-    return "not the shortest" if row.result else f"{row.result.detail:.80}{tally_text(row.result)}"
+        return "; ".join([f"added as {shown(kept)}", *remarks(problem, row.source)])
+    return "no shorter" if row.result else f"{row.result.detail:.80}{tally_text(row.result)}"
 
 
 def _gain(row: Weighed, unit: str) -> int | None:
@@ -105,7 +114,7 @@ def _cells(problem: Problem, row: Weighed, kept: Path | None) -> list[str]:
         each_board(metric.size(row.source) for metric in problem.boards),
         each_board(iter(row.to_beat.values())),
         each_board(_gain(row, unit) for unit in row.to_beat),
-        _outcome(row, kept),
+        _outcome(problem, row, kept),
     ]
 
 
@@ -131,7 +140,7 @@ def command(files: tuple[Path, ...], as_json: bool, seed: int | None) -> int:
             if isinstance(place, Workspace)
             else place.name
         )
-        if name:
+        if name := name or _searched_on(place, offer):
             by_problem[name].append(offer)
         else:
             strays.append(offer.origin)
@@ -161,6 +170,9 @@ def command(files: tuple[Path, ...], as_json: bool, seed: int | None) -> int:
         header = ["file", "problem", "verdict", units, "to beat", "gained", ""]
         table(header, [_cells(*row) for row in rows], header[3:6])
         gained = sum(_gain(row, problem.metric.unit) or 0 for problem, row, _ in rows)
-        click.echo(f"{added:,} of {len(rows):,} added, {gained:,} {place.config.score} gained.")
+        click.echo(
+            f"{added:,} of {len(rows):,} added."
+            + (f" Gained, in {place.config.score}: {gained:,}." if gained else "")
+        )
     common.note_broken(contest.broken)
     return 2 if contest.broken else int(not added)

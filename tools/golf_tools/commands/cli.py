@@ -16,7 +16,7 @@ from .display import harmless
 
 COMMANDS = (
     *("new", "pull", "show", "run", "check", "add", "size", "score"),
-    *("minify", "shrink", "fill", "pack", "unpack", "submission"),
+    *("minify", "shrink", "learn", "fill", "pack", "unpack", "submission"),
 )
 
 

@@ -130,7 +130,7 @@ def contrast(example: Counterexample, comparison: Comparison) -> list[str]:
     if pictures := comparison.driver.answers_each_case and grids.side_by_side(example):
         lines += block(title, pictures)
     else:
-        lines += block(title, excerpt(example.input))
+        lines += [] if example.input == comparison.driver.no_input else block(title, excerpt(example.input))
         lines += _comparison(example.item, example.expected, example.actual, comparison)
     return lines
 
@@ -181,7 +181,12 @@ def details(file: Path, result: Result, judge: "Judge", python: str = "python3")
     lines = _failing(result, judge)
     if example := result.counterexample:
         lines += _counterexample(example, judge.comparison)
-        if example.saved_as:
+        if str(file) == "-":
+            number = next(
+                (each.number for each in judge.examples if each.item.text == example.item.text), None
+            )
+            lines += [f"`golf run --example {number}` shows it in full."] if number else []
+        elif example.saved_as:
             given = example.item.text, shown(example.saved_as)
             command = judge.driver.command(python, shown(file), *given)
             if language := judge.problem.config.language_of(file):

@@ -34,7 +34,7 @@ def _view(judge: Judge, played: Played) -> Counterexample:
 
 def _trace_lines(rows: "Sequence[Traced]") -> Iterator[str]:
     def cut(text: str, width: int) -> str:
-        return text if len(text) <= width else f"{text[: width - 3]}..."
+        return text if len(text) <= width else f"{text[: width // 2 - 1]}...{text[2 - width // 2 :]}"
 
     for row in rows:
         head = f"{row.line}:{row.column:<4} {cut(' '.join(row.text.split()), _CODE_COLUMNS):{_CODE_COLUMNS}}"

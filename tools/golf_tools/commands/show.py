@@ -1,18 +1,18 @@
 """golf show"""
 
-import contextlib
 import json
 from collections.abc import Iterator
 from pathlib import Path
 
 import click
 
-from golf_harness.judging.inputs import NoInputsError
 from golf_harness.problem.files import shown
 from golf_harness.problem.finding import problem_in
 from golf_harness.problem.folder import Problem
 
-from ..task import Shown, Task, task_of
+from ..packing.unwrapping import inside
+from ..sources.prompts import first_prompt
+from ..task import Shown, Task, asking_for, task_of
 from . import common, grids
 from .destination import Destination
 from .display import MOST_COLUMNS, MOST_LINES, block, excerpt, harmless
@@ -80,16 +80,22 @@ def _as_json(problem: Problem, task: Task) -> dict[str, object]:
 @common.problem_option
 @click.option("--example", "numbers", type=int, multiple=True, metavar="N", help="Show this one. Repeatable.")
 @click.option("--html", type=click.Path(path_type=Path), metavar="FILE", help="Write a page instead.")
+@click.option("--prompt", "as_prompt", is_flag=True, help="Print what golf shrink --ask would send first.")
 @common.json_option
-def command(name: str | None, numbers: tuple[int, ...], html: Path | None, as_json: bool) -> None:
+def command(
+    name: str | None, numbers: tuple[int, ...], html: Path | None, as_prompt: bool, as_json: bool
+) -> None:
     """The statement, the rules, the size to beat and some examples. NAME is as --problem."""
     problem = common.named_problem(name) if name else problem_in(common.place_here())
     page = html and Destination(html, problem, is_program=False)
-    with common.status_line() as show, contextlib.ExitStack() as stack:
-        judge = None
-        with contextlib.suppress(NoInputsError):
-            judge = stack.enter_context(common.open_judge(problem, show))
-        task = task_of(problem, judge, numbers)
+    with common.status_line() as show, common.open_judge(problem, show) as judge:
+        task = task_of(judge, numbers)
+        if as_prompt:
+            best = task.best.get(problem.metric.unit)
+            start = inside(best.source) if best else None
+            asking = asking_for(judge, (), 0, start, problem.metric)
+            click.echo(first_prompt(asking), nl=False)
+            return
     if page:
         from .page import task_page
 

@@ -2,6 +2,9 @@
 
 import contextlib
 import dataclasses
+import os
+import shlex
+import shutil
 import threading
 from collections.abc import Callable, Iterator
 from pathlib import Path
@@ -17,6 +20,7 @@ from golf_harness.problem.input import no_progress
 from golf_harness.problem.metric import BYTES, CHARS, Metric
 from golf_harness.running.deadline import NEVER
 
+from ..learning.book import rows_for
 from ..packing.pack import PACKED, pack
 from ..packing.unwrapping import inside
 from ..shrink.session import Options, Session
@@ -24,6 +28,27 @@ from ..shrink.start import WrongStartError
 from ..task import shortest_candidate
 from . import common, steps
 from .destination import Destination, judged_by
+
+ASKS = 8
+
+
+def _command_in(text: str) -> tuple[str, ...]:
+    try:
+        words = shlex.split(text)
+    except ValueError as error:
+        raise ProblemError(f"--ask {text}: {error}") from None
+    if not (
+        found := words
+        and shutil.which(
+            os.path.expanduser(
+                str(common.locate(Path(words[0])))
+                if "/" in words[0] and not os.path.exists(words[0])
+                else words[0]
+            )
+        )
+    ):
+        raise ProblemError(f"--ask {text}: no such command")
+    return os.path.abspath(found), *words[1:]
 
 
 @click.command("shrink")
@@ -42,6 +67,10 @@ from .destination import Destination, judged_by
 )
 @click.option(
     "--ties", type=click.IntRange(0, 100), default=0, metavar="N", help="Show N equally short ones."
+)
+@click.option("--ask", metavar="COMMAND", help="Also ask a language model: the prompt is COMMAND's stdin.")
+@click.option(
+    "--asks", type=click.IntRange(0), metavar="N", help=f"The most calls for one problem. Default {ASKS}."
 )
 @common.only_option
 @click.option("--scheduler", metavar="ADDRESS", help="With --all: search on this Dask cluster.")
@@ -63,7 +92,13 @@ def command(
         metric=PACKED if flags["packed"] else CHARS if flags["chars"] else None,
         use_expressions=not flags["no_expressions"],
         ties=flags["ties"],
+        model=() if flags["ask"] is None else _command_in(flags["ask"]),
+        most_calls=ASKS if flags["asks"] is None else flags["asks"],
     )
+    if flags["asks"] is not None and not options.model:
+        raise click.UsageError("--asks goes with --ask")
+    if scheduler and options.model:
+        raise click.UsageError("--ask runs its command on this machine, so it does not go with --scheduler")
     if flags["packed"] and flags["chars"]:
         raise click.UsageError("--packed counts deflated bytes, so it does not go with --chars")
     if everything and output and not file:
@@ -72,6 +107,8 @@ def command(
         return shrink_all(output, options, seed, only, scheduler, flags["as_json"])
     if everything or only or scheduler:
         raise click.UsageError("--all takes no FILE and needs -o DIR; --only and --scheduler go with --all")
+    if file and file != common.STDIN and not file.exists() and not file.suffix:
+        raise ProblemError(f"{file}: no such file. To name a problem, use --problem {file}")
     problem = common.problem_for(file) if file else problem_in(common.place_here())
     original = common.read_program(file, problem) if file else None
     if file:
@@ -81,30 +118,35 @@ def command(
         raise ProblemError("--packed: it counts deflated bytes, and this problem does not score those")
     with common.status_line() as show, common.open_judge(problem, show, (), seed) as judge:
         common.note_caveats(judge)
-        judge.progress = no_progress
+        judge.progress, judge.confines_all = no_progress, bool(options.model)
         if not file and (best := shortest_candidate(judge, options.metric or problem.metric, NEVER, {})):
             file, original = best.file, best.source
-        if not file or original is None:
+        if original is None and not options.model:
             common.note(f"{problem.name}: no candidate passes, so name a FILE to start from.")
             return 1
-        return _shrink(judge, file, original, options, destination, show)
+        options = dataclasses.replace(options, learnt=rows_for(problem))
+        return _shrink(judge, file or Path(problem.name), original, options, destination, show)
 
 
 def _shrink(
     judge: Judge,
     file: Path,
-    original: bytes,
+    given: bytes | None,
     options: Options,
     destination: Destination,
     show: Callable[[str], None],
 ) -> int:
-    source = inside(original)
+    source = inside(original := given or b"")
     is_deflated = (
         source != original
         and (options.metric or judge.problem.metric) == BYTES
         and len(original) < len(source)
     )
-    session = Session(judge, source, dataclasses.replace(options, metric=PACKED) if is_deflated else options)
+    session = Session(
+        judge,
+        None if given is None else source,
+        dataclasses.replace(options, metric=PACKED) if is_deflated else options,
+    )
     try:
         with _ticking(lambda: show(steps.status(session))):
             session.run(common.note)
@@ -120,9 +162,9 @@ def _shrink(
         destination.report(None, original)
         return 1
     result, metric = best.found.text, options.metric or judge.problem.metric
-    if metric is PACKED:
+    if metric is PACKED and source:
         result = _better_when_packed(judge, source, result, session.notes)
-    elif options.metric or source != original:
+    elif options.metric == CHARS or source != original:
         result = _packed_if_shorter(judge, result, original, metric, session.notes)
     is_written = destination.write(result, judged_by(judge, metric))
     destination.report(result, original, **steps.as_json(session, best.found))
@@ -143,7 +185,9 @@ def _packed_if_shorter(
     judge: Judge, plain: bytes, original: bytes, metric: Metric, notes: list[str]
 ) -> bytes:
     forms = (
-        each for each in (original, _packed(judge, plain, metric)) if metric.size(each) < metric.size(plain)
+        each
+        for each in (original, _packed(judge, plain, metric))
+        if 0 < metric.size(each) < metric.size(plain)
     )
     if best := next(filter(judged_by(judge, metric).passes, sorted(forms, key=metric.size)), None):
         notes.append(f"Packed, it has {metric.size(best)} {metric.unit}, and that is the result.")

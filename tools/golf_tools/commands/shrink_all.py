@@ -63,12 +63,21 @@ def shrink_all(
 
     with contextlib.ExitStack() as stack:
         cluster = stack.enter_context(contextlib.closing(Cluster(scheduler))) if scheduler else None
-        campaign = Campaign(contest, Terms(place.store, (), seed), folder, options, write, cluster)
+        campaign = Campaign(
+            contest,
+            Terms(place.store, (), seed, confines_all=bool(options.model)),
+            folder,
+            options,
+            write,
+            cluster,
+        )
         show = stack.enter_context(common.status_line())
         try:
             campaign.run(lambda: show(f"{_progress(campaign)}; {campaign.deadline.left:.0f} s left"))
         except KeyboardInterrupt:
             common.note("Interrupted.")
+    for line in dict.fromkeys(campaign.notes):
+        common.note(line)
     common.note(f"{_progress(campaign)}.")
     if as_json:
         rows = [

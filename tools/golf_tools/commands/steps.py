@@ -69,6 +69,17 @@ def as_json(session: Session, found: Found) -> dict[str, object]:
     }
 
 
+def _credit(session: Session, found: Found) -> Iterator[str]:
+    saved, unit = _by_source(found), session.metric.unit
+    if "model" not in saved:
+        yield "No reply of the model led to the result: all of the gain came from the search."
+        return
+    by_search = saved.total() - saved["model"]
+    gain = f", {saved['model']} fewer than the start" if session.original else ""
+    yield f"The model's reply had {found.size + by_search} {unit}{gain}."
+    yield f"The search took {by_search} more off."
+
+
 def report(name: str, session: Session, found: Found) -> Iterator[str]:
     config, by_name = session.judge.problem.config, Counter[str]()
     for step, amount in found.steps.items():
@@ -87,6 +98,7 @@ def report(name: str, session: Session, found: Found) -> Iterator[str]:
     for tie in session.ties:
         yield f"As short:\n{textwrap.indent(tie.decode(errors='replace'), '    ')}"
     yield from session.notes
+    yield from _credit(session, found) if session.asks else ()
     seed = session.judge.inputs.seed
     effort = f"{session.workers.variants:,} proposals in {session.deadline.spent:.0f} s, seed {seed}"
     before = f"{session.original.size} -> " if session.original else ""

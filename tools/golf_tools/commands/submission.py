@@ -12,7 +12,7 @@ import click
 from golf_harness import ProblemError, Result
 from golf_harness.judging.judge import Judge
 from golf_harness.problem.files import shown
-from golf_harness.problem.finding import Place, load_place
+from golf_harness.problem.finding import Place
 from golf_harness.problem.folder import Problem
 from golf_harness.problem.metric import METRICS, Metric
 from golf_harness.problem.workspace import Workspace, select
@@ -162,7 +162,7 @@ def _submit_all(contest: Contest, terms: Terms, output: Path | None) -> int:
             for key, form in forms.items()
         }
         if unsolved := [name for name in contest.names if not best.get(name)]:
-            common.note(f"Unsolved: {', '.join(unsolved)}")
+            common.note(f"Unsolved: {common.some_of(unsolved)}")
         if not files:
             common.note(f"No problem is solved, so {shown(output)} is left as it was.")
             break
@@ -181,10 +181,11 @@ def _submit_all(contest: Contest, terms: Terms, output: Path | None) -> int:
 @common.output_option
 @common.seed_option
 @common.only_option
+@common.problem_option
 @common.fresh_option
 def command(output: Path | None, seed: int | None, only: tuple[str, ...], fresh: bool) -> int:
     """Write the shortest candidate that passes (default: submission.py), or for a workspace a zip of them."""
-    problem = load_place(Path())
+    problem = common.place_here()
     if isinstance(problem, Workspace):
         return _submit_all(Contest(problem, only), Terms(problem.store, (), seed, recalls=not fresh), output)
     select([problem.name], only)

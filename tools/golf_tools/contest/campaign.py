@@ -12,6 +12,7 @@ from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
 
+from golf_harness import ProblemError
 from golf_harness.judging.records import RecordingJudge
 from golf_harness.problem.cache import digest
 from golf_harness.problem.folder import Problem
@@ -20,14 +21,21 @@ from golf_harness.problem.store import Store
 from golf_harness.running.deadline import Deadline
 
 from ..forms import Form
+from ..learning.book import Book, rows_for
+from ..learning.generalising import Row, rows_between
+from ..learning.history import golf_in
 from ..packing.pack import PACKED
 from ..shrink.session import Options
+from ..sources.prompts import count_calls
 from .processes import Processes
 from .slices import Cluster, Slice, carrying, run_slice
 from .survey import Contest, Standing, Terms, ask, python_standing, shortest_passing
 
 SHORTEST_SLICE, LONGEST_SLICE = 2.0, 20.0
 """A kill loses the slices under way, so none is long."""
+SHORTEST_ASKING_SLICE, LONGEST_ASKING_SLICE = 60.0, 300.0
+"""A call that its slice ends is paid for in vain."""
+UNSOLVED_SIZE = 2500
 LEAST_SECONDS = 0.5
 FIRST_ROUND_SHARE = 0.5
 LONGEST_CHECK = 120
@@ -68,6 +76,8 @@ class Entry:
     standing: Standing | None = None
     slices: int = 0
     gained: int = 0
+    calls: int = 0
+    """Of the model."""
 
     @property
     def rank(self) -> tuple[float, bool, int]:
@@ -96,6 +106,9 @@ class Campaign:
         self._effort, self._lock = Effort(self.terms.store), threading.Lock()
         self.entries: list[Entry] = []
         self.unsolved: list[str] = []
+        self.notes: list[str] = []
+        self._book = Book(self.terms.store)
+        self._fresh_rows: list[Row] = []
         self.proposals = self.lost = 0
         for name in self.contest.names:
             with self.contest.bearing_with(name):
@@ -104,7 +117,8 @@ class Campaign:
 
     def _enter(self, problem: Problem) -> None:
         target = self.folder / f"{problem.name}.py"
-        if sources := [problem.read_program(path) for path in problem.solutions_by_extension()["py"]]:
+        sources = [problem.read_program(path) for path in problem.solutions_by_extension()["py"]]
+        if sources or self.options.model:
             key = digest(*sources)[:16]
             metric = CHARS if self.options.metric == CHARS else problem.metric
             self.entries.append(
@@ -113,7 +127,7 @@ class Campaign:
                     metric,
                     target,
                     key,
-                    min(map(len, sources)),
+                    min(map(len, sources), default=UNSOLVED_SIZE),
                     self._effort.in_vain(problem.name, key),
                 )
             )
@@ -153,53 +167,89 @@ class Campaign:
                     self.terms,
                     processes,
                 )
-            if entry.standing.best is None:
+            if entry.standing.best is None and not (
+                self.options.model and entry.calls < self.options.most_calls
+            ):
                 self.unsolved.append(entry.problem.name)
                 return
-            if not entry.slices:
+            if entry.standing.best and not entry.slices:
                 entry.size = entry.metric.size(entry.standing.best.source)
             if self.deadline.left > LEAST_SECONDS:
-                self._search(entry, entry.standing, entry.standing.best, lanes, processes)
+                self._search(entry, entry.standing, lanes, processes)
             with self._lock:
                 self._waiting.append(entry)
 
-    def _search(self, entry: Entry, before: Standing, best: Form, lanes: int, processes: Processes) -> None:
-        problem, size = entry.problem, entry.metric.size
-        first = FIRST_ROUND_SHARE * self.options.seconds * lanes / len(self.entries)
-        seconds = min(max(SHORTEST_SLICE, first, entry.vain), LONGEST_SLICE, self.deadline.left)
-        is_packed = entry.metric == BYTES and (self.options.metric == PACKED or best.is_packed)
+    def _slice(self, entry: Entry, best: Form | None, lanes: int) -> Slice:
+        options, problem = self.options, entry.problem
+        calls_left = options.most_calls - entry.calls if options.model else 0
+        least, most = (
+            (SHORTEST_ASKING_SLICE, LONGEST_ASKING_SLICE) if calls_left else (SHORTEST_SLICE, LONGEST_SLICE)
+        )
+        first = FIRST_ROUND_SHARE * options.seconds * lanes / len(self.entries)
+        # A quick model should leave time for the other problems, and a slow one be heard out.
+        least = min(least, max(2 * first, options.seconds / 4)) if calls_left else least
+        is_packed = entry.metric == BYTES and (options.metric == PACKED or bool(best and best.is_packed))
+        with self._lock:
+            learnt = tuple(dict.fromkeys([*self._fresh_rows, *rows_for(problem)]))
         options = replace(
-            self.options, seconds=seconds, metric=PACKED if is_packed else entry.metric, cores=1
+            options,
+            seconds=min(max(least, first, entry.vain), most, self.deadline.left),
+            metric=PACKED if is_packed else entry.metric,
+            cores=1,
+            learnt=learnt,
+            most_calls=calls_left,
+            replays=not entry.slices,
         )
         seed = random.Random(f"{self.terms.drawing_seed} {problem.name} {entry.slices}").randrange(10**6)
-        job = Slice(problem, best.unpacked, options, seed)
+        return Slice(problem, best.unpacked if best else None, options, seed)
+
+    def _search(self, entry: Entry, before: Standing, lanes: int, processes: Processes) -> None:
+        problem, size, best = entry.problem, entry.metric.size, before.best
+        job, logged = self._slice(entry, best, lanes), count_calls(problem.store)
         if self.cluster:
-            found = self.cluster.run(carrying(job, before.files), Deadline.after(seconds + LONGEST_CHECK))
+            found = self.cluster.run(
+                carrying(job, before.files), Deadline.after(job.options.seconds + LONGEST_CHECK)
+            )
         else:
             found = processes.run(problem, run_slice, job)
         entry.slices += 1
+        calls = count_calls(problem.store) - logged
+        # A command that fails is not tried again on this problem.
+        has_failed = (
+            found
+            and any("Call " in note or "cannot start" in note for note in found.notes)
+            and found.source == job.start
+        )
+        entry.calls = self.options.most_calls if has_failed or not calls else entry.calls + calls
         with self._lock:
             self.proposals += found.proposals if found else 0
             self.lost += found is None
+            self.notes += (f"{problem.name}: {note}" for note in (found.notes if found else ()))
         if found is None:
             return
         now = before
-        if found.source != job.start:  # whoever found it, it is judged here
-            now = ask(
-                partial(_passes, found.source, entry.target.name, entry.metric.unit),
-                problem,
-                self.terms,
-                processes,
-            )
-        gain = size(best.source) - size(now.best.source) if now.best else 0
-        if now.best and gain > 0:
+        if found.source is not None and found.source != job.start:  # whoever found it, it is judged here
+            question = partial(_passes, found.source, entry.target.name, entry.metric.unit)
+            now = ask(question, problem, self.terms, processes)
+        gain = size(best.source) - size(now.best.source) if best and now.best else 0
+        if now.best and (gain > 0 or not best):
             self._keep(entry, now.best, gain)
+            self._learn(problem.name, job.start, now.best.unpacked)
             entry.standing = now
-        elif entry.slices == 1 and size(best.unpacked) < size(problem.read_program(best.path)):
+        elif best and entry.slices == 1 and size(best.unpacked) < size(problem.read_program(best.path)):
             self._keep(entry, best, 0)  # the safe rewrites alone have shortened it
-        entry.vain = 0 if gain > 0 else entry.vain + seconds
+        entry.vain = 0 if gain > 0 else entry.vain + job.options.seconds
         self._effort.record(problem.name, entry.key, entry.vain)
 
+    def _learn(self, name: str, before: bytes | None, after: bytes) -> None:
+        """A step that paid on one problem is tried on the others."""
+        old, new = (golf_in(text or b"?", "\0") for text in (before, after))
+        if old and new and (rows := rows_between(old, new)):
+            with self._lock, contextlib.suppress(ProblemError):
+                self._fresh_rows[:0] = rows
+                self._book.add(name, rows)
+                self._book.save()
+
     def _keep(self, entry: Entry, form: Form, gain: int) -> None:
-        entry.size, entry.gained = entry.size - gain, entry.gained + gain
+        entry.size, entry.gained = entry.metric.size(form.source), entry.gained + gain
         self.write(entry, form.unpacked)

@@ -2,7 +2,7 @@
 
 import contextlib
 import os
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import NamedTuple
@@ -21,7 +21,7 @@ from ..shrink.start import WrongStartError
 @dataclass(frozen=True)
 class Slice:
     problem: Problem
-    start: bytes
+    start: bytes | None
     options: Options
     seed: int
     files: Mapping[Path, bytes] | None = None
@@ -29,8 +29,9 @@ class Slice:
 
 
 class Yield(NamedTuple):
-    source: bytes
+    source: bytes | None
     proposals: int
+    notes: Sequence[str] = ()
 
 
 def carrying(job: Slice, paths: Iterable[Path]) -> Slice:
@@ -58,6 +59,7 @@ def run_slice(job: Slice) -> Yield:
     with contextlib.closing(Scratch()) as scratch:
         problem = job.problem if job.files is None else _set_up(job, scratch.path)
         with Judge(problem, (), job.seed) as judge:
+            judge.confines_all = bool(job.options.model)
             session = Session(judge, job.start, job.options)
             try:
                 session.run(lambda text: None)
@@ -66,7 +68,9 @@ def run_slice(job: Slice) -> Yield:
                     f"its best candidate fails on a further input: {error.result.detail}"
                 ) from None
             best = session.ledger.best
-            return Yield(best.found.text if best else job.start, session.workers.variants)
+            return Yield(
+                best.found.text if best else job.start, session.workers.variants, session.workers.notes
+            )
 
 
 class Cluster:
@@ -96,7 +100,7 @@ class Cluster:
         """None if no worker finished it in time."""
         future = self._client.submit(run_slice, job, pure=False)
         try:
-            source, proposals = future.result(max(0.1, deadline.left))
+            source, proposals, _ = future.result(max(0.1, deadline.left))
             return Yield(bytes(source), int(proposals))
         except ProblemError:
             raise

@@ -33,6 +33,7 @@ class Terms:
     pythons: tuple[str, ...] = ()
     seed: int | None = None
     recalls: bool = True
+    confines_all: bool = False
 
     @cached_property
     def drawing_seed(self) -> int:
@@ -120,7 +121,9 @@ def _answer(
     question: Callable[[RecordingJudge], Answer], problem: Problem, terms: Terms, only_looks: bool
 ) -> Answer:
     def open_judge(problem: Problem) -> Judge:
-        return Judge(problem, terms.pythons, terms.drawing_seed, runner=_runner())
+        judge = Judge(problem, terms.pythons, terms.drawing_seed, runner=_runner())
+        judge.confines_all = terms.confines_all
+        return judge
 
     with (
         contextlib.closing(Cache(terms.store, recalls=terms.recalls, only_looks=only_looks)) as kept,

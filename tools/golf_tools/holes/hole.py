@@ -46,7 +46,11 @@ def _runs(hole: Hole) -> list[dict[str, object]]:
 
 def _warning(hole: Hole) -> str:
     if not hole.is_generated:
-        return ""
+        return (
+            f"The site shuffles these cases anew each time, and this folder has {ORDERS} orders."
+            if hole.cases
+            else ""
+        )
     known = "only those that it lists" if hole.cases else "none of them"
     return (
         f"The site makes its cases anew for each submission, and this folder has {known}. To judge as the "

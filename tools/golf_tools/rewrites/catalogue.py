@@ -17,4 +17,4 @@ TOPICS = (
     "branches.products", "text.dictionary", "mutations.statements", "mutations.expressions",
 )  # fmt: skip
 _MODULES = [importlib.import_module(f"{__package__}.{topic}").__name__ for topic in TOPICS]
-CATALOGUE = sorted(REGISTERED, key=lambda rewrite: _MODULES.index(rewrite.function.__module__))
+CATALOGUE = sorted(REGISTERED, key=lambda rewrite: _MODULES.index(rewrite.module))

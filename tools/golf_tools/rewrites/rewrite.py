@@ -1,17 +1,17 @@
 """What a rewrite is, and the one way to register one. It proposes edits; its caller decides what to keep."""
 
 import ast
+import sys
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass
-from functools import cached_property
 from typing import Any, TypeVar
 
 from golf_harness.running.interpreters import Version
 
 from ..analysis.facts import Facts
 from ..syntax.trees import Edit
-from .patterns import Patterns
+from .patterns import Match, Patterns
 
 Proposals = Iterator[ast.AST | list[ast.stmt] | Edit]
 """Each is a replacement for the node in hand, or an edit of several nodes."""
@@ -25,25 +25,23 @@ FAILURES: Counter[str] = Counter()
 
 @dataclass(frozen=True, eq=False)
 class Rewrite:
+    summary: str
+    """Names the step in reports."""
+    module: str
     function: Callable[[Any, Facts], Iterable[Any]]
     on: NodeTypes | Patterns
-    safe: bool
-    since: Version
-    late: bool
-    blind: bool
+    examples: list[tuple[str, str]]
+    """Each a program, and one that is proposed for it. The tests run them all."""
+    safe: bool = False
+    """It keeps behaviour, unless the facts are bold. Any other needs the oracle."""
+    since: Version = (3, 0)
+    """The first Python with the syntax that it writes."""
+    late: bool = False
+    """It hides what other rewrites look for, so it is best tried after them."""
+    blind: bool = False
+    """It is a guess at any node, and yields in random order, so that a search need take only a few."""
     fits: bool = False
-
-    @property
-    def name(self) -> str:
-        return self.function.__name__
-
-    @cached_property
-    def summary(self) -> str:
-        return (self.function.__doc__ or self.name).splitlines()[0].removesuffix(".")
-
-    @property
-    def examples(self) -> list[tuple[str, str]]:
-        return getattr(self.function, "examples", [])
+    """It may be wrong on rare inputs, so it is for problems whose every input is known."""
 
     @property
     def kinds(self) -> NodeTypes:
@@ -59,33 +57,42 @@ class Rewrite:
         except RecursionError:
             pass  # a tree too deep to look into is no fault of the rewrite's
         except Exception as error:
-            FAILURES[f"{self.name}: {error!r:.100}"] += 1
+            FAILURES[f"{self.summary}: {error!r:.100}"] += 1
 
     def edits(self, facts: Facts) -> Iterator[Edit]:
         for node in facts.of_type(self.kinds) if facts.version >= self.since else ():
             yield from self.edits_at(node, facts)
 
 
-def rewrite(
-    *,
-    on: NodeTypes | Patterns,
-    safe: bool = False,
-    since: Version = (3, 0),
-    late: bool = False,
-    blind: bool = False,
-    fits: bool = False,
-) -> Callable[[Function], Function]:
-    """Registers a generator of a node, or a pattern's `Match`, and the facts. Its docstring names the step.
+def rule(
+    summary: str,
+    *rows: tuple[str, ...],
+    example: tuple[str, str],
+    guard: Callable[[Match, Facts], object] | None = None,
+    types: Mapping[str, tuple[type, ...]] | None = None,
+    **traits: Any,
+) -> None:
+    """Registers a trick that patterns can say. A row is a pattern, then what to try in its place.
 
-    safe: it keeps behaviour, unless the facts are bold. Any other needs the oracle.
-    since: the first Python with the syntax that it writes.
-    late: it hides what other rewrites look for, so it is best tried after them.
-    blind: it is a guess at any node, and yields in random order, so that a search need take only a few.
-    fits: it may be wrong on rare inputs, so it is for problems whose every input is known.
+    `types` must be shown of the capitals, unless the facts are bold. `guard` must hold in any case.
+    The `traits` are those of `Rewrite`.
     """
 
+    def propose(match: Match, facts: Facts) -> Proposals:
+        if match.has_types(facts, **types or {}) and (guard is None or guard(match, facts)):
+            yield match.edit
+
+    module = sys._getframe(1).f_globals["__name__"]
+    REGISTERED.append(Rewrite(summary, module, propose, Patterns(*rows), [example], **traits))
+
+
+def rewrite(*, on: NodeTypes | Patterns, **traits: Any) -> Callable[[Function], Function]:
+    """Registers a generator of a node or a `Match`, and the facts. Its docstring is the summary."""
+
     def register(function: Function) -> Function:
-        REGISTERED.append(Rewrite(function, on, safe, since, late, blind, fits))
+        summary = (function.__doc__ or function.__name__).splitlines()[0].removesuffix(".")
+        examples = vars(function).setdefault("examples", [])
+        REGISTERED.append(Rewrite(summary, function.__module__, function, on, examples, **traits))
         return function
 
     return register

@@ -89,6 +89,9 @@ class Refuted:
 class Effort(NamedTuple):
     seconds: float = 0
     variants: int = 0
+    """That were new to their worker."""
+    runs: int = 0
+    """Those among them that were compiled and run, and not refused by their size."""
 
 
 @dataclass(frozen=True)

@@ -19,6 +19,7 @@ class _Account:
     recent_saving: float = 0
     seconds: float = 0
     variants: int = 0
+    runs: int = 0
 
 
 class Scheduler:
@@ -33,16 +34,15 @@ class Scheduler:
             self._now = account.clock = max(account.clock, self._now)  # idle time is not saved up
         return source
 
-    def charge(self, source: Source, seconds: float, variants: int) -> None:
+    def charge(self, source: Source, seconds: float, variants: int, runs: int) -> None:
         accounts, own = self._accounts.values(), self._accounts[source]
         for account in accounts:
             account.recent_seconds *= 0.5 ** (seconds / HALF_LIFE)
             account.recent_saving *= 0.5 ** (seconds / HALF_LIFE)
-        own.recent_seconds, own.seconds, own.variants = (
-            own.recent_seconds + seconds,
-            own.seconds + seconds,
-            own.variants + variants,
-        )
+        own.recent_seconds += seconds
+        own.seconds += seconds
+        own.variants += variants
+        own.runs += runs
         usual = (1 + sum(each.recent_saving for each in accounts)) / sum(
             each.recent_seconds for each in accounts
         )
@@ -56,4 +56,7 @@ class Scheduler:
 
     @property
     def efforts(self) -> dict[str, Effort]:
-        return {source.name: Effort(each.seconds, each.variants) for source, each in self._accounts.items()}
+        return {
+            source.name: Effort(each.seconds, each.variants, each.runs)
+            for source, each in self._accounts.items()
+        }

@@ -20,6 +20,7 @@ from ..analysis.renaming import rename
 from ..sources.program import Program
 from ..sources.source import Context, Wishes
 from ..syntax.printer import to_source
+from ..task import asking_for
 from ..trials.evidence import Evidence, Test
 from ..trials.protection import Protection, protect
 from ..trials.rarity import ENOUGH_INPUTS, Coverage
@@ -38,6 +39,8 @@ FEWEST_DRAWN = 4000
 """Cases are drawn at twice the pace until there are so many."""
 OVERTIME_SHARE = 0.05
 INTERRUPTED_SECONDS = 3
+UNKNOWN_PROGRAM_SECONDS = 3
+"""For one input, and for the last check, where there is no start to go by."""
 MOST_DONORS = 6
 
 
@@ -48,6 +51,11 @@ class Options:
     use_expressions: bool = True
     cores: int = 0
     ties: int = 0
+    learnt: tuple[tuple[str, str], ...] = ()
+    model: tuple[str, ...] = ()
+    """The command that is asked for ideas."""
+    most_calls: int = 0
+    replays: bool = True
 
 
 class _Duty:
@@ -86,7 +94,12 @@ class Session:
             knows_all_inputs=self._evidence.knows_all_inputs,
             has_no_input=judge.inputs.has_no_input,
             enumerates=options.use_expressions,
+            learnt=options.learnt,
         )
+        self.asks = bool(options.model)
+        if self.asks:
+            asking = asking_for(judge, options.model, options.most_calls, source, self.metric)
+            self._wishes = dataclasses.replace(self._wishes, asking=asking._replace(replays=options.replays))
         self._starts: list[Found] = []
         """The start minified, and as it is."""
         self._check_seconds = 0.0
@@ -127,10 +140,14 @@ class Session:
             self._tester.add(self._evidence.first)
             if start:
                 start, reason = self._vetted(start, say)
+            else:
+                self._tester.seconds = min(self._tester.seconds / 2, UNKNOWN_PROGRAM_SECONDS)
+                self._check_seconds = UNKNOWN_PROGRAM_SECONDS
         if start:
             self._starts = [self.ledger.minified(start, max(1, self._options.seconds / 8)), start]
         if reason:
-            self.notes.append(f"Only the rewrites that are always safe were applied: {reason}.")
+            done = "Only the rewrites that are always safe were applied" if start else "Nothing was asked"
+            self.notes.append(f"{done}: {reason}.")
         else:
             with contextlib.suppress(OutOfTimeError):
                 self._search()
@@ -189,7 +206,7 @@ class Session:
                 if confirmation := tester.confirm(
                     text, self.judge, self.deadline.later(self._options.seconds)
                 ):
-                    self.ledger.original = None  # it is no longer the user's own, and stays confined
+                    self.ledger.original, self.judge.confines_all = text, True  # it is not the user's own
                     self.notes.append("The program was wrong, and was mended before the search.")
                     return start.after(
                         Step("mending", "Mend a program that was nearly right"), text, self.metric.size(text)

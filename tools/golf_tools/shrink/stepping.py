@@ -4,14 +4,12 @@ import math
 from collections.abc import Callable
 
 from golf_harness.running.deadline import Deadline
-from golf_harness.running.syntax import parse_quietly
 
 from ..sources.program import Program
 from ..sources.source import Source, Variants
 from ..syntax.splicing import difference, rebased
 from ..trials.evidence import Test
-from ..trials.protection import ForcedGuards
-from ..trials.tester import Tester
+from ..trials.tester import MOST_REMEMBERED, Tester
 from .messages import Brief, Step
 from .scheduler import Scheduler
 from .trail import Line, State
@@ -30,9 +28,6 @@ class Stepper:
         """`announce` hears each program that has passed an audit, and is no longer than its line's best."""
         self._brief, self._tester, self._scheduler, self._announce = brief, tester, scheduler, announce
         self._size = brief.metric.size
-        self._guards = brief.protection and ForcedGuards(
-            brief.protection, parse_quietly(brief.starts[0].text), brief.wishes.version, tester
-        )
         self._banned: set[tuple[bytes, bytes]] = set()
         """Steps that are wrong in a way that no quick test shows, such as dropping a memo."""
         self._audit_due = Deadline.after(0)
@@ -44,6 +39,8 @@ class Stepper:
         self.forbidden = b""
         self.is_early = False
         self.draws = 0
+        self._seen: set[int] = set()
+        """Only to count the variants that differ."""
 
     def view(self, text: bytes, focus: tuple[int, int] | None = None) -> Program:
         return Program(text, self._brief.wishes.version, self._brief.wishes.kept, focus)
@@ -62,13 +59,18 @@ class Stepper:
         self, source: Source, variants: Variants, base: State, room: float, least: float = -math.inf
     ) -> list[tuple[Step, bytes]] | None:
         """Of one batch that adds from `least` to `room`, shortest first. None at the source's end."""
-        tester, size, protected = self._tester, self._size, self._brief.protection.texts
-        watch, tried = Deadline.after(BATCH_SECONDS), tester.tried
+        tester, size = self._tester, self._size
+        protected = self.line.guards.protection.texts if self.line.guards else ()
+        if len(self._seen) > MOST_REMEMBERED:
+            self._seen.clear()
+        watch, tried, seen = Deadline.after(BATCH_SECONDS), tester.tried, len(self._seen)
         gains: dict[bytes, str] = {}
         others: dict[bytes, str] = {}
         has_ended = False
         for variant in variants:
             self.draws += 1
+            if variant:
+                self._seen.add(hash(variant[1]))
             if variant and least <= (added := size(text := variant[1]) - base.size) <= room:
                 is_intact = not protected or all(piece in text for piece in protected)
                 if is_intact and text != base.text and not tester.has_failed(text):
@@ -80,7 +82,7 @@ class Stepper:
         else:
             has_ended = not (gains or others)
         passed = tester.sift([*gains, *others], len(gains), source.slack) if gains or others else []
-        self._scheduler.charge(source, watch.spent, tester.tried - tried)
+        self._scheduler.charge(source, watch.spent, len(self._seen) - seen, tester.tried - tried)
         steps = gains | others
         return (
             None
@@ -123,10 +125,7 @@ class Stepper:
     def _is_allowed(self, program: Program) -> bool:
         if self._tester.has_failed(program.text) or not self._tester.is_allowed(program.text):
             return False
-        tree = program.tree
-        return not self._guards or bool(
-            tree and self._brief.protection.allows(tree) and self._guards.hold_in(tree)
-        )
+        return not self.line.guards or bool(program.tree and self.line.guards.hold_in(program.tree))
 
     def audit_if_due(self) -> None:
         lead = self.line.best.size - self.unaudited.size if self.unaudited else 0

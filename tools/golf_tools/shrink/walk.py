@@ -4,6 +4,7 @@ Each start has a line of its own, which is first explored by greedy descents. Th
 the leading line. A round leaves from the line's best, wanders while it cools, and ends with a descent.
 """
 
+import contextlib
 import queue
 from collections.abc import Callable
 
@@ -12,6 +13,8 @@ from golf_harness.running.deadline import Deadline
 from ..rewrites.rewrite import FAILURES
 from ..sources.source import Context, Role, Source, Variants
 from ..trials.evidence import Test
+from ..trials.protection import ForcedGuards, Protection, protect
+from ..trials.rarity import Coverage
 from .mending import mended
 from .messages import Brief, Found, Idea, Message, MoreTests, Pulse, Refuted, Step
 from .scheduler import Scheduler
@@ -25,12 +28,14 @@ ROUND_SECONDS_PER_BYTE = 0.005
 KICK_SHARE, LARGEST_KICK, KICK_SECONDS_PER_BYTE = 0.6, 40, 0.0007
 EXPLORING_SHARE = 0.15
 """Of the budget: for further explorations of a start that has much to lose, in other orders."""
+FAR = 25
+"""A start of so many times the leader's size is not even explored."""
 PROMISING, CLOSE = 1.6, 1.15
 """A line within so many times the leader's size gets a few fruitless rounds, or many."""
 PATIENCE = 100
 """The search is exhausted after this many fruitless draws, times the square of the size."""
 PULSE_SECONDS = 0.1
-MENDING_SECONDS = 2
+MENDING_SECONDS, COVERING_SECONDS = 2, 0.5
 
 
 class Walk:
@@ -46,11 +51,16 @@ class Walk:
         self._tester, self._random, self._sources = context.tester, context.random, sources
         self._scheduler = Scheduler(sources)
         self._stepper = Stepper(brief, self._tester, self._scheduler, self._announce)
-        self._lines = [Line(State(found)) for found in brief.starts]
+        self._lines = [
+            Line(State(found), self._guards(brief.protection, found.text)) for found in brief.starts
+        ]
         self._announced = min((found.size for found in brief.starts), default=0)
         """The size that the session has last heard of."""
         self._ties = self._improved_at = 0
         self._pulse_due = Deadline.after(0)
+        if self._lines:
+            self._stepper.line = self._lines[0]
+            self._stepper.move_to(self._lines[0].best)
         self._starting: dict[Source, Variants | None] = {}
         self._drawing: dict[Source, tuple[State, Variants]] = {}
 
@@ -62,7 +72,14 @@ class Walk:
             if not self._lines:
                 for source in self._with_role(Role.START):
                     self._start_turn(source)
+                with contextlib.suppress(queue.Empty):
+                    self._receive(self._inbox.get(timeout=0.01))
                 continue
+            for source in filter(
+                self._is_ready,
+                [each for each in self._sources if each.role is Role.START and each.is_waiting],
+            ):
+                self._start_turn(source)  # a call must not wait for a long exploration
             line = self._next_line()
             self._stepper.leave_from(line)
             line.vain_rounds += 1
@@ -73,7 +90,25 @@ class Walk:
             self._explore()
             if line.best.size < 0.9 * origin.size and not exploring.has_passed:
                 line.vain_rounds = 2
-                self._lines.append(Line(origin))
+                self._lines.append(Line(origin, line.guards))
+
+    def _guards(self, protection: Protection, text: bytes) -> ForcedGuards | None:
+        tree = self._stepper.view(text).tree
+        return (
+            ForcedGuards(protection, tree, self._brief.wishes.version, self._tester)
+            if protection and tree
+            else None
+        )
+
+    def _line_from(self, found: Found) -> Line:
+        """Where tests are hidden, another program has rare parts of its own."""
+        program, protection = self._stepper.view(found.text), Protection()
+        if program.tree and not self._brief.wishes.knows_all_inputs:
+            coverage = Coverage(self._tester.screen, program.tree, program.version)
+            coverage.observe(Deadline.after(COVERING_SECONDS).over(self._tester.others), self._tester.seconds)
+            protection = protect(program.tree, coverage.rare, program.version)
+        root = State(self._brief.starts[0]) if self._brief.starts else None
+        return Line(State(found, root), self._guards(protection, found.text))
 
     def _with_role(self, *roles: Role) -> list[Source]:
         has_tree = not self._lines or self._stepper.program.tree is not None
@@ -209,7 +244,7 @@ class Walk:
             self._starting[source] = None
         elif variant:
             self._consider(Step(source.name, variant[0]), variant[1])
-        self._scheduler.charge(source, watch.spent, bool(variant))
+        self._scheduler.charge(source, watch.spent, bool(variant), bool(variant))
 
     def _consider(self, step: Step, text: bytes) -> None:
         """Another start. One that is wrong may be mended."""
@@ -223,7 +258,8 @@ class Walk:
             found = found.after(Step("mending", "Mend a program that was nearly right"), text, size(text))
         if (printed := self._stepper.view(text).printed) != text and size(printed) <= found.size:
             found = found.after(Step("rules", "Layout"), printed, size(printed))
-        if tester.is_allowed(found.text) and not self._brief.protection:
+        is_readable = self._brief.wishes.knows_all_inputs or self._stepper.view(found.text).tree
+        if is_readable and tester.is_allowed(found.text):
             self._send(Idea(found))
             self._receive(Idea(found))
             self._announce(State(found))
@@ -247,7 +283,9 @@ class Walk:
             self._receive(self._inbox.get())
         self._stepper.audit_if_due()
         size = min((line.best.size for line in self._lines), default=0)
-        is_stuck = self._stepper.draws - self._improved_at > PATIENCE * (size + 5) ** 2 or not self._lines
+        is_stuck = self._stepper.draws - self._improved_at > PATIENCE * (size + 5) ** 2
+        if not self._lines:
+            is_stuck = not any(map(self._is_ready, self._with_role(Role.START)))
         is_exhausted = is_stuck and not any(source.is_waiting for source in self._sources)
         self._send(Pulse(self._scheduler.efforts, is_exhausted, tuple(FAILURES)))
 
@@ -260,25 +298,29 @@ class Walk:
                     self._tester.choose_quick_tests(found.text, Deadline.after(0.5))
                     self._stepper.line = Line(State(found))
                     self._stepper.move_to(self._stepper.line.best)
-                is_far = self._lines and found.size > 8 * min(line.best.size for line in self._lines)
-                self._lines += [] if is_far else [Line(State(found, self._root))]
+                if not self._lines or found.size < FAR * min(line.best.size for line in self._lines):
+                    self._lines.append(self._line_from(found))
                 self._context.donors.append(self._stepper.view(found.text))
                 self._improved_at = self._stepper.draws
-            case Found() if all(message.size < line.best.size for line in self._lines):
-                if not self._tester.audit(message.text, Deadline.after(0)):
-                    leader = min(self._lines, key=lambda line: line.best.size, default=None)
-                    self._lines.append(
-                        Line(State(message, leader.best if leader else None), is_explored=True)
-                    )
-                    self._improved_at = self._stepper.draws
-                    if leader and leader.best.size > message.size and leader.is_explored:
-                        leader.vain_rounds += 15  # the other worker has overtaken it
+            case Found() if self._lines and all(message.size < line.best.size for line in self._lines):
+                self._adopt(message)
             case Refuted(text, killer):
                 self._retreat(text, killer)
 
-    @property
-    def _root(self) -> State | None:
-        return State(self._brief.starts[0]) if self._brief.starts else None
+    def _adopt(self, rival: Found) -> None:
+        """Another worker's best. It comes from a line that is guarded as one of these is."""
+        tree = self._stepper.view(rival.text).tree
+        is_guarded = any(line.guards for line in self._lines)
+        kin = [
+            line
+            for line in self._lines
+            if not is_guarded or (line.guards and tree and line.guards.hold_in(tree))
+        ]
+        if kin and not self._tester.audit(rival.text, Deadline.after(0)):
+            overtaken = min(kin, key=lambda line: line.best.size)
+            overtaken.vain_rounds += 15
+            self._lines.append(Line(State(rival, overtaken.best), overtaken.guards, is_explored=True))
+            self._improved_at = self._stepper.draws
 
     def _retreat(self, refused: bytes, killer: Test | None) -> None:
         """The session has found an input, which even a line's best may fail."""

@@ -92,13 +92,12 @@ class WorkerPool:
         """By source."""
         totals: dict[str, Effort] = {}
         for name, effort in (entry for worker in self._workers for entry in worker.pulse.efforts.items()):
-            seconds, variants = totals.get(name, Effort())
-            totals[name] = Effort(seconds + effort.seconds, variants + effort.variants)
+            seconds, variants, runs = totals.get(name, Effort())
+            totals[name] = Effort(seconds + effort.seconds, variants + effort.variants, runs + effort.runs)
         return totals
 
     @property
     def variants(self) -> int:
-        """Those that were new to their worker, and were run."""
         return sum(effort.variants for effort in self.efforts.values())
 
     @property

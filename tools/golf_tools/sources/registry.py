@@ -3,6 +3,8 @@
 from .cuts import Cuts
 from .drafts import Drafts
 from .formulas import Formulas, Tables
+from .learnt import Banked, Learnt
+from .model import Model
 from .mutations import Mutations
 from .rules import EveryRule, Rules
 from .source import Source
@@ -12,6 +14,7 @@ from .values import Values
 SOURCES: list[type[Source]] = [
     Cuts,
     Rules,
+    Learnt,
     Values,
     SingleEdits,
     Mutations,
@@ -19,5 +22,7 @@ SOURCES: list[type[Source]] = [
     EveryRule,
     Formulas,
     Tables,
+    Banked,
     Drafts,
+    Model,
 ]

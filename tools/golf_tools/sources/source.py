@@ -11,6 +11,7 @@ from golf_harness.running.interpreters import Version
 
 from ..trials.tester import Tester
 from .program import Program
+from .prompts import Asking
 
 Variant = tuple[str, bytes]
 """The name of a step, and the whole text after it. It may be anything: the tester decides."""
@@ -39,6 +40,9 @@ class Wishes:
     knows_all_inputs: bool = False
     has_no_input: bool = False
     enumerates: bool = True
+    learnt: tuple[tuple[str, str], ...] = ()
+    """Patterns with their replacements, the most helpful first."""
+    asking: Asking | None = None
 
 
 @dataclass

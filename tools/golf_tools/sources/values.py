@@ -88,11 +88,9 @@ class Values(Source):
             if node in program.part_of and len(program.part_of[node].text) > 1
         ]
         nodes = sorted(nodes, key=lambda node: -len(program.part_of[node].text))[:_MOST_SITES]
-        names = {}
-        for node in nodes:
-            scopes = facts.scopes.around.get(node, facts.scopes.module).outwards()
-            visible = (each.name for scope in scopes for each in scope.variables.values() if each.writes)
-            names[node] = list(dict.fromkeys(visible))[:_MOST_NAMES]
+        names = {
+            node: [*dict.fromkeys(each.name for each in facts.visible(node))][:_MOST_NAMES] for node in nodes
+        }
         probe = Probe.at(tester.screen, program.tree, names, program.version)
         rows: dict[int, list[tuple[tuple[str, ...], str]]] = defaultdict(list)
         tests = tester.tests[:2] + random.sample(tester.tests[2:], len(tester.tests[2:]))

@@ -39,6 +39,7 @@ class Evidence:
     """Holds a screen, so close it before the judge."""
 
     def __init__(self, judge: Judge) -> None:
+        judge.inputs.require_some()
         self.judge = judge
         self.knows_all_inputs = judge.cases.has("every_case") or not judge.inputs.has_hidden_tests
         self.drawn: set[str] = set()

@@ -124,7 +124,7 @@ class ForcedGuards:
     """What the start prints when each guard goes, the first time, the way that no input takes."""
 
     def __init__(self, protection: Protection, start: ast.Module, version: Version, tester: Tester) -> None:
-        self._version, self._tester = version, tester
+        self.protection, self._version, self._tester = protection, version, tester
         tests = tester.tests[:FORCED_INPUTS]
         self._wanted = {guard: self._outcomes(start, guard, tests) for guard in protection.guards}
 
@@ -139,7 +139,9 @@ class ForcedGuards:
         return {test: (pieces(run.stdout), run.crashed) for test, run in runs if run.seconds < math.inf}
 
     def hold_in(self, tree: ast.Module) -> bool:
-        return all(self._outcomes(tree, guard, wanted) == wanted for guard, wanted in self._wanted.items())
+        """And whether the protection allows it."""
+        outcomes = (self._outcomes(tree, guard, wanted) == wanted for guard, wanted in self._wanted.items())
+        return self.protection.allows(tree) and all(outcomes)
 
 
 def _is_read_of(node: ast.AST, guard: ast.AST) -> TypeGuard[ast.expr]:

@@ -234,7 +234,7 @@ def serve(stage, requests, reply):  # type: (Stage, Any, Any) -> None
     while True:
         header = requests.read(4)
         if not header:
-            os.killpg(0, signal.SIGKILL)  # a confined process ends here all the same
+            return
         method, arguments = marshal.loads(requests.read(struct.unpack("I", header)[0]))
         if method == "end":
             return

@@ -106,7 +106,8 @@ def main():  # type: () -> None
 
         kind, error, frames = sys.exc_info()
         flush(printed)
-        traceback.print_exception(kind, error, frames.tb_next or frames if code and frames else None)
+        is_in_program = code and any(frame[0] == path for frame in traceback.extract_tb(frames))
+        traceback.print_exception(kind, error, frames.tb_next if is_in_program and frames else None)
         sys.stderr.flush()
         os._exit(1)
     flush(printed)

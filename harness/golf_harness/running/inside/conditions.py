@@ -37,6 +37,22 @@ CREATE_RULESET, ADD_RULE, RESTRICT_SELF, PR_SET_NO_NEW_PRIVS = 444, 445, 446, 38
 EXECUTE, WRITE_FILE, MAKE_OR_REMOVE, REFER, TRUNCATE = 1, 2, 0x1FF0, 1 << 13, 1 << 14
 TCP, SOCKETS_AND_SIGNALS = 3, 3
 
+# From linux/filter.h, linux/seccomp.h and linux/audit.h.
+PR_SET_SECCOMP, LOAD, IF_EQUAL, IF_AT_LEAST, RETURN, REFUSE, ALLOW = (
+    22,
+    0x20,
+    0x15,
+    0x35,
+    6,
+    0x50001,
+    0x7FFF0000,
+)
+# socket, kill, tkill, tgkill, rt_sigqueueinfo, rt_tgsigqueueinfo, ptrace, pidfd_send_signal, io_uring_setup
+BARRED_CALLS = {
+    "x86_64": (0xC000003E, (41, 62, 200, 234, 129, 297, 101, 424, 425)),
+    "aarch64": (0xC00000B7, (198, 129, 130, 131, 138, 240, 117, 424, 425)),
+}
+
 
 def landlock(folder):  # type: (str) -> None
     """The kernel's own fence, as far as this kernel has one."""
@@ -61,6 +77,44 @@ def landlock(folder):  # type: (str) -> None
     libc.prctl(*map(ctypes.c_long, (PR_SET_NO_NEW_PRIVS, 1, 0, 0, 0)))
     call(RESTRICT_SELF, ruleset, 0)
     os.close(ruleset)
+
+
+def seccomp():  # type: () -> None
+    """Sockets and signals fail in the kernel, also where Landlock is too old to stop them, or absent."""
+    import ctypes
+    import struct
+
+    if os.uname()[4] not in BARRED_CALLS:
+        return
+    architecture, numbers = BARRED_CALLS[os.uname()[4]]
+    code = [(LOAD, 0, 0, 4), (IF_EQUAL, 1, 0, architecture), (RETURN, 0, 0, REFUSE), (LOAD, 0, 0, 0)]
+    code += [
+        (IF_AT_LEAST, 0, 1, 1 << 30),
+        (RETURN, 0, 0, REFUSE),
+    ]  # the numbers of another calling convention
+    for number in numbers:
+        code += [(IF_EQUAL, 0, 1, number), (RETURN, 0, 0, REFUSE)]
+    code.append((RETURN, 0, 0, ALLOW))
+    program = ctypes.create_string_buffer(b"".join([struct.pack("HBBI", *line) for line in code]))
+    libc = ctypes.CDLL(None)
+    libc.prctl(*map(ctypes.c_long, (PR_SET_NO_NEW_PRIVS, 1, 0, 0, 0)))
+    libc.prctl(
+        ctypes.c_long(PR_SET_SECCOMP),
+        ctypes.c_long(2),
+        struct.pack("HP", len(code), ctypes.addressof(program)),
+    )
+
+
+def seatbelt(folder):  # type: (str) -> None
+    """The fence of macOS, by the call that sandbox-exec makes."""
+    import ctypes
+    import json
+
+    allowed = "(subpath " + json.dumps(os.path.realpath(folder)) + ') (literal "/dev/null")'
+    profile = "(version 1) (allow default) (deny network* signal process-exec file-write*)"
+    profile += " (allow signal (target self))"
+    profile += " (allow file-write* " + allowed + ")"
+    ctypes.CDLL(None).sandbox_init(profile.encode(), ctypes.c_uint64(0), ctypes.byref(ctypes.c_char_p()))
 
 
 def imitate_audit_events(hook):  # type: (Callable[[str, Any], None]) -> None
@@ -113,12 +167,17 @@ def confine(folder):  # type: (str) -> None
         # No exception, which the program might catch and go on to pass.
         if event in FORBIDDEN or not all(path.startswith(inside) for path in changed_files(event, arguments)):
             leave(BREACH_STATUS)
+        if event == "open" and str(arguments[0]).rstrip("'").endswith("environ"):  # another process's
+            leave(BREACH_STATUS)
 
-    if sys.platform.startswith("linux"):
-        try:  # noqa: SIM105 (2.7 has no contextlib.suppress)
+    try:
+        if sys.platform.startswith("linux"):
             landlock(folder)
-        except ImportError:
-            pass
+            seccomp()
+        elif sys.platform == "darwin":
+            seatbelt(folder)
+    except (ImportError, AttributeError):
+        pass
     listen(hook)
 
 

@@ -6,7 +6,7 @@ from itertools import permutations
 from ...analysis.facts import Facts
 from .. import toolkit as t
 from ..patterns import Match, Patterns
-from ..rewrite import Proposals, example, rewrite
+from ..rewrite import Proposals, example, rewrite, rule
 from .merging import narrow_conditional
 
 CHOICES = (ast.IfExp, ast.Subscript, ast.BoolOp)
@@ -169,14 +169,12 @@ def dispatch_to_eval(node: ast.expr | ast.If, facts: Facts) -> Proposals:
         yield t.swapped(node.body, samples[0], value) if isinstance(node, ast.If) else value
 
 
-@example("0 if n==0 else s", "s or 0")
-@rewrite(on=Patterns(
+rule(
+    "Let `or` supply the answer for an empty or zero value",
     ("if C: print(A)\nelse: print(B)", "print(B or A)", "print(A or B)"),
     ("A if C else B", "A or B", "B or A"),
-))  # fmt: skip
-def fallback_by_or(match: Match, facts: Facts) -> Proposals:
-    """Let `or` supply the answer for an empty or zero value."""
-    yield match.edit
+    example=("0 if n==0 else s", "s or 0"),
+)  # fmt: skip
 
 
 @example('f("a"if len(b)>1 else"")', 'f("a"*(len(b)>1))')
@@ -196,22 +194,19 @@ def conditional_to_arithmetic(node: ast.IfExp, facts: Facts) -> Proposals:
         yield ast.BoolOp(ast.Or(), [ast.BoolOp(ast.And(), [test, first]), second])
 
 
-@example("True if a in b else False", "a in b")
-@rewrite(on=Patterns(
+rule(
+    "Use the test as the value",
     ("True if A else False", "A"), ("False if A else True", "not A"), ("1 if A else 0", "+A"),
-), safe=True)  # fmt: skip
-def needless_conditional(match: Match, facts: Facts) -> Proposals:
-    """Use the test as the value."""
-    if match.has_types(facts, A=(bool,)):
-        yield match.edit
+    example=("True if a in b else False", "a in b"), types={"A": (bool,)}, safe=True,
+)  # fmt: skip
 
 
-@example("a if a else b", "a or b")
-@rewrite(on=Patterns(("A if A else B", "A or B"), ("B if A else A", "A and B")), safe=True)
-def conditional_to_or(match: Match, facts: Facts) -> Proposals:
-    """Choose with `or` or `and`."""
-    if facts.bold or (facts.is_pure(match["A"]) and not facts.has_hooks):
-        yield match.edit
+rule(
+    "Choose with `or` or `and`",
+    ("A if A else B", "A or B"), ("B if A else A", "A and B"),
+    example=("a if a else b", "a or b"),
+    guard=lambda match, facts: facts.bold or (facts.is_pure(match["A"]) and not facts.has_hooks), safe=True,
+)  # fmt: skip
 
 
 @example("if a>b:b=a", "b=max(b,a)")

@@ -7,12 +7,11 @@ from ...analysis.facts import Facts
 from ...analysis.kinds import CONTAINERS, NUMBERS
 from .. import toolkit as t
 from ..patterns import Match, Patterns
-from ..rewrite import Proposals, example, rewrite
+from ..rewrite import Proposals, example, rewrite, rule
 from .comparisons import readings
 
-
-@example("len(a)>2", "a[2:]")
-@rewrite(on=Patterns(
+rule(
+    "Test a value's truth in place of comparing it",
     ("A == 0", "not A", "A < 1"), ("not A", "A < 1", "1 - A", "A == 0", "A == []", "A < '!'"),
     ("A != 0", "A"), ("A > 0", "A"), ("A < 1", "not A"), ("A != -1", "~A"), ("A >= 0", "~A"),
     ("A is None", "not A", "A == 0", "A < 1"), ("A is not None", "A"), ("len(A) == 0", "not A"),
@@ -26,14 +25,12 @@ from .comparisons import readings
     ("A.startswith(B)", "A[0] == B", "A[:len(B)] == B", "B in A"), ("A.endswith(B)", "A[-1] == B", "B in A"),
     ("A.isdigit()", "'/' < A < ':'", "A < 'A'"), ("A.isalpha()", "A > '@'"), ("A.islower()", "A > 'Z'"),
     ("A.isupper()", "A < 'a'", "'@' < A < '['"), ("A.isspace()", "A < '!'"),
-))  # fmt: skip
-def truth_test(match: Match, facts: Facts) -> Proposals:
-    """Test a value's truth in place of comparing it."""
-    yield match.edit
+    example=("len(a)>2", "a[2:]"),
+)  # fmt: skip
 
 
-@example("sum(1 for x in a if x>2)", "sum(x>2 for x in a)")
-@rewrite(on=Patterns(
+rule(
+    "Replace `any` and `all` by a membership or set test",
     ("any(A == B for X in L)", "B in (A for X in L)"),
     ("all(A == B for X in L)", "{A for X in L} == {B}", "{A for X in L} <= {B}"),
     ("all(A == B for X in L)", "[A for X in L] == [B] * len(L)"), ("any(X for X in L)", "any(L)"),
@@ -44,10 +41,8 @@ def truth_test(match: Match, facts: Facts) -> Proposals:
     ("for X in L:\n if C: return False\nreturn True", "return not any(C for X in L)"),
     ("for X in L:\n if C: return 1\nreturn 0", "return any(C for X in L)"),
     ("for X in L:\n if C: return 0\nreturn 1", "return not any(C for X in L)"),
-))  # fmt: skip
-def quantifier(match: Match, facts: Facts) -> Proposals:
-    """Replace `any` and `all` by a membership or set test."""
-    yield match.edit
+    example=("sum(1 for x in a if x>2)", "sum(x>2 for x in a)"),
+)  # fmt: skip
 
 
 @example("not(a<b or c)", "a>=b and not c")
@@ -156,30 +151,28 @@ def logic_to_bits(node: ast.BoolOp, facts: Facts) -> Proposals:
             yield ast.BinOp(left, ast.BitAnd() if isinstance(node.op, ast.And) else ast.BitOr(), right)
 
 
-@example("if int(a)!=0:0", "if int(a):0")
-@rewrite(on=Patterns(("A!=0", "A"), ("A==0", "not A"), ("0!=A", "A")), safe=True)
-def truth_of_number(match: Match, facts: Facts) -> Proposals:
-    """Test a number by its truth."""
-    if facts.is_test(match.node) and match.has_types(facts, A=NUMBERS):
-        yield match.edit
+rule(
+    "Test a number by its truth",
+    ("A!=0", "A"), ("A==0", "not A"), ("0!=A", "A"),
+    example=("if int(a)!=0:0", "if int(a):0"),
+    guard=lambda match, facts: facts.is_test(match.node) and match.has_types(facts, A=NUMBERS), safe=True,
+)  # fmt: skip
 
 
-@example("if len(input())>0:0", "if input():0")
-@rewrite(on=Patterns(
+rule(
+    "Test a container by its truth",
     ("len(A)>0", "A"), ("len(A)", "A"), ("len(A)==0", "not A"), ("len(A)>=1", "A"), ("len(A)<1", "not A"),
-), safe=True)  # fmt: skip
-def truth_of_container(match: Match, facts: Facts) -> Proposals:
-    """Test a container by its truth."""
-    if facts.is_test(match.node) and match.has_types(facts, A=CONTAINERS):
-        yield match.edit
+    example=("if len(input())>0:0", "if input():0"),
+    guard=lambda match, facts: facts.is_test(match.node) and match.has_types(facts, A=CONTAINERS), safe=True,
+)  # fmt: skip
 
 
-@example('if input()!="":0', "if input():0")
-@rewrite(on=Patterns(("A!=''", "A"), ("A==''", "not A")), safe=True)
-def truth_of_string(match: Match, facts: Facts) -> Proposals:
-    """Test a string by its truth."""
-    if facts.is_test(match.node) and match.has_types(facts, A=(str,)):
-        yield match.edit
+rule(
+    "Test a string by its truth",
+    ("A!=''", "A"), ("A==''", "not A"),
+    example=('if input()!="":0', "if input():0"),
+    guard=lambda match, facts: facts.is_test(match.node) and match.has_types(facts, A=(str,)), safe=True,
+)  # fmt: skip
 
 
 @example("if len(a)>0:0", "if len(a):0")

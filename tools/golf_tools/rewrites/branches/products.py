@@ -7,7 +7,7 @@ from typing import Any
 from ...analysis.facts import Facts
 from .. import toolkit as t
 from ..patterns import Match, Patterns
-from ..rewrite import Proposals, example, rewrite
+from ..rewrite import Proposals, example, rewrite, rule
 
 
 def _chain(node: Any) -> tuple[list[tuple[ast.expr, Any]], Any]:
@@ -73,11 +73,11 @@ def count_from_zero(loop: ast.For | ast.comprehension, facts: Facts) -> Proposal
     yield edit
 
 
-@example("f(a)+f(a)", "f(a)*2")
-@rewrite(on=Patterns(("A + A", "A * 2"), ("A * A", "A ** 2"), ("A, A", "[A] * 2"), ("[A, A]", "[A] * 2")))
-def repeat_by_product(match: Match, facts: Facts) -> Proposals:
-    """Write a repeated operand once."""
-    yield match.edit
+rule(
+    "Write a repeated operand once",
+    ("A + A", "A * 2"), ("A * A", "A ** 2"), ("A, A", "[A] * 2"), ("[A, A]", "[A] * 2"),
+    example=("f(a)+f(a)", "f(a)*2"),
+)  # fmt: skip
 
 
 @example("any(x<1for x in a)", "not all(x>=1for x in a)")

@@ -5,12 +5,11 @@ import ast
 from ...analysis.facts import Facts
 from .. import toolkit as t
 from ..patterns import Match, Patterns
-from ..rewrite import Proposals, example, rewrite
+from ..rewrite import Proposals, example, rewrite, rule
 from .sequences import is_only_iterated, is_plain_iterable
 
-
-@example("reversed(a)", "a[::-1]")
-@rewrite(on=Patterns(
+rule(
+    "Use a shorter spelling that gives the same value here",
     ("reversed(A)", "A[::-1]"), ("A.copy()", "A[:]", "A * 1", "{*A}"), ("A[:]", "A * 1"),
     ("A[:][:N]", "A[:N]"), ("A.index(X)", "A.find(X)"), ("A.get(K, D)", "A[K]", "A.get(K) or D"),
     ("A.get(K)", "A[K]"), ("A[K] if K in A else D", "A.get(K, D)"), ("A.strip()", "A[:-1]"),
@@ -25,10 +24,8 @@ from .sequences import is_only_iterated, is_plain_iterable
     ("A[I] + A[I + 1]", "sum(A[I:I + 2])"), ("A[I:I + N]", "A[I:][:N]"),
     ("ord(A) - ord(B)", "ord(A) % 32", "ord(A) % 32 - 1", "int(A, 36) - 10"), ("chr(A)", "'%c' % A"),
     ("bin(A)[2:]", "f'{A:b}'"), ("str(A)", "f'{A}'"), ("float(A)", "eval(A)"),
-))  # fmt: skip
-def cheaper_call(match: Match, facts: Facts) -> Proposals:
-    """Use a shorter spelling that gives the same value here."""
-    yield match.edit
+    example=("reversed(a)", "a[::-1]"),
+)  # fmt: skip
 
 
 @example("list(a)", "[*a]")
@@ -49,26 +46,21 @@ def display_for_call(match: Match, facts: Facts) -> Proposals:
         yield match.edit
 
 
-@example("range(0,a)", "range(a)")
-@rewrite(on=Patterns(
+rule(
+    "Leave out an argument that is the default",
     ("range(0,A)", "range(A)"), ("range(A,B,1)", "range(A,B)"), ("enumerate(A,0)", "enumerate(A)"),
     ("enumerate(A,start=B)", "enumerate(A,B)"), ("sum(A,0)", "sum(A)"), ("exit(0)", "exit()"),
     ("print('')", "print()"),
-), safe=True)  # fmt: skip
-def default_argument(match: Match, facts: Facts) -> Proposals:
-    """Leave out an argument that is the default."""
-    if not (facts.catches_errors and t.callee(match.node) == "exit"):
-        yield match.edit
+    example=("range(0,a)", "range(a)"),
+    guard=lambda match, facts: not (facts.catches_errors and t.callee(match.node) == "exit"), safe=True,
+)  # fmt: skip
 
 
-@example("input().strip().split()", "input().split()")
-@rewrite(on=Patterns(
+rule(
+    "Drop a call that changes no string",
     ("A.strip().split()", "A.split()"), ("A.rstrip().split()", "A.split()"), ("str(A)", "A"),
-), safe=True)  # fmt: skip
-def needless_strip(match: Match, facts: Facts) -> Proposals:
-    """Drop a call that changes no string."""
-    if match.has_types(facts, A=(str,)):
-        yield match.edit
+    example=("input().strip().split()", "input().split()"), types={"A": (str,)}, safe=True,
+)  # fmt: skip
 
 
 @example("int(input().strip())", "int(input())")
@@ -80,52 +72,54 @@ def needless_strip_of_number(match: Match, facts: Facts) -> Proposals:
     yield match.edit  # unsafe: `strip` also takes the separators 0x1c to 0x1f
 
 
-@example("int(len(a))", "len(a)")
-@rewrite(on=Patterns(("int(A)", "A")), safe=True)
-def needless_int(match: Match, facts: Facts) -> Proposals:
-    """Drop `int` around an integer."""
-    if match.has_types(facts, A=(int,)):
-        yield match.edit
+rule(
+    "Drop `int` around an integer",
+    ("int(A)", "A"),
+    example=("int(len(a))", "len(a)"), types={"A": (int,)}, safe=True,
+)  # fmt: skip
 
 
-@example("a[0:b]", "a[:b]")
-@rewrite(on=Patterns(("A[0:B]", "A[:B]"), ("A[0:]", "A[:]"), ("A[B:C:1]", "A[B:C]")), safe=True)
-def slice_defaults(match: Match, facts: Facts) -> Proposals:
-    """Leave out the default bounds of a slice."""
-    if facts.bold or not facts.has_hooks:
-        yield match.edit
+rule(
+    "Leave out the default bounds of a slice",
+    ("A[0:B]", "A[:B]"), ("A[0:]", "A[:]"), ("A[B:C:1]", "A[B:C]"),
+    example=("a[0:b]", "a[:b]"), guard=lambda match, facts: facts.bold or not facts.has_hooks, safe=True,
+)  # fmt: skip
 
 
-@example("a=input();a[len(a)-1]", "a=input();a[-1]")
-@rewrite(on=Patterns(("A[len(A)-1]", "A[-1]"), ("A[B:len(A)]", "A[B:]")), safe=True)
-def last_item(match: Match, facts: Facts) -> Proposals:
-    """Count from the end."""
-    if t.name_of(match["A"]) and match.has_types(facts, A=(str, list, tuple)) and facts.is_pure(match.node):
-        yield match.edit
+rule(
+    "Count from the end",
+    ("A[len(A)-1]", "A[-1]"), ("A[B:len(A)]", "A[B:]"),
+    example=("a=input();a[len(a)-1]", "a=input();a[-1]"),
+    guard=lambda match, facts: (
+        t.name_of(match["A"]) and match.has_types(facts, A=(str, list, tuple)) and facts.is_pure(match.node)
+    ),
+    safe=True,
+)  # fmt: skip
 
 
-@example("a=[];a.copy()", "a=[];a[:]")
-@rewrite(on=Patterns(("A.copy()", "A[:]")), safe=True)
-def copy_by_slice(match: Match, facts: Facts) -> Proposals:
-    """Copy a list with a slice."""
-    if match.has_types(facts, A=(list,)):
-        yield match.edit
+rule(
+    "Copy a list with a slice",
+    ("A.copy()", "A[:]"),
+    example=("a=[];a.copy()", "a=[];a[:]"), types={"A": (list,)}, safe=True,
+)  # fmt: skip
 
 
-@example('"".join(reversed(input()))', "input()[::-1]")
-@rewrite(on=Patterns(("''.join(reversed(A))", "A[::-1]")), safe=True)
-def reverse_by_slice(match: Match, facts: Facts) -> Proposals:
-    """Reverse a string with a slice."""
-    if match.has_types(facts, A=(str,)):
-        yield match.edit
+rule(
+    "Reverse a string with a slice",
+    ("''.join(reversed(A))", "A[::-1]"),
+    example=('"".join(reversed(input()))', "input()[::-1]"), types={"A": (str,)}, safe=True,
+)  # fmt: skip
 
 
-@example("for a in reversed(input()):0", "for a in input()[::-1]:0")
-@rewrite(on=Patterns(("reversed(A)", "A[::-1]")), safe=True)
-def iterate_by_slice(match: Match, facts: Facts) -> Proposals:
-    """Iterate backwards with a slice."""
-    if is_only_iterated(match.node, facts) and match.has_types(facts, A=(str, tuple, range)):
-        yield match.edit
+rule(
+    "Iterate backwards with a slice",
+    ("reversed(A)", "A[::-1]"),
+    example=("for a in reversed(input()):0", "for a in input()[::-1]:0"),
+    guard=lambda match, facts: (
+        is_only_iterated(match.node, facts) and match.has_types(facts, A=(str, tuple, range))
+    ),
+    safe=True,
+)  # fmt: skip
 
 
 @example("a={};sorted(a.keys())", "a={};sorted(a)")

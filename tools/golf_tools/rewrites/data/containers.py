@@ -5,12 +5,10 @@ import ast
 from ...analysis.facts import Facts
 from ...syntax.trees import in_context
 from .. import toolkit as t
-from ..patterns import Match, Patterns
-from ..rewrite import Proposals, example, rewrite
+from ..rewrite import Proposals, example, rewrite, rule
 
-
-@example("a.append(x)", "a+=x,")
-@rewrite(on=Patterns(
+rule(
+    "Change a container with an operator: `a+=x,`",
     ("A.append(X)", "A += X,", "A += X", "A = [X] + A", "A = X + A"),
     ("A += X,", "A += X", "A = X, *A", "A.append(X)"), ("A.extend(X)", "A += X"),
     ("A.appendleft(X)", "A = [X] + A"), ("A.insert(I, X)", "A[I:I] = X,"),
@@ -23,10 +21,8 @@ from ..rewrite import Proposals, example, rewrite
     ("X = A[0]", "X, *NEW = A", "X, = A"), ("X = A[-1]", "*NEW, X = A"), ("X = [*A]", "*X, = A"),
     ("X = list(A)", "*X, = A", "X = *A,"), ("*X, = A", "X = [*A]", "X = *A,"), ("A = A[1:]", "NEW, *A = A"),
     ("X = A[0]; A = A[1:]", "X, *A = A"),
-))  # fmt: skip
-def operator_for_method(match: Match, facts: Facts) -> Proposals:
-    """Change a container with an operator: `a+=x,`."""
-    yield match.edit
+    example=("a.append(x)", "a+=x,"),
+)  # fmt: skip
 
 
 _CHEAPER_TYPES = {

@@ -11,8 +11,7 @@ from ...syntax.trees import changed, same, walk
 from .. import toolkit as t
 from ..branches.jumps import as_effect
 from ..data.sequences import is_only_iterated, is_plain_iterable
-from ..patterns import Match, Patterns
-from ..rewrite import Proposals, example, rewrite
+from ..rewrite import Proposals, example, rewrite, rule
 from ..toolkit import Block
 
 
@@ -241,9 +240,8 @@ def comprehension_to_map(node: ast.ListComp | ast.GeneratorExp, facts: Facts) ->
                 yield mapped
 
 
-@example("sum(1 for a in b if a in c)", "sum(a in c for a in b)")
-@rewrite(on=Patterns(("sum(1 for A in B if C)", "sum(C for A in B)")), safe=True)
-def count_by_sum(match: Match, facts: Facts) -> Proposals:
-    """Count by summing a condition."""
-    if match.has_types(facts, C=(bool,)):
-        yield match.edit
+rule(
+    "Count by summing a condition",
+    ("sum(1 for A in B if C)", "sum(C for A in B)"),
+    example=("sum(1 for a in b if a in c)", "sum(a in c for a in b)"), types={"C": (bool,)}, safe=True,
+)  # fmt: skip

@@ -9,8 +9,7 @@ from ...syntax.trees import changed, walk
 from .. import toolkit as t
 from ..branches.conditions import negation
 from ..numbers.arithmetic import tidy
-from ..patterns import Match, Patterns
-from ..rewrite import Proposals, example, rewrite
+from ..rewrite import Proposals, example, rewrite, rule
 from ..toolkit import Block
 
 
@@ -166,8 +165,8 @@ def walk_growing_list(tree: ast.Module, facts: Facts) -> Proposals:
         yield edit | {loop: t.statements("for X in Q: BODY", X=item, Q=loop.test, BODY=body)}
 
 
-@example("if c:\n for x in a:f(x)", "for x in a*c:f(x)")
-@rewrite(on=Patterns(
+rule(
+    "Write a loop in a shorter form",
     ("for K, V in A.items(): B", "for K in A: V = A[K]; B"),
     ("for X in L:\n if C: B", "for X in L * C: B", "for X in [X for X in L if C]: B"),
     ("if C:\n for X in L: B", "for X in L * C: B"), ("if C:\n while D: B", "while C and D: B"),
@@ -177,17 +176,13 @@ def walk_growing_list(tree: ast.Module, facts: Facts) -> Proposals:
     ("for X in [A for Y in L if C]: B", "for Y in L:\n if C: X = A; B"),
     ("for X in [Y for Y in L if C]: B", "for Y in L:\n if C: X = Y; B"),
     ("for X in A + B: C", "for X in *A, *B: C"),
-))  # fmt: skip
-def simpler_loop(match: Match, facts: Facts) -> Proposals:
-    """Write a loop in a shorter form."""
-    yield match.edit
+    example=("if c:\n for x in a:f(x)", "for x in a*c:f(x)"),
+)  # fmt: skip
 
 
-@example("while 1:\n x=f()\n if not x:break\n g(x)", "while x:=f():g(x)")
-@rewrite(on=Patterns(
+rule(
+    "Update a loop's variable in its test",
     ("while True:\n X = A\n if not X: break\n B", "while X := A: B"),
     ("while 1:\n X = A\n if not X: break\n B", "while X := A: B"),
-), since=(3, 8))  # fmt: skip
-def step_in_test(match: Match, facts: Facts) -> Proposals:
-    """Update a loop's variable in its test."""
-    yield match.edit
+    example=("while 1:\n x=f()\n if not x:break\n g(x)", "while x:=f():g(x)"), since=(3, 8),
+)  # fmt: skip

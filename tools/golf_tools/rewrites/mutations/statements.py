@@ -5,14 +5,8 @@ from typing import Any
 
 from ...analysis.facts import Facts
 from ...analysis.renaming import renaming_edit
-from ...analysis.scopes import Variable
 from ...syntax.trees import Edit, changed, walk
 from ..rewrite import Proposals, example, rewrite
-
-
-def visible(node: ast.AST, facts: Facts) -> list[Variable]:
-    scopes = facts.scopes.around.get(node, facts.scopes.module).outwards()
-    return [variable for scope in scopes for variable in scope.variables.values() if variable.writes]
 
 
 @example("if a:f()\nelse:g()", "f();g()")
@@ -43,7 +37,7 @@ def move_statement(node: ast.stmt, facts: Facts) -> Proposals:
 def merge_variables(node: ast.Name, facts: Facts) -> Proposals:
     """Let one variable do the work of two."""
     variable = facts.variable(node)
-    for other in facts.shuffled(visible(node, facts)) if variable.writes else ():
+    for other in facts.shuffled(facts.visible(node)) if variable.writes else ():
         edit = dict(renaming_edit(facts, {variable: other.name}))
         edits: list[Edit] = [edit, *[{node: changed(node, id=other.name)}] * (node in variable.writes)]
         if isinstance(start := facts.parents[variable.writes[0]], ast.Assign):  # the other's value may do

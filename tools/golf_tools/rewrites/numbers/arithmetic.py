@@ -6,7 +6,7 @@ from typing import Any
 from ...analysis.facts import Facts
 from .. import toolkit as t
 from ..patterns import Match, Patterns
-from ..rewrite import Proposals, example, rewrite
+from ..rewrite import Proposals, example, rewrite, rule
 
 Terms = dict[Any, tuple[ast.expr | None, int]]
 """A sum: each distinct term with its coefficient. The constant is the term None."""
@@ -114,19 +114,17 @@ def shift_variable(tree: ast.Module, facts: Facts) -> Proposals:
             yield t.splice([line, *after], [t.changed(line, value=_written(terms)), *rest])
 
 
-@example("(n+1)*2", "-~n*2")
-@rewrite(on=Patterns(
+rule(
+    "Add or subtract 1 with `-~x`, `~-x` or `~x`",
     ("A + 1", "-~A"), ("1 + A", "-~A"), ("A - 1", "~-A", "~A"), ("A + -~B", "A - ~B"),
     ("A + -~B * C", "A - ~B * C"), ("A[len(A) - 1 - I]", "A[~I]"), ("A[len(A) - I]", "A[-I]"),
     ("(A + B - 1) // B", "-(-A // B)"),
-))  # fmt: skip
-def complement(match: Match, facts: Facts) -> Proposals:
-    """Add or subtract 1 with `-~x`, `~-x` or `~x`."""
-    yield match.edit
+    example=("(n+1)*2", "-~n*2"),
+)  # fmt: skip
 
 
-@example("a*b+a*c", "a*(b+c)")
-@rewrite(on=Patterns(
+rule(
+    "Factor, expand or regroup a formula",
     ("A * B + A * C", "A * (B + C)"), ("A * B - A * C", "A * (B - C)"), ("B * A + C * A", "(B + C) * A"),
     ("B * A - C * A", "(B - C) * A"), ("A * B + A", "A * -~B"), ("A * (B + C)", "A * B + A * C"),
     ("(B + C) * A", "B * A + C * A"), ("(B - C) * A", "B * A - C * A"), ("A / C + B / C", "(A + B) / C"),
@@ -137,14 +135,12 @@ def complement(match: Match, facts: Facts) -> Proposals:
     ("A // 2", "A >> 1"), ("A // 4", "A >> 2"), ("A // 8", "A >> 3"), ("A >> 1", "A // 2"),
     ("A % 2", "A & 1"), ("A % 4", "A & 3"), ("A % 8", "A & 7"), ("A & 1", "A % 2"), ("A > B", "A - B > 0"),
     ("A - B > C", "A > B + C"),
-))  # fmt: skip
-def algebra(match: Match, facts: Facts) -> Proposals:
-    """Factor, expand or regroup a formula."""
-    yield match.edit
+    example=("a*b+a*c", "a*(b+c)"),
+)  # fmt: skip
 
 
-@example("if v>m:m=v", "m=max(v,m)")
-@rewrite(on=Patterns(
+rule(
+    "Use an operator in place of a function",
     ("M.sqrt(A)", "A ** .5"), ("sqrt(A)", "A ** .5"), ("M.isqrt(A)", "int(A ** .5)"),
     ("isqrt(A)", "int(A ** .5)"), ("M.floor(A)", "int(A)", "A // 1"), ("floor(A)", "int(A)", "A // 1"),
     ("M.ceil(A / B)", "-(-A // B)"), ("ceil(A / B)", "-(-A // B)"), ("M.hypot(A, B)", "abs(A + B * 1j)"),
@@ -154,14 +150,12 @@ def algebra(match: Match, facts: Facts) -> Proposals:
     ("B if A > B else A", "min(A, B)"), ("B if A < B else A", "max(A, B)"), ("-A if A < 0 else A", "abs(A)"),
     ("if A > B: B = A", "B = max(A, B)"), ("if A > B: B = A; C = D", "B, C = max((B, C), (A, D))"),
     ("if A < B: B = A; C = D", "B, C = min((B, C), (A, D))"),
-))  # fmt: skip
-def operator_for_function(match: Match, facts: Facts) -> Proposals:
-    """Use an operator in place of a function."""
-    yield match.edit
+    example=("if v>m:m=v", "m=max(v,m)"),
+)  # fmt: skip
 
 
-@example("z.real**2+z.imag**2", "abs(z)**2")
-@rewrite(on=Patterns(
+rule(
+    "Let complex numbers do the geometry",
     ("A.real ** 2 + A.imag ** 2", "abs(A) ** 2"), ("A.real * A.real + A.imag * A.imag", "abs(A) ** 2"),
     ("(A ** 2) ** .5", "A", "abs(A)"), ("(A ** 2 + B ** 2) ** .5", "abs(A + B * 1j)"),
     ("(A * A + B * B) ** .5", "abs(A + B * 1j)"),
@@ -170,17 +164,15 @@ def operator_for_function(match: Match, facts: Facts) -> Proposals:
     ("A.real + B + (A.imag + C) * 1j", "A + (B + C * 1j)"), ("A.real + A.imag * 1j", "A"),
     ("A.imag * P - B.imag * Q + (B.real * Q - A.real * P) * 1j", "(B * Q - A * P) * 1j"),
     ("A.conjugate()", "abs(A) ** 2 / A"),
-))  # fmt: skip
-def complex_arithmetic(match: Match, facts: Facts) -> Proposals:
-    """Let complex numbers do the geometry."""
-    yield match.edit
+    example=("z.real**2+z.imag**2", "abs(z)**2"),
+)  # fmt: skip
 
 
-@example("pow(a,b)", "a**b")
-@rewrite(on=Patterns(("pow(A,B)", "A**B")), safe=True)
-def power_operator(match: Match, facts: Facts) -> Proposals:
-    """Write `pow` as `**`."""
-    yield match.edit
+rule(
+    "Write `pow` as `**`",
+    ("pow(A,B)", "A**B"),
+    example=("pow(a,b)", "a**b"), safe=True,
+)  # fmt: skip
 
 
 @example("(len(a)+1)*2", "-~len(a)*2")

@@ -12,8 +12,7 @@ from ...analysis.facts import Facts
 from ...analysis.kinds import NUMBERS
 from .. import toolkit as t
 from ..branches.choices import CHOICES, as_conditional
-from ..patterns import Match, Patterns
-from ..rewrite import Proposals, example, rewrite
+from ..rewrite import Proposals, example, rewrite, rule
 
 Parts = list[str | ast.FormattedValue]
 _PLAIN = (*NUMBERS, str, list, tuple, dict, set)
@@ -234,15 +233,13 @@ def shorten_format_spec(node: ast.FormattedValue, facts: Facts) -> Proposals:
                 yield _field(value, None, "".join(found.groups("")))
 
 
-@example("' '*(n<10)+str(n)", "'%2d'%n")
-@rewrite(on=Patterns(
+rule(
+    "Pad with a `%` format",
     ("str(A).rjust(N)", "'%*d' % (N, A)"), ("str(A).zfill(N)", "'%0*d' % (N, A)"),
     ("' ' * (A < 10) + str(A)", "'%2d' % A"), ("(A < 10) * ' ' + str(A)", "'%2d' % A"),
     ("''.join(F % X for X in L)", "F * len(L) % (*L,)", "F * len(L) % L"),
-))  # fmt: skip
-def pad_by_format(match: Match, facts: Facts) -> Proposals:
-    """Pad with a `%` format."""
-    yield match.edit
+    example=("' '*(n<10)+str(n)", "'%2d'%n"),
+)  # fmt: skip
 
 
 def _is_text(node: ast.expr) -> bool:

@@ -6,13 +6,11 @@ from collections.abc import Iterator
 from ...analysis.facts import Facts
 from .. import toolkit as t
 from ..loops.counting import Loop, loops_of, relooped
-from ..patterns import Match, Patterns
-from ..rewrite import Proposals, example, rewrite
+from ..rewrite import Proposals, example, rewrite, rule
 from ..toolkit import Block
 
-
-@example("for l in sys.stdin:f(l)", "for l in open(0):f(l)")
-@rewrite(on=Patterns(
+rule(
+    "Read with `open(0)` or `input()`",
     ("S.stdin", "open(0)"), ("stdin", "open(0)"), ("S.stdin.buffer", "open(0)"),
     ("S.stdin.readline", "input"), ("stdin.readline", "input"), ("S.readlines()", "[*S]"),
     ("S.read().splitlines()", "[*S]", "S.read().split()"), ("S.read().split()", "[*S]"),
@@ -23,10 +21,8 @@ from ..toolkit import Block
     ("while 1: X = input(); B", "for X in open(0): B"), ("X = [*A][1:]", "NEW, *X = A"),
     ("X = A[1:]", "NEW, *X = A"), ("map(int, A.split(S))", "eval(A.replace(S, ','))"),
     ("int(input())", "input()"),
-))  # fmt: skip
-def read_directly(match: Match, facts: Facts) -> Proposals:
-    """Read with `open(0)` or `input()`."""
-    yield match.edit
+    example=("for l in sys.stdin:f(l)", "for l in open(0):f(l)"),
+)  # fmt: skip
 
 
 def _line_reads(code: t.Code) -> list[ast.Call]:

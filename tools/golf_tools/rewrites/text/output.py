@@ -8,14 +8,12 @@ from ...analysis.kinds import NUMBERS
 from ...syntax.trees import changed, load, same
 from .. import toolkit as t
 from ..numbers.arithmetic import tidy
-from ..patterns import Match, Patterns
-from ..rewrite import Proposals, example, rewrite
+from ..rewrite import Proposals, example, rewrite, rule
 from . import formatting
 from .formatting import Parts, guessed_parts, write_fstring
 
-
-@example("print(' '.join(map(str,a)))", "print(*a)")
-@rewrite(on=Patterns(
+rule(
+    "Let `print` do the joining",
     ("print(S.join(map(str, A)))", "print(*A)", "print(*A, sep=S)"),
     ("print(S.join(str(A) for X in L))", "print(*[A for X in L])", "print(*[A for X in L], sep=S)"),
     ("print(S.join(A))", "print(*A)", "print(*A, sep=S)"), ("print(A[0], A[1])", "print(*A)"),
@@ -23,10 +21,8 @@ from .formatting import Parts, guessed_parts, write_fstring
     ("S.stdout.write(A)", "print(A)", "print(end=A)"), ("print(A); exit()", "exit(print(A))"),
     ("if C: print(A)", "print(A * C)"), ("if C: print(A)\nelse: print(*B)", "print(*[A] * C or B)"),
     ("if C: print(*B)\nelse: print(A)", "print(*C and B or [A])"),
-))  # fmt: skip
-def print_unpacked(match: Match, facts: Facts) -> Proposals:
-    """Let `print` do the joining."""
-    yield match.edit
+    example=("print(' '.join(map(str,a)))", "print(*a)"),
+)  # fmt: skip
 
 
 @example("print(f'{x:.9f} {y:.9f}')", "print(x,y)")

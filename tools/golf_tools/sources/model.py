@@ -1,0 +1,190 @@
+"""Whole programs from a language model, which is a command: the prompt on stdin, the reply on stdout."""
+
+import contextlib
+import os
+import signal
+import subprocess
+import tempfile
+import threading
+from collections.abc import Iterator
+
+from golf_harness.running.deadline import Deadline
+
+from .program import Program
+from .prompts import KINDS, Asking, Call, Try, first_prompt, logged_calls, prompt
+from .source import Context, Role, Source, Variants
+
+LONGEST_REPLY = 1 << 20
+MOST_FAILURES = 2
+"""In a row. Then the command is not tried again."""
+_MOST_REPLAYED = 40
+_COUNTING_SECONDS = 1.5
+_LONGEST_EXCERPT = 200
+
+
+class _Asked:
+    """One call under way. A thread of its own logs the reply as soon as it is whole."""
+
+    def __init__(self, asking: Asking, call: Call) -> None:
+        self.call, self._store, self.watch = call, asking.store, Deadline()
+        call.log(asking.store)
+        with tempfile.TemporaryFile() as given:
+            given.write(call.prompt.encode(errors="replace"))
+            given.seek(0)
+            self._process = subprocess.Popen(
+                asking.command,
+                stdin=given,
+                stdout=subprocess.PIPE,
+                stderr=subprocess.PIPE,
+                cwd=asking.folder,
+                start_new_session=True,
+            )
+        self._reply, self._stderr = bytearray(), bytearray()
+        self.thread = threading.Thread(target=self._collect, daemon=True)
+        self.thread.start()
+
+    def _read(self, descriptor: int, into: bytearray, is_reply: bool) -> None:
+        while data := os.read(descriptor, 1 << 16):
+            into += data
+            if not is_reply:
+                del into[:-2000]
+            elif len(into) > LONGEST_REPLY:
+                self.end(f"the reply was cut at {LONGEST_REPLY >> 20} MiB")
+                return
+
+    def _collect(self) -> None:
+        process = self._process
+        assert process.stdout and process.stderr
+        streams = (process.stdout.fileno(), self._reply, True), (process.stderr.fileno(), self._stderr, False)
+        readers = [threading.Thread(target=self._read, args=stream, daemon=True) for stream in streams]
+        for reader in readers:
+            reader.start()
+        status = process.wait()
+        self.end("")  # what it left running would hold the pipes open
+        for reader in readers:
+            reader.join(0.2)
+        self.call.reply = self._reply[:LONGEST_REPLY].decode(errors="replace")
+        if status and not self.call.error:
+            self.call.error = (
+                f"it ended with status {status}: {self._stderr.decode(errors='replace').strip()[-500:]}"
+            )
+        self.call.log(self._store)
+
+    def end(self, why: str) -> None:
+        self.call.error = self.call.error or why
+        with contextlib.suppress(OSError):
+            os.killpg(self._process.pid, signal.SIGKILL)
+
+
+class Model(Source):
+    name, role, share, needs_tree = "model", Role.START, 20, False
+
+    def __init__(self, context: Context) -> None:
+        super().__init__(context)
+        self._asking = context.wishes.asking if context.is_mine(0) else None
+        self._asked: _Asked | None = None
+        self._tries: list[Try] = []
+        self._is_done = self._asking is None
+
+    @property
+    def is_waiting(self) -> bool:
+        return not self._is_done
+
+    def variants(self, program: Program) -> Variants:
+        if not (asking := self._asking):
+            return
+        earlier = logged_calls(asking.store)
+        self._tries = [each for call in earlier for each in call.tries]
+        self._ask(asking, 0)
+        known = {each.program for each in self._tries}
+        passed = sorted({each.program for each in self._tries if each.has_passed}, key=len)
+        for text in passed[:_MOST_REPLAYED] if asking.replays else ():
+            yield "Start anew from a model's reply", text.encode(errors="replace")
+        for call in earlier if asking.replays else ():
+            yield from self._judged(asking, call) if set(call.programs) - known else ()
+        failures = 0
+        for number in range(1, asking.most_calls + 1):
+            if not (asked := self._asked):
+                break
+            while asked.thread.is_alive():
+                asked.thread.join(0.001 if self.context.best else 0.05)
+                yield None
+            self._asked, call = None, asked.call
+            failures = failures + 1 if call.error and not call.programs else 0
+            if call.error or not call.programs:
+                self.context.tell(
+                    f"Call {number} of the model: {call.error or 'the reply has no fenced block'}"
+                )
+            # The next prompt needs the verdicts, and the next call need not wait for the polish.
+            starts = list(self._judged(asking, call))
+            if failures < MOST_FAILURES and self.context.deadline.left > 0.7 * asked.watch.spent:
+                self._ask(asking, number)
+            yield from starts
+        self._is_done = True
+
+    def _ask(self, asking: Asking, number: int) -> None:
+        if number >= asking.most_calls:
+            return
+        others = sorted(
+            {each.program.encode(errors="replace") for each in self._tries if each.has_passed}, key=len
+        )
+        passing = list(dict.fromkeys(filter(None, [self.context.best, *others])))
+        passing = sorted(passing, key=asking.metric.size)
+        if KINDS[number % len(KINDS)] == "cross":  # the shortest others are often the best's own forebears
+            passing[1:] = self.context.random.sample(passing[1:4], len(passing[1:4]))
+        text = (
+            prompt(asking, KINDS[number % len(KINDS)], passing, self._tries)
+            if number
+            else first_prompt(asking)
+        )
+        try:
+            self._asked = _Asked(asking, Call.next_in(asking.store, text))
+        except OSError as error:
+            self.context.tell(f"{asking.command[0]}: cannot start: {error.strerror}")
+
+    def _judged(self, asking: Asking, call: Call) -> Iterator[tuple[str, bytes]]:
+        call.tries = [self._try(asking, program) for program in call.programs]
+        call.log(asking.store)
+        self._tries += call.tries
+        for each in sorted(call.tries, key=lambda each: (not each.has_passed, len(each.program))):
+            yield "Start anew from a model's reply", each.program.encode(errors="replace")
+
+    def _try(self, asking: Asking, program: str) -> Try:
+        tester, text = self.context.tester, program.encode(errors="replace")
+        driver, passes, count, cause = tester.comparison.driver, 0, 0, ""
+        tester.screen.renew()
+        for test in Deadline.after(_COUNTING_SECONDS).over(
+            sorted(tester.others, key=lambda test: len(test.text))
+        ):
+            outcome = tester.screen.run(text, test.text, tester.seconds)
+            count += 1
+            if tester.accepts(test, outcome):
+                passes += 1
+            elif not cause:
+                given, wanted, got = (
+                    part.decode(errors="replace")[:_LONGEST_EXCERPT]
+                    for part in (
+                        driver.shown(test.text, is_input=True),
+                        driver.shown(test.expected),
+                        driver.shown(outcome.stdout),
+                    )
+                )
+                result = (
+                    f"it raises {outcome.error}" if outcome.crashed and outcome.error else f"it gives {got!r}"
+                )
+                result = (
+                    "it is too slow, or does what is not allowed"
+                    if outcome.seconds > tester.seconds
+                    else result
+                )
+                cause = f" On {given!r} {result}, and the answer is {wanted!r}."
+        tester.screen.renew()
+        size = f"{asking.metric.size(text)} {asking.metric.unit}"
+        return Try(program, not cause, f"{size}. It passes {passes} of {count} examples.{cause}")
+
+    def close(self) -> None:
+        if self._asked and self._asked.thread.is_alive():
+            self._asked.end("the time was up")
+            self._asked.thread.join(0.7)
+            with contextlib.suppress(OSError):
+                self.context.tell("The model's last call was ended, since the time was up.")
