@@ -7,6 +7,7 @@ A folder that cannot be written to is still judged.
 import contextlib
 import hashlib
 import json
+import os
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -107,3 +108,9 @@ class BestCopies:
         if self.shorter_than(size + 1):
             return None
         return self.store.write("best", f"{size}-{_digest(source)}-{self.problem}.{self.extension}", source)
+
+
+def user_store() -> Store:
+    """For what belongs to no problem."""
+    cache = os.environ.get("XDG_CACHE_HOME", "")
+    return Store(Path(cache if os.path.isabs(cache) else os.path.expanduser("~/.cache"), "golfbench"))

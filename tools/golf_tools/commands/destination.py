@@ -16,7 +16,7 @@ from golf_harness.problem.files import read_bytes, shown, write_atomically
 from golf_harness.problem.finding import Place
 from golf_harness.problem.folder import Problem
 from golf_harness.problem.metric import METRICS, Metric
-from golf_harness.problem.store import Store
+from golf_harness.problem.store import user_store
 
 from . import common
 
@@ -24,11 +24,6 @@ if TYPE_CHECKING:
     from golf_harness.judging.judge import Judge
 
 _STDOUT = ("-", "/dev/stdout", "/dev/fd/1", "/proc/self/fd/1")
-
-
-def _user_store() -> Store:
-    cache = os.environ.get("XDG_CACHE_HOME", "")
-    return Store(Path(cache if os.path.isabs(cache) else os.path.expanduser("~/.cache"), "golfbench"))
 
 
 def _to_stdout(source: bytes) -> None:
@@ -78,7 +73,7 @@ class Destination:
     ) -> None:
         self._as_json = as_json
         self.path = None if output is None or str(output) in _STDOUT else output
-        self._store = problem.store if problem else _user_store()
+        self._store = problem.store if problem else user_store()
         self._problem = problem if isinstance(problem, Problem) and is_program else None
         if self.path:
             self._require_writable(self.path)

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 
 from golf_harness.running.deadline import NEVER, Deadline, OutOfTimeError
 
-from ..synthesis.bank import MEMORY
+from ..synthesis.kernel.bank import MEMORY
 from ..synthesis.solver import HoleSolver
 from ..synthesis.threads import Threads
 from ..trials.evidence import Evidence, Test

@@ -8,8 +8,8 @@ from typing import NamedTuple
 
 from golf_harness import ProblemError
 
-from ..syntax.precedence import Binding
-from ..synthesis.operators import WORD_FIRST, WORD_LAST, infixes
+from ..syntax.precedence import Binding, operand_floors
+from ..synthesis.kernel.operators import BINDINGS
 from ..synthesis.search import Place
 
 _TOKEN = re.compile(
@@ -25,7 +25,6 @@ _TOKEN = re.compile(
     """,
     re.VERBOSE | re.DOTALL | re.ASCII,
 )
-_OPERATORS = {operator.symbol: operator for operator in infixes(python2=False)}
 _ASSOCIATIVE = ("+", "&", "|", "^", "and", "or")
 _ENDS_A_CONDITION = (":", "else", "for", "if", ")", "]", "}")
 
@@ -81,11 +80,11 @@ class Template:
                 f"{self.name}:{line}:{column}: ?? stands for a whole expression, so it needs an operator "
                 "between it and its neighbour"
             )
-        keywords = WORD_FIRST * (before.kind == "keyword" and before.end == hole.start)
-        keywords |= WORD_LAST * (after.kind == "keyword" and after.start == hole.end)
+        follows_keyword = before.kind == "keyword" and before.end == hole.start
+        precedes_keyword = after.kind == "keyword" and after.start == hole.end
         is_condition = before.text in ("if", "elif", "while", "not") and after.text in _ENDS_A_CONDITION
         floor = max(_floor_after(earlier, before), _floor_before(after))
-        return Hole(hole.start, line, column, Place(floor, keywords, is_condition))
+        return Hole(hole.start, line, column, Place(floor, follows_keyword, precedes_keyword, is_condition))
 
     def with_texts(self, texts: Sequence[str]) -> bytes:
         """Everything but the holes stays byte for byte."""
@@ -112,9 +111,9 @@ def _floor_after(earlier: _Token, before: _Token) -> int:
         return Binding.UNARY
     if before.text in ("in", "is") or (earlier.text, before.text) == ("is", "not"):
         return Binding.BIT_OR
-    if operator := _OPERATORS.get(before.text):
+    if binding := BINDINGS.get(before.text):
         # `a+b-c` means what `a+(b-c)` does.
-        return operator.binding if before.text in _ASSOCIATIVE else operator.right_floor
+        return binding if before.text in _ASSOCIATIVE else operand_floors(binding)[1]
     return Binding.NOT if before.text == "not" else Binding.ANY
 
 
@@ -123,4 +122,4 @@ def _floor_before(after: _Token) -> int:
         return Binding.ATOM
     if after.text in ("in", "is", "not"):
         return Binding.BIT_OR
-    return _OPERATORS[after.text].left_floor if after.text in _OPERATORS else Binding.ANY
+    return operand_floors(BINDINGS[after.text])[0] if after.text in BINDINGS else Binding.ANY

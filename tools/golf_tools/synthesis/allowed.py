@@ -2,12 +2,17 @@
 
 import math
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
-
-from .arithmetic import LIMIT, Array
+from numpy.typing import NDArray
 
 Number = int | float
+Array = NDArray[Any]
+LIMIT = 2**51
+"""The kernel's integers are exact below it."""
+MAX_BITS = 4096
+"""A larger exponent or shift counts as an error."""
 _TINY = 5e-324
 
 
@@ -40,15 +45,8 @@ class Allowed:
         return np.zeros(values.shape, bool) if found is None else found
 
     @property
-    def exact(self) -> int | None:
-        """The one integer allowed, if it is just one and machine arithmetic holds it."""
-        (low, high), *others = self.spans
-        is_one = low == high and not others and not self.period and abs(low) < LIMIT and low == int(low)
-        return int(low) if is_one else None
-
-    @property
-    def admits_wide(self) -> bool:
-        return bool(self.period) or any(low <= -LIMIT or high >= LIMIT for low, high in self.spans)
+    def needs_large(self) -> bool:
+        return not self.period and all(low >= 2**31 or high <= -(2**31) for low, high in self.spans)
 
     @property
     def looseness(self) -> float:

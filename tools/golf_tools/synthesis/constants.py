@@ -7,7 +7,7 @@ from collections.abc import Iterator, Mapping, Sequence
 
 import numpy as np
 
-from .arithmetic import MAX_BITS, Array
+from .allowed import MAX_BITS, Array
 from .shapes import Row, Shape
 from .threads import Threads
 

@@ -4,7 +4,7 @@ import ast
 import re
 from collections.abc import Callable, Iterator, Mapping, Sequence
 
-from .arithmetic import MAX_BITS
+from .allowed import MAX_BITS
 from .constants import lifted, swept
 from .shapes import Row, Shape
 from .tables import LONGEST_TABLE, IndexedTable, searched_table

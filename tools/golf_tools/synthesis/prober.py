@@ -8,7 +8,7 @@ from collections.abc import Callable, Iterable
 from functools import cache
 
 from .allowed import ANYTHING, FALSY, TRUTHY, Allowed, Number, only
-from .operators import Kind
+from .kernel.operators import Kind
 
 Accepts = Callable[[Number], bool]
 WINDOW = 10

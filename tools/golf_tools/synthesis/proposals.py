@@ -23,7 +23,7 @@ from ..trials.probe import Plan, Probe, State, Trace, hole_call
 from ..trials.tester import Tester
 from .allowed import FALSY, TRUTHY, Number, only
 from .constraints import HoleConstraints
-from .groups import Expression
+from .kernel.expressions import Expression
 from .prober import ValueProber
 from .sites import Site, sites
 from .solver import HoleSolver
@@ -211,12 +211,12 @@ class _Study:
         states = list(met)
         if not states:
             return
-        values, errors = values_in(expression, self._known.offered, states)
-        guesses = dict(zip(states, values.tolist(), strict=True))
+        values = values_in(expression, self._known.offered, states)
+        guesses = {state: value or 0 for state, value in zip(states, values, strict=True)}
         same = (lambda a, b: bool(a) == bool(b)) if self.site.place.is_condition else (lambda a, b: a == b)
         suspects = [state for state in states if not same(guesses[state], met[state])]
-        if errors.any():
-            suspects = [states[int(errors.argmax())]]
+        if None in values:
+            suspects = [states[values.index(None)]]
         while len(suspects) > 1:
             half = suspects[: len(suspects) // 2]
             is_harmless = self._passes(test, {s: guesses[s] for s in half})

@@ -8,8 +8,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from .allowed import Allowed
-from .arithmetic import MAX_BITS, Array
+from .allowed import MAX_BITS, Allowed, Array
 
 TABLE = "T"
 OPERATORS: dict[type, Callable[..., Any]] = {

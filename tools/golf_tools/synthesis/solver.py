@@ -6,10 +6,9 @@ from dataclasses import dataclass, field
 
 from ..trials.probe import State
 from .allowed import Allowed
-from .bank import Grammar
 from .constraints import HoleConstraints
-from .groups import Expression
-from .operators import Kind
+from .kernel.expressions import Expression, Grammar
+from .kernel.operators import Kind
 from .search import INTEGERS, Place, Search, Tally
 from .terminals import columns, values_in
 from .threads import Threads
@@ -28,6 +27,8 @@ class HoleSolver:
     python2: bool = False
     shortest: int = 1
     """Lengths below it are not searched."""
+    longest: float = 0
+    """As in `Search`."""
     tally: Tally = field(default_factory=Tally)
 
     def __post_init__(self) -> None:
@@ -41,7 +42,7 @@ class HoleSolver:
         terminals = columns(known.offered, list(self._rows))
         kinds = known.prober.kinds
         floats = known.has_floats or not kinds & INTEGERS or any(t.kind is Kind.FLOAT for t in terminals)
-        self.tally.exhausted = self.shortest - 1
+        self.tally.exhausted, self.tally.reached = self.shortest - 1, {}
         self._search = Search(
             Grammar(terminals, self.python2, floats),
             list(self._rows.values()),
@@ -52,6 +53,7 @@ class HoleSolver:
             self.seed,
             self.memory,
             [at for at, (state, row) in enumerate(self._rows.items()) if self._first_rows.get(state) != row],
+            self.longest,
         )
         self._found: list[list[Expression]] = [[] for _ in range(self.shortest)]
         self._rest: Iterator[Expression] = iter(())
@@ -64,9 +66,9 @@ class HoleSolver:
             self._fresh_rows = {state: row for state, row in rows if self._rows.get(state) != row}
         if not self._fresh_rows:
             return True
-        values, errors = values_in(expression, self.constraints.offered, list(self._fresh_rows))
-        pairs = zip(self._fresh_rows.values(), values.tolist(), strict=True)
-        return not errors.any() and all(value in row for row, value in pairs)
+        values = values_in(expression, self.constraints.offered, list(self._fresh_rows))
+        pairs = zip(self._fresh_rows.values(), values, strict=True)
+        return all(value is not None and value in row for row, value in pairs)
 
     def _searched(self, length: int) -> Iterator[Expression]:
         """Those found before, then as many more as the caller takes."""

@@ -9,7 +9,7 @@ from functools import cached_property, partial
 import numpy as np
 
 from ..syntax.printer import to_source
-from .arithmetic import Array
+from .allowed import Array
 from .constants import candidates
 from .shapes import Row, Shape
 from .threads import Threads

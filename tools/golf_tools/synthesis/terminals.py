@@ -2,17 +2,13 @@
 
 import itertools
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import replace
 from enum import IntEnum
 from typing import NamedTuple
 
-import numpy as np
-
 from ..syntax.precedence import Binding
 from ..trials.probe import State
-from .arithmetic import MAX_BITS, Array, column
-from .groups import Expression, Terminal
-from .operators import Kind
+from .allowed import LIMIT, MAX_BITS, Number
+from .kernel.expressions import Expression, Terminal
 
 MOST_DERIVED = 60
 MOST_FURTHER = 30
@@ -81,33 +77,30 @@ def columns(offered: Sequence[Spelling], states: Sequence[State]) -> list[Termin
         values = [value for _, row in states if (value := row[at]) is not None]
         bits = 1000 if any(isinstance(value, float) for value in values) else MAX_BITS
         if len(values) == len(states) and max(map(abs, values), default=0) < 1 << bits:
-            terminals.append(Terminal(text, *column(values), binding, weight))
-    return terminals
+            terminals.append(Terminal(text, values, binding, weight))
+    # The kernel cannot take the remainder of a terminal that it holds only roughly.
+    wide = [
+        each for each in terminals if each.binding is Binding.ATOM and max(map(abs, each.values)) >= LIMIT
+    ]
+    return terminals + [
+        Terminal(f"{each.text}%{modulus}", [value % modulus for value in each.values], Binding.PRODUCT)
+        for each in wide
+        for modulus in range(2, 100)
+    ]
 
 
 def values_in(
     expression: Expression, offered: Sequence[Spelling], states: Sequence[State]
-) -> tuple[Array, Array]:
-    """As Expression.evaluate, in other states than those that it was found for."""
-    missing = np.zeros(len(states), bool)
-    position = {spelling.text: at for at, spelling in enumerate(offered)}
+) -> list[Number | None]:
+    """In other states than those that it was found for."""
+    texts = [spelling.text for spelling in offered]
+    return [expression.value(_Known(zip(texts, row, strict=True))) for _, row in states]
 
-    def rebound(node: Expression) -> Expression:
-        if not isinstance(node.leaf, Terminal):
-            return replace(node, operands=tuple(map(rebound, node.operands)))
-        values = [row[position[node.leaf.text]] for _, row in states]
-        is_float = node.kind is Kind.FLOAT
-        usable = [
-            value is not None and (abs(value) < 1 << 1000 if is_float else isinstance(value, int))
-            for value in values
-        ]
-        missing[~np.array(usable)] = True
-        filled = [value if is_usable else 1 for value, is_usable in zip(values, usable, strict=True)]
-        array = np.array(filled, float) if is_float else column(filled)[0]
-        return replace(node, leaf=replace(node.leaf, values=array))
 
-    values, errors = rebound(expression).evaluate(len(states))
-    return values, errors | missing
+class _Known(dict[str, Number | None]):
+    def __missing__(self, text: str) -> Number | None:
+        whole, _, modulus = text.rpartition("%")
+        return None if (value := self[whole]) is None else value % int(modulus)
 
 
 def key_spellings(shapes: Mapping[str, Shape]) -> list[str]:

@@ -9,7 +9,7 @@ import numpy as np
 
 from golf_harness.running.deadline import Deadline
 
-from ...synthesis.arithmetic import Array
+from ...synthesis.allowed import Array
 from .examples import Example, shape
 from .expressions import View, length, program
 from .rules import COLOURS, RADIUS, Board, Condition, Phase, Planes, Reach, Rule, having, union

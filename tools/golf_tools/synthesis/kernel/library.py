@@ -1,0 +1,85 @@
+"""Compiles the C files for this processor, loads them, and mirrors their structures.
+
+The compiler is Zig's, which pip installs. It keeps what it has built, so only the first use takes a moment.
+"""
+
+import ctypes
+import os
+import subprocess
+import sys
+import tempfile
+from ctypes import Structure, c_int32, c_int64, c_uint8, c_uint32, c_void_p
+from functools import cache
+from pathlib import Path
+
+from golf_harness import ProblemError
+from golf_harness.problem.store import user_store
+
+LANES, MOST_STEPS, LONG_LITERALS, REPORTED = 8, 32, 900, 1 << 16
+_FLAGS = "-O2 -g0 -mcpu=native -ffp-contract=off -fno-math-errno -w -shared -fPIC -nostdlib -ffreestanding"
+Report = ctypes.CFUNCTYPE(None, c_uint32)
+
+
+def _fields(kind: type, names: str) -> list[tuple[str, type]]:
+    return [(name, kind) for name in names.split()]
+
+
+class OperatorRecord(Structure):
+    _fields_ = (
+        *_fields(c_int32, "code chaining length binding left_floor right_floor is_symmetric"),
+        ("kinds", c_int32 * 16),
+    )
+
+
+class Node(Structure):
+    _fields_ = (*_fields(c_uint8, "operator kind is_constant unused"), *_fields(c_uint32, "left right"))
+
+
+class Level(Structure):
+    _fields_ = (("groups", c_int64 * 256), ("filter", c_void_p), *_fields(c_int64, "group_count filter_mask"))
+
+
+class BankRecord(Structure):
+    _fields_ = (
+        *_fields(c_void_p, "operators nodes terminals cache"),
+        *_fields(c_int64, "operator_count blocks sample_blocks cached"),
+        *_fields(c_void_p, "leaves columns known records"),
+        *_fields(c_int64, "leaf_count capacity cache_capacity known_mask record_capacity keeps_large stop"),
+        *_fields(c_int64, "count record_count"),
+        ("levels", Level * 16),
+    )
+
+
+class Query(Structure):
+    _fields_ = (
+        *_fields(c_void_p, "bank rows spans blame reported"),
+        ("report", Report),
+        *_fields(c_int64, "reach length stored floor kinds is_condition most_impostors stop"),
+        *_fields(c_int64, "next_ticket impostors tried"),
+    )
+
+
+@cache
+def library() -> ctypes.CDLL:
+    with tempfile.TemporaryDirectory() as scratch:
+        kept = user_store().home / "zig"
+        try:
+            kept.mkdir(parents=True, exist_ok=True)
+        except OSError:
+            kept = Path(scratch)
+        built = Path(scratch, "search.so")
+        done = subprocess.run(
+            [sys.executable, "-m", "ziglang", "cc", *_FLAGS.split(), "-o", built, "search.c"],
+            cwd=Path(__file__).parent,
+            env=os.environ | {"ZIG_GLOBAL_CACHE_DIR": str(kept), "ZIG_LOCAL_CACHE_DIR": str(kept)},
+            stdin=subprocess.DEVNULL,
+            capture_output=True,
+            text=True,
+            check=False,
+        )
+        if done.returncode:
+            raise ProblemError(f"cannot build the search for formulas: {done.stderr.strip():.2000}")
+        loaded = ctypes.CDLL(str(built))
+    loaded.bank_remember.argtypes = c_void_p, c_void_p, c_int64
+    loaded.bank_grow.argtypes = c_void_p, c_int64
+    return loaded
