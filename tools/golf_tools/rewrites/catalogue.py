@@ -14,7 +14,8 @@ TOPICS = (
     "variables.aliases", "branches.flags", "data.calls", "data.containers", "branches.conditions",
     "numbers.arithmetic", "library.imports", "library.replacements", "library.routines",
     "loops.grids", "loops.cells", "loops.turning", "loops.repeats", "loops.depths", "text.regexes",
-    "branches.products", "text.dictionary", "mutations.statements", "mutations.expressions",
+    "branches.products", "variables.counters", "data.idioms",
+    "text.dictionary", "mutations.statements", "mutations.expressions",
 )  # fmt: skip
 _MODULES = [importlib.import_module(f"{__package__}.{topic}").__name__ for topic in TOPICS]
 CATALOGUE = sorted(REGISTERED, key=lambda rewrite: _MODULES.index(rewrite.module))

@@ -54,6 +54,10 @@ class Ledger:
         )
 
     @property
+    def has_unconfirmed(self) -> bool:
+        return bool(self._standing or self._next_find())
+
+    @property
     def least_size(self) -> int | None:
         """Of the programs not yet shown to be wrong."""
         finds = [self._next_find(), *self._standing, *(each.found for each in self._confirmed)]

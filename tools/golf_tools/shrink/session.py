@@ -37,7 +37,7 @@ EXAMINING_SHARE, CONFIRMING_SHARE, DRAWING_SHARE = 0.2, 0.08, 0.2
 """Of one core, while the workers have all of them."""
 FEWEST_DRAWN = 4000
 """Cases are drawn at twice the pace until there are so many."""
-OVERTIME_SHARE = 0.05
+EARLY_CHECK_SHARE, OVERTIME_SHARE = 0.08, 0.05
 INTERRUPTED_SECONDS = 3
 UNKNOWN_PROGRAM_SECONDS = 3
 """For one input, and for the last check, where there is no start to go by."""
@@ -227,7 +227,8 @@ class Session:
         self._check_seconds += watch.spent
         tester.choose_quick_tests(brief.starts[0].text if brief.starts else None, self.deadline.share(0.02))
         tester.keep_to(self.deadline)
-        if self._starts and self._check_seconds < self.deadline.left:
+        # A slow check of the start waits until the end, when a shorter program may have taken its place.
+        if self._starts and self._check_seconds < EARLY_CHECK_SHARE * self.deadline.left:
             with contextlib.suppress(OutOfTimeError):
                 ledger.confirm_start(self._starts, self.deadline.share(0.5))
                 self._check_seconds = max(self._check_seconds, ledger.confirming_seconds)
@@ -250,8 +251,10 @@ class Session:
     @property
     def _reserve(self) -> float:
         """The last find needs all tests and then the judge, where only the judge's time comes on top."""
+        if not self.ledger.has_unconfirmed:
+            return 0
         return min(
-            self._options.seconds / 4, max(0, 2 * self.ledger.confirming_seconds - self._check_seconds) + 0.05
+            self._options.seconds / 4, max(0, 2 * self.ledger.confirming_seconds - self._check_seconds)
         )
 
     def _finish(self) -> None:

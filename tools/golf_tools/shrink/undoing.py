@@ -1,7 +1,7 @@
 """Undoing the changes that saved nothing, so that a golfer can see what the gain was."""
 
 import difflib
-from collections import Counter
+from collections import defaultdict
 from collections.abc import Callable, Iterator
 
 from golf_harness.running.deadline import Deadline
@@ -35,14 +35,14 @@ def _nearer(old: list[bytes], new: list[bytes]) -> Iterator[list[bytes]]:
     """`new` with two names swapped, or with some of its differences from `old` taken back."""
     masked = ([b"x" if _is_letter(token) else token for token in tokens] for tokens in (old, new))
     blocks = difflib.SequenceMatcher(None, *masked, False).get_matching_blocks()  # type: ignore[call-overload]
-    pairs = Counter(
-        (old[a + at], new[b + at])
-        for a, b, size in blocks
-        for at in range(size)
-        if old[a + at] != new[b + at]
-    )
-    for (one, other), _ in pairs.most_common():
+    places = defaultdict(list)
+    for before, after in ((a + at, b + at) for a, b, size in blocks for at in range(size)):
+        if old[before] != new[after]:
+            places[old[before], new[after]].append(after)
+    for (one, other), own in sorted(places.items(), key=lambda entry: -len(entry[1])):
         yield [other if token == one else one if token == other else token for token in new]
+        yield [one if token == other and at >= own[0] else token for at, token in enumerate(new)]
+        yield [one if at in own else token for at, token in enumerate(new)]
     hunks = [
         hunk for hunk in difflib.SequenceMatcher(None, old, new, False).get_opcodes() if hunk[0] != "equal"
     ]

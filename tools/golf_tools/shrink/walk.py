@@ -63,6 +63,8 @@ class Walk:
             self._stepper.move_to(self._lines[0].best)
         self._starting: dict[Source, Variants | None] = {}
         self._drawing: dict[Source, tuple[State, Variants]] = {}
+        self._swept: dict[Source, State] = {}
+        """The program that each source has last come to its end with."""
 
     def run(self) -> None:
         """Until the process is ended, or the tester's deadline raises."""
@@ -191,6 +193,8 @@ class Walk:
     def _is_ready(self, source: Source) -> bool:
         if source.role is Role.START:
             return self._starting.get(source, True) is not None
+        if self._swept.get(source) is self._stepper.current:
+            return False
         study = self._stepper.line.studies.get(source)
         return study is None or study.variants is not None or study.base.text != self._stepper.line.best.text
 
@@ -202,7 +206,7 @@ class Walk:
         if source not in self._drawing or self._drawing[source][0] is not state:
             self._drawing[source] = state, source.variants(stepper.program)
         if (found := stepper.survivors(source, self._drawing[source][1], state, room)) is None:
-            del self._drawing[source]
+            self._swept[source] = self._drawing.pop(source)[0]
             return False
         stepper.take(state, found)
         return True

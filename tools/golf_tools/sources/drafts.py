@@ -5,7 +5,8 @@ from .program import Program
 from .source import Role, Source, Variants
 
 _SHARE, _MOST_SECONDS = 0.25, 30
-_SHORTEST_WORTH_REDRAFTING = 110
+_SHORTEST_WORTH_REDRAFTING, _LONGEST_DRAFT = 110, 300
+"""The longer a program, the likelier that a draft beats it."""
 
 
 class Drafts(Source):
@@ -27,7 +28,9 @@ class Drafts(Source):
         if is_worth_it and (examples := examples_in(context.tester.others)):
             from ..synthesis.grids import induction, pipelines  # NumPy is slow to import
 
-            deadline = context.deadline.within(min(_MOST_SECONDS, _SHARE * context.deadline.left))
+            excess = (len(program.text) or _LONGEST_DRAFT) - _SHORTEST_WORTH_REDRAFTING
+            share = _SHARE * min(1, excess / (_LONGEST_DRAFT - _SHORTEST_WORTH_REDRAFTING))
+            deadline = context.deadline.share(share).within(_MOST_SECONDS)
             for text in list(pipelines.drafts(wishes.kept[0], examples, deadline.share(0.3).within(4))):
                 yield "Start anew: cut, turn and repeat the grid", text.encode()
             for text in list(induction.drafts(wishes.kept[0], examples, deadline)):

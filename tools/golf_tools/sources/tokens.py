@@ -17,6 +17,7 @@ _CLASSES = {token: kind for kind in (_OPERATORS, _FUNCTIONS, _METHODS) for token
 _CLOSERS = {b"(": b")", b"[": b"]", b"{": b"}"}
 _WORDS_APART = re.compile(rb"(?<=\w)\xff(?=\w)")
 _NEEDLESS_SPACE = re.compile(rb"(?<![A-Za-z_])([1-9]|0(?! o)) (?=(?:and|else|for|i[fns]|not|or)\b)")
+_PIECE, _LONGEST_OPENED = re.compile(rb"\d+|\w+|\S"), 300
 _IN_STRINGS = [bytes([byte]) for byte in b"0123456789.,*+?^$|() "]
 
 
@@ -101,11 +102,27 @@ class SingleEdits(Source):
     name, role, share, needs_tree, mends = "single edits", Role.STUDY, 1.5, False, True
 
     def _changes(self, program: Program) -> Iterator[tuple[int, int, bytes]]:
-        tokens, values = program.tokens, program.names + _DIGITS
+        # A string may be code, or a pattern, so its pieces count too.
+        pieces = (
+            piece
+            for token in program.tokens
+            if _is_string(token[0]) and len(token[0]) < _LONGEST_OPENED
+            for piece in _PIECE.finditer(program.text, token.start() + 1, token.end() - 1)
+        )
+        tokens, values = [*program.tokens, *pieces], program.names + _DIGITS
         texts = [token[0] for token in tokens]
         mine = [(at, token) for at, token in enumerate(tokens) if self.context.is_mine(at)]
         for at, token in mine:
             ends = {_run_end(texts, at, count) for count in range(6)}
+            if (
+                token[0] in _CLOSERS
+                and (closer := tokens[_run_end(texts, at, 0) - 1]).start() > token.start()
+            ):
+                held = program.text[token.end() : closer.start()]
+                yield token.start(), closer.end(), held
+                yield from (
+                    (token.start(), closer.end(), one + held + other) for one, other in _CLOSERS.items()
+                )
             yield from (
                 (token.start(), tokens[end - 1].end(), b"") for end in sorted({at + 1, *ends}) if end > at
             )
@@ -143,4 +160,5 @@ class SingleEdits(Source):
 
     def variants(self, program: Program) -> Variants:
         for change in self._changes(program):
-            yield "Change one token", splice(program.text, *change)
+            if change[0] <= change[1]:
+                yield "Change one token", splice(program.text, *change)

@@ -4,20 +4,23 @@ import ast
 import contextlib
 import marshal
 from collections import defaultdict
-from collections.abc import Callable
-from dataclasses import dataclass, field
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
 from typing import Any
 
 from ..syntax.precedence import B
 from ..syntax.splicing import Part, replaced
-from ..synthesis.values import UNKNOWN, Bank, Term, term_of, value_of
-from ..trials.probe import Plan, Probe, watchable
+from ..synthesis.values import Bank, Term, recorded
+from ..trials.probe import watchable
+from ..trials.scenes import Scene, scenes
 from .program import Program
-from .source import Role, Source, Variants
+from .source import Role, Source, Variant, Variants
 
-_TESTS, _ROWS_PER_TEST, _MOST_SITES, _MOST_NAMES = 5, 3, 400, 12
-_LONGEST_VALUE, _LONGEST_TERM, _MOST_EFFORT = 4000, 24, 8
-_GUESSES = 150
+_MOST_SITES, _MOST_NAMES, _RECORDING_SECONDS = 400, 12, 0.25
+_LONGEST_TERM, _MOST_EFFORT, _FIRST_SHARED_EFFORT = 24, 9, 5
+_FORMULA_LENGTHS = {2: range(3, 8), 4: range(3, 6), 5: range(3, 8), 7: range(8, 9)}
+"""After each of these efforts, the numbers found so far go into arithmetic of these lengths."""
+_GUESSES = 60
 """For each site and effort: how many expressions of its kind are tried although their values differ."""
 _GATHERERS = ("set", "min", "max", "any", "all", "sorted", "sum")
 
@@ -43,129 +46,137 @@ def _key(view: str, values: tuple[Any, ...]) -> bytes | None:
     return None
 
 
-def _views(node: ast.expr, program: Program) -> list[str]:
-    """What of the value may be all that matters."""
-    parent: Any = program.facts.parents[node]
-    if program.facts.is_test(node) or isinstance(parent, ast.BoolOp):
-        return ["value", "truth"]
-    is_gathered = getattr(getattr(parent, "func", None), "id", "") in _GATHERERS or isinstance(
-        parent, ast.Starred | ast.Compare
-    )
-    return (
-        ["value", "items", "length"]
-        if getattr(parent, "iter", None) is node
-        else ["value", "items"]
-        if is_gathered
-        else ["value"]
-    )
-
-
 @dataclass
 class _Site:
     part: Part
     term: Term
     views: list[str]
+    """What of the value may be all that matters."""
     guesses: int = 0
+    """How many more it may get at this effort."""
+
+    @classmethod
+    def of(cls, part: Part, term: Term, program: Program) -> "_Site":
+        parent: Any = program.facts.parents[part.node]
+        callee = getattr(getattr(parent, "func", None), "id", "")
+        is_bool = {*map(type, term.values)} == {bool}
+        if is_bool or program.facts.is_test(part.node) or isinstance(parent, ast.BoolOp):
+            return cls(part, term, ["value", "truth"])
+        if getattr(parent, "iter", None) is part.node:
+            return cls(part, term, ["value", "items", "length"])
+        if callee in _GATHERERS or isinstance(parent, ast.Starred | ast.Compare):
+            return cls(part, term, ["value", "items"])
+        return cls(part, term, ["value"])
+
+    @property
+    def room(self) -> int:
+        return self.part.end - self.part.start
+
+    def holds(self, other: "_Site") -> bool:
+        return self.part.start <= other.part.start and other.part.end <= self.part.end
 
 
-@dataclass
-class _Scene:
-    """Sites that were evaluated in the same states, so that one bank serves them all."""
+class _Study:
+    """Of one scene."""
 
-    leaves: list[tuple[int, Term]]
-    sites: list[_Site] = field(default_factory=list)
+    def __init__(self, program: Program, scene: Scene, wanted: Sequence[Part]) -> None:
+        self._program = program
+        parts = {program.part_of[node]: column for node, column in scene.sites.items()}
+        terms = {part: recorded(part.text, part.binding, column) for part, column in parts.items()}
+        self._present = [_Site.of(part, term, program) for part, term in terms.items() if term]
+        self.sites = [site for site in self._present if site.part in wanted and site.room > 1]
+        variables = (recorded(name.encode(), B.ATOM, column) for name, column in scene.variables.items())
+        leaves = [(1, term) for term in variables if term and term.kinds != "t"]
+        leaves += [(2 if site.room > 3 else 3, site.term) for site in self._present if site.room > 1]
+        self.guesses: list[Variant] = []
+        """Each costs a run and few are right, so they wait until the likelier finds are out."""
+        self._bank = Bank(leaves, len(next(iter(parts.values()))), program.version)
 
+    def _with(self, site: _Site, step: str, text: bytes, binding: int) -> tuple[str, bytes]:
+        return step, replaced(self._program.text, site.part, text, binding)
 
-class Values(Source):
-    name, role, share, slack, mends = "values", Role.STUDY, 3, 0.0005, True
-
-    def _scenes(self, program: Program) -> list[_Scene]:
-        assert program.tree
-        facts, tester, random = program.facts, self.context.tester, self.context.random
-        nodes = [
-            node
-            for node in watchable(program.tree)
-            if node in program.part_of and len(program.part_of[node].text) > 1
-        ]
-        nodes = sorted(nodes, key=lambda node: -len(program.part_of[node].text))[:_MOST_SITES]
-        names = {
-            node: [*dict.fromkeys(each.name for each in facts.visible(node))][:_MOST_NAMES] for node in nodes
-        }
-        probe = Probe.at(tester.screen, program.tree, names, program.version)
-        rows: dict[int, list[tuple[tuple[str, ...], str]]] = defaultdict(list)
-        tests = tester.tests[:2] + random.sample(tester.tests[2:], len(tester.tests[2:]))
-        for test in self.context.deadline.within(0.3).over(tests[:_TESTS]):
-            seen = defaultdict(list)
-            plan = Plan(longest=_LONGEST_VALUE, thins_out=True)
-            for (site, state), value in probe.run(test.text, 0.3 + 40 * test.seconds, plan).rows:
-                seen[site].append((state, value))
-            wanted = _ROWS_PER_TEST * _TESTS // min(_TESTS, len(tests))
-            for site, found in seen.items():
-                rows[site] += found[:: -max(1, len(found) // wanted)][:wanted]
-        scenes: dict[object, _Scene] = {}
-        for site, found in sorted(rows.items()):
-            part, states = program.part_of[nodes[site]], tuple(state for state, _ in found)
-            if term := _term(part.text, part.binding, [value for _, value in found]):
-                if (key := (*names[part.node], states)) not in scenes:
-                    columns = zip(names[part.node], zip(*states, strict=True), strict=False)
-                    leaves = (_term(name.encode(), B.ATOM, column) for name, column in columns)
-                    scenes[key] = _Scene([(1, leaf) for leaf in leaves if leaf and leaf.kinds != "t"])
-                scenes[key].sites.append(_Site(part, term, _views(part.node, program)))
-                scenes[key].leaves.append((2 if len(part.text) > 3 else 3, term))
-        return list(scenes.values())
-
-    def _search(self, program: Program, scene: _Scene, bank: Bank, effort: int) -> Variants:
+    def expressions(self, effort: int) -> Variants:
         wanted: dict[str, dict[bytes | None, list[_Site]]] = defaultdict(lambda: defaultdict(list))
         by_kind = defaultdict(list)
-        for site in scene.sites:
+        for site in self.sites:
             site.guesses = _GUESSES
-            by_kind[site.term.kinds[0].replace("t", "l")].append(site)
+            by_kind[site.term.family].append(site)
             for view in site.views:
                 if key := _key(view, site.term.values):
                     wanted[view][key].append(site)
-        longest = max(site.part.end - site.part.start for site in scene.sites)
-        for term in bank.of_effort(effort, longest if effort < 6 else min(longest, _LONGEST_TERM)):
+        longest = max(site.room for site in self.sites)
+        for term in self._bank.of_effort(effort, longest if effort < 6 else min(longest, _LONGEST_TERM)):
             if term is None:
                 yield None
                 continue
-            views = [view for view in wanted if view in ("value", "truth") or term.kinds[0] != "n"]
-            for site in (site for view in views for site in wanted[view].get(_key(view, term.values), ())):
-                if len(term.text) <= site.part.end - site.part.start and term.text != site.part.text:
-                    yield (
-                        "Use a shorter expression with the same values",
-                        replaced(program.text, site.part, term.text, term.binding),
-                    )
-            for site in by_kind[term.kinds[0].replace("t", "l")]:
-                if len(term.text) < site.part.end - site.part.start and (
-                    site.guesses > 0 or _is_close(term, site.term)
-                ):
+            views = [view for view in wanted if view in ("value", "truth") or term.family != "n"]
+            for view in views:
+                for site in wanted[view].get(_key(view, term.values), ()):
+                    is_equal = _key(view, term.everywhere or ()) == _key(view, site.term.everywhere or ())
+                    if is_equal and len(term.text) <= site.room:
+                        yield self._with(site, "Use a shorter expression with the same values", *term[:2])
+            for site in by_kind[term.family]:
+                if len(term.text) < site.room and (site.guesses > 0 or _is_close(term, site.term)):
                     site.guesses -= 1
-                    yield (
-                        "Use another short expression",
-                        replaced(program.text, site.part, term.text, term.binding),
-                    )
+                    self.guesses.append(self._with(site, "Use another short expression", *term[:2]))
 
-    def variants(self, program: Program) -> Variants:
-        if not self.context.wishes.enumerates:
-            return
-        try:
-            scenes = self._scenes(program)
-        except (ValueError, RecursionError):  # the probe's calls nest it too deeply, or cannot be spelled
-            return
-        banks = [Bank(scene.leaves, len(scene.sites[0].term.values), program.version) for scene in scenes]
-        for effort in range(1, _MOST_EFFORT + 1):
-            for number, (scene, bank) in enumerate(zip(scenes, banks, strict=True)):
-                if effort < 6 or self.context.is_mine(number):
-                    yield from self._search(program, scene, bank, effort)
+    def formulas(self, site: _Site, lengths: range, source: Source) -> Variants:
+        from ..synthesis.equals import equal_formulas  # NumPy is slow to import
 
-
-def _term(text: bytes, binding: int, spellings: Any) -> Term | None:
-    values = tuple(UNKNOWN if each is None else value_of(each) for each in spellings)
-    is_lazy = any(each and each.startswith(("iter(", "range(")) for each in spellings)
-    return None if any(value is UNKNOWN for value in values) else term_of(text, binding, values, is_lazy)
+        outer = {other.term.text for other in self._present if other.holds(site)}
+        inner = [other.term for other in self._present if site.holds(other) and other.term.family == "n"]
+        terms = [term for term in inner + self._bank.numbers if term.text not in outer]
+        for view in site.views[:2] if "truth" in site.views else site.views[:1]:
+            found = equal_formulas(
+                site.term, terms, lengths, view == "truth", site.part.floor, source.context.deadline
+            )
+            for text in found:
+                yield self._with(site, "Use a shorter formula with the same values", text, B.ATOM)
+            yield None
 
 
 def _is_close(term: Term, target: Term) -> bool:
     """It agrees on most rows, and not just by being the usual value."""
     agreeing = [one for one, other in zip(term.values, target.values, strict=True) if one == other]
     return 5 * len(agreeing) >= 4 * len(target.values) and any(each != agreeing[0] for each in agreeing)
+
+
+class Values(Source):
+    name, role, share, slack, mends = "values", Role.STUDY, 4, 0.0005, True
+
+    def variants(self, program: Program) -> Variants:
+        return self.of_parts(program, program.parts) if self.context.wishes.enumerates else iter(())
+
+    def _scenes(self, program: Program) -> list[Scene]:
+        assert program.tree
+        context = self.context
+        nodes = [node for node in watchable(program.tree) if node in program.part_of]
+        nodes = [
+            node
+            for node in nodes
+            if not isinstance(node, ast.Constant) or len(program.part_of[node].text) > 1
+        ]
+        names = {
+            node: [*dict.fromkeys(each.name for each in program.facts.visible(node))][:_MOST_NAMES]
+            for node in sorted(nodes, key=lambda node: -len(program.part_of[node].text))[:_MOST_SITES]
+        }
+        deadline = context.deadline.within(_RECORDING_SECONDS)
+        try:
+            return scenes(context.tester, program.tree, names, program.version, deadline, context.random)
+        except (ValueError, RecursionError):  # the probe's calls nest it too deeply, or cannot be spelled
+            return []
+
+    def of_parts(self, program: Program, parts: Sequence[Part]) -> Variants:
+        studies = [_Study(program, scene, parts) for scene in self._scenes(program)]
+        studies = [study for study in studies if study.sites]
+        studies.sort(key=lambda study: -sum(site.room for site in study.sites))
+        for effort in range(1, _MOST_EFFORT + 1):
+            mine = [study for at, study in enumerate(studies) if self.context.is_mine(at)]
+            for study in studies if effort < _FIRST_SHARED_EFFORT else mine:
+                yield from study.expressions(effort)
+                for site in study.sites if effort in _FORMULA_LENGTHS else ():
+                    if site.term.kinds.startswith("ni") and site.room > 3:
+                        yield from study.formulas(site, _FORMULA_LENGTHS[effort], self)
+            for study in mine if effort >= _FIRST_SHARED_EFFORT else ():
+                yield from study.guesses
+                study.guesses.clear()

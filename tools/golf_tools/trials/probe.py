@@ -5,7 +5,7 @@ with it.
 """
 
 import ast
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from functools import cache
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -31,14 +31,17 @@ class Plan(NamedTuple):
     """A site is no longer watched once it has shown so many different rows."""
     longest: int = 0
     """Values are spelled as text of up to this length. With 0, they are numbers, or else None."""
-    thins_out: bool = False
-    """A site is looked at ever more seldom."""
+    visits: Mapping[int, Collection[int]] | None = None
+    """Just these of each site are looked at, counting from 1. For an empty set, all that are cheap to see."""
 
 
 class Trace(NamedTuple):
     outcome: Outcome
     rows: list[tuple[State, Any]]
     """Each state with the site's value, in the order of first meeting."""
+    met_at: list[int]
+    """For each row, which visit of its site that was. Only under `longest`."""
+    visits: dict[int, int]
 
     @property
     def values(self) -> dict[State, Number | None]:
@@ -105,4 +108,4 @@ class Probe:
     def run(self, text: bytes, seconds: float, plan: Plan) -> Trace:
         injected = dict(plan.forced), tuple(plan.defaults), *plan[2:]
         outcome = self._screen.run(self._source, text, seconds, injected)
-        return Trace(outcome, outcome.observed or [])
+        return Trace(outcome, *(outcome.observed or ([], [], {})))

@@ -11,14 +11,16 @@ if TYPE_CHECKING:
 
 def _golf_run(program):  # type: (bytes) -> None
     import copy
+    import marshal
     import sys
 
     shared = vars(sys.modules.get("builtins") or sys.modules["__builtin__"])
-    forced, defaults, most_evaluations, most_each, longest, thins_out = shared["_golf_in"]
-    met = []  # type: list[object]
-    shared["_golf_out"] = met
+    forced, defaults, most_evaluations, most_each, longest, chosen = shared["_golf_in"]
+    met, met_at = [], []  # type: (list[object], list[int])
     known = set()  # type: set[object]
     visits, kept = {}, {}  # type: (dict[int, int], dict[int, int])
+    shared["_golf_out"] = met, met_at, visits
+    costly = set()  # type: set[int]
     evaluations, is_looking = [0], [False]
     integers, most_states = (bool, int, type(2**64)), 3000
     harmless = (int, str, ord, chr, len, abs, sum, min, max, any, all, list, tuple, set, sorted, bool)
@@ -37,6 +39,18 @@ def _golf_run(program):  # type: (bytes) -> None
             raise TypeError
         return maker(*[twin(each) if hasattr(each, "__next__") else each for each in arguments])
 
+    texts = {}  # type: dict[bytes, str]
+
+    def shown(value):  # type: (Any) -> str
+        """The same grid is seen again and again, and is far quicker to marshal than to spell."""
+        try:
+            key = marshal.dumps(value, 2)
+        except ValueError:
+            return repr(value)
+        if type(value) is not list or len(texts) > 5000:
+            return repr(value)
+        return texts.get(key) or texts.setdefault(key, repr(value))
+
     def spelled(value):  # type: (Any) -> str
         """As an expression where it has one, else in `<>`."""
         kind = type(value).__name__
@@ -47,12 +61,14 @@ def _golf_run(program):  # type: (bytes) -> None
             elif kind in ("list", "tuple", "str", "bytes", "set", "dict") and len(value) > longest:
                 text = repr(value[:99] if kind not in ("set", "dict") else list(value)[:99]) + " " * longest
             else:
-                text = "<function>" if callable(value) and kind != "type" else repr(value)
+                text = "<function>" if callable(value) and kind != "type" else shown(value)
         except Exception:
             text = "<" + kind + ">"
         return text if len(text) <= longest else "<" + text[:200].rstrip() + "...>"
 
     def snapshot(value):  # type: (object) -> object
+        if longest and type(value) is int and -9999 < value < 9999:
+            return str(value)
         if longest:
             is_looking[0] = True  # a repr may be the program's own code
             try:
@@ -80,8 +96,10 @@ def _golf_run(program):  # type: (bytes) -> None
         if not longest:
             return True
         count = visits[site] = visits.get(site, 0) + 1
+        if chosen and chosen[site]:
+            return count in chosen[site] and not is_looking[0]
         # Ever more seldom, so that an inner loop costs little and its late rounds are seen too.
-        is_skipped = thins_out and count > 2 and count % (1 + count // 2 | 1) > 0
+        is_skipped = chosen and site in costly and count % (1 + count // 4 | 1) > 0
         return not (is_skipped or is_looking[0] or kept.get(site, 0) >= most_each)
 
     def state(site, *getters):  # type: (int, Any) -> object
@@ -102,11 +120,14 @@ def _golf_run(program):  # type: (bytes) -> None
                     value[0] + hash((evaluations[0], tuple([part or 0 for part in key[1]]))) % 1009 % value[1]
                 )
         row = key, snapshot(value)
+        if type(value) not in integers:
+            costly.add(key[0])
         identity = row if longest else key
         if identity not in known and (longest or len(known) < most_states):
             known.add(identity)
             kept[key[0]] = kept.get(key[0], 0) + 1
             met.append(row)
+            met_at.append(visits.get(key[0], 0))
         return value
 
     def truth(key, value):  # type: (Any, object) -> object

@@ -10,6 +10,7 @@ import io
 import marshal
 import mmap
 import os
+import re
 import resource
 import signal
 import struct
@@ -26,6 +27,9 @@ MIB = 1 << 20
 LARGEST_OUTPUT = 64 * MIB
 FIRST_DESCRIPTOR = 173
 FINEST_TICK, COARSEST_TICK = 0.0003, 0.005
+MOST_COMPILED = 2000
+STATEMENT_BREAK = re.compile(b"\n(?![ \t\r\n]|el[is]|except|finally)")
+SPANS_LINES = re.compile(b"'''|\"\"\"|[\\\\,([{]\r?\n|[#@]|__")
 INFINITY = float("inf")
 builtins = sys.modules.get("builtins") or sys.modules["__builtin__"]
 # While a CPU timer is set, the clock of the whole process moves only in ticks of some milliseconds.
@@ -65,6 +69,12 @@ def words(output):  # type: (bytes) -> list[bytes]
     return output.lower().replace(b".0", b"").split()
 
 
+def statements(source):  # type: (bytes) -> list[bytes]
+    """A variant shares most of these with the last, so only the one that changed is compiled."""
+    is_plain = b"\n" in source and not SPANS_LINES.search(source)
+    return STATEMENT_BREAK.split(source) if is_plain else [source]
+
+
 class Stage:
     def __init__(self, caller, is_piped, progress):  # type: (Any, bool, Any) -> None
         self.caller, self.is_piped, self.progress = caller, is_piped, progress
@@ -72,7 +82,8 @@ class Stage:
         self.stderr = sys.stderr
         self.recursion_limit = sys.getrecursionlimit()
         self.source = self.text = b""
-        self.code = compile("", "program.py", "exec")  # type: Any
+        self.codes = []  # type: list[Any]
+        self.compiled = {}  # type: dict[bytes, Any]
         self.tests = {}  # type: dict[int, Any]
         self.is_running = self.is_late = False
         self.ends = self.patience = self.tick = 0.0
@@ -145,7 +156,8 @@ class Stage:
         self.ends, self.ticks_left = started + seconds, (4 * seconds + 0.02) / self.tick  # for a sleeper
         try:
             self.is_running = True
-            exec(self.code, names)
+            for code in self.codes:
+                exec(code, names)
             for frozen in frozen_arguments:
                 result = self.caller.function_of(names, calls[0])(*marshal.loads(frozen))
                 results.append(self.caller.result_line(result, calls[1]))
@@ -183,7 +195,7 @@ class Stage:
         vars(builtins).update(_golf_in=injected, _golf_out=None)
         try:
             if source != self.source:
-                self.source, self.code = source, compile(source, "program.py", "exec")
+                self.source, self.codes = source, [compile(source, "program.py", "exec")]
         except Exception:
             return b"", True, 0.0, marshal.dumps(None, 2), "SyntaxError"
         self.error, delivery = "", self.prepared(delivery)
@@ -195,6 +207,11 @@ class Stage:
         except ValueError:
             observed = marshal.dumps(None, 2)
         return outcome + (observed, self.error)  # noqa: RUF005
+
+    def compile(self, part):  # type: (bytes) -> Any
+        if len(self.compiled) > MOST_COMPILED:
+            self.compiled.clear()
+        return self.compiled.setdefault(part, compile(part, "program.py", "exec"))
 
     def sift(self, sources, all_wanted, new_tests, order, allow_crash, goes_by_words):
         # type: (list[bytes], int, Any, Any, bool, bool) -> list[Any]
@@ -212,7 +229,7 @@ class Stage:
             struct.pack_into("I", self.progress, 0, number)
             place, doubtful = 0, None
             try:
-                self.code = compile(source, "program.py", "exec")
+                self.codes = [self.compiled.get(part) or self.compile(part) for part in statements(source)]
             except Exception:
                 place = -1
             for (delivery, known, known_words), seconds in tests if place == 0 else ():

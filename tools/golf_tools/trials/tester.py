@@ -1,8 +1,8 @@
 """Whether a variant is acceptable, and which input refuted it. All of that is decided here.
 
-The gates, cheapest first: the memo, the quick tests (`sift`), the rules that no run shows (`is_allowed`),
-every test in a clean process (`audit`), and the judge (`confirm`). Only the last can accept. Whatever input
-refutes a program at a later gate joins the quick tests.
+The gates, cheapest first: the memo, a glance at the syntax, the quick tests (`sift`), the rules that no run
+shows (`is_allowed`), every test in a clean process (`audit`), and the judge (`confirm`). Only the last can
+accept. Whatever input refutes a program at a later gate joins the quick tests.
 """
 
 import math
@@ -20,6 +20,7 @@ from golf_harness.running.interpreters import Interpreter
 from golf_harness.running.library import library_error
 from golf_harness.running.syntax import syntax_error
 
+from ..syntax.glance import is_plainly_broken
 from .evidence import Evidence, Test
 from .screen import Known, Outcome, Screen
 
@@ -159,7 +160,7 @@ class Tester:
                 survivors.append(source)
                 if number >= all_wanted:
                     break
-            elif known != 0:
+            elif known != 0 and not is_plainly_broken(source):
                 fresh.append(source)
                 wanted += number < all_wanted
         tests = self.tests.copy()

@@ -63,13 +63,12 @@ rule(
 )  # fmt: skip
 
 
-@example("int(input().strip())", "int(input())")
-@rewrite(on=Patterns(
+# It is unsafe, since `strip` also takes the separators 0x1c to 0x1f.
+rule(
+    "Let `int` and `float` skip the spaces",
     ("int(A.strip())", "int(A)"), ("int(A.rstrip())", "int(A)"), ("float(A.strip())", "float(A)"),
-))  # fmt: skip
-def needless_strip_of_number(match: Match, facts: Facts) -> Proposals:
-    """Let `int` and `float` skip the spaces."""
-    yield match.edit  # unsafe: `strip` also takes the separators 0x1c to 0x1f
+    example=("int(input().strip())", "int(input())"),
+)  # fmt: skip
 
 
 rule(
@@ -131,9 +130,9 @@ def iterate_over_keys(match: Match, facts: Facts) -> Proposals:
         yield match.edit
 
 
-@example("a.is_integer()", "a%1==0")
-@example("(a/b).is_integer()", "a%b<1")
-@rewrite(on=Patterns(("A.is_integer()", "A % 1 == 0"), ("(A / B).is_integer()", "A % B < 1")))
-def whole_by_remainder(match: Match, facts: Facts) -> Proposals:
-    """Test for a whole number with a remainder."""
-    yield match.edit  # unsafe: `A % B < 1` needs integers and a positive `B`
+# It is unsafe, since `A % B < 1` needs integers and a positive `B`.
+rule(
+    "Test for a whole number with a remainder",
+    ("A.is_integer()", "A % 1 == 0"), ("(A / B).is_integer()", "A % B < 1"),
+    example=("a.is_integer()", "a%1==0"),
+)  # fmt: skip

@@ -7,8 +7,7 @@ from typing import Any
 
 from ...analysis.facts import Facts
 from .. import toolkit as t
-from ..patterns import Match, Patterns
-from ..rewrite import Proposals, example, rewrite
+from ..rewrite import Proposals, example, rewrite, rule
 from .counting import loops_of
 
 
@@ -149,42 +148,27 @@ def all_neighbours(loop: ast.For, facts: Facts) -> Proposals:
                 yield t.statements(f"for K in {items}:B", B=t.substitute(loop.body, steps), **parts)
 
 
-@example("next(iter(a))", "min(a)")
-@example("map(lambda x:f(x),a)", "map(f,a)")
-@rewrite(
-    on=Patterns(
-        ("next(iter(A))", "min(A)", "max(A)", "A[0]", "[*A][0]"),
-        ("frozenset(A)", "{*A}", "[*A]"),
-        ("sorted(A, key=K)[0]", "min(A, key=K)"),
-        ("sorted(A, key=K)[-1]", "max(A, key=K)"),
-        ("sorted(A)[0]", "min(A)"),
-        ("sorted(A)[-1]", "max(A)"),
-        ("max(A.items(), key=K)[0]", "max(A, key=A.get)"),
-        ("min(A.items(), key=K)[0]", "min(A, key=A.get)"),
-        ("max(A, key=lambda X: E)", "max((E, X) for X in A)[1]"),
-        ("min(A, key=lambda X: E)", "min((E, X) for X in A)[1]"),
-        ("lambda X: F(X)", "F"),
-        ("isinstance(A, tuple)", "A * 0 == ()", "A * 0 != 0"),
-        ("isinstance(A, int)", "A * 0 == 0"),
-        ("min(I for I, J in A)", "min(A)[0]"),
-        ("max(I for I, J in A)", "max(A)[0]"),
-        ("min(J for I, J in A)", "min(A)[1]"),
-        ("max(J for I, J in A)", "max(A)[1]"),
-        ("0 <= I < H and 0 <= J < W", "H > I > -1 < J < W", "I < H > J", "I < H and J < W"),
-        ("[[X] * W for I in range(H)]", "eval(str([[X] * W] * H))", "[[X] * W] * H"),
-        ("[R[:] for R in G]", "eval(str(G))"),
-        ("[[*R] for R in G]", "eval(str(G))", "[*map(list, G)]"),
-        ("[[G[I][J] for J in range(A, B)] for I in range(C, D)]", "[I[A:B] for I in G[C:D]]"),
-        ("[G[I][A:B] for I in range(C, D)]", "[I[A:B] for I in G[C:D]]"),
-        ("[[G[I][J] for I in A] for J in B]", "[*zip(*G)]"),
-        ("for J in range(A, B): R[J] = X", "R[A:B] = [X] * (B - A)"),
-        ("for J in range(B): R[J] = X", "R[:] = [X] * B"),
-        ("for I in range(A, B):\n G[I][J] = X", "for I in G[A:B]: I[J] = X"),
-        ("for X in L: A += X,", "A += L"),
-        ("for X in L:\n if C: A += E,", "A += [E for X in L if C]"),
-        ("if C: G[I][J] = X", "G[I][J] |= C * X", "G[I][J] += C * X", "G[I][J] = G[I][J] or X"),
-    )
-)
-def place_idiom(match: Match, facts: Facts) -> Proposals:
-    """Pick, bound, copy or paint cells with a shorter idiom."""
-    yield match.edit
+rule(
+    "Pick, bound, copy or paint cells with a shorter idiom",
+    ("next(iter(A))", "min(A)", "max(A)", "A[0]", "[*A][0]"), ("frozenset(A)", "{*A}", "[*A]"),
+    ("sorted(A, key=K)[0]", "min(A, key=K)"), ("sorted(A, key=K)[-1]", "max(A, key=K)"),
+    ("sorted(A)[0]", "min(A)"), ("sorted(A)[-1]", "max(A)"),
+    ("max(A.items(), key=K)[0]", "max(A, key=A.get)"), ("min(A.items(), key=K)[0]", "min(A, key=A.get)"),
+    ("max(A, key=lambda X: E)", "max((E, X) for X in A)[1]"),
+    ("min(A, key=lambda X: E)", "min((E, X) for X in A)[1]"), ("lambda X: F(X)", "F"),
+    ("isinstance(A, tuple)", "A * 0 == ()", "A * 0 != 0"), ("isinstance(A, int)", "A * 0 == 0"),
+    ("min(I for I, J in A)", "min(A)[0]"), ("max(I for I, J in A)", "max(A)[0]"),
+    ("min(J for I, J in A)", "min(A)[1]"), ("max(J for I, J in A)", "max(A)[1]"),
+    ("0 <= I < H and 0 <= J < W", "H > I > -1 < J < W", "I < H > J", "I < H and J < W"),
+    ("[[X] * W for I in range(H)]", "eval(str([[X] * W] * H))", "[[X] * W] * H"),
+    ("[R[:] for R in G]", "eval(str(G))"), ("[[*R] for R in G]", "eval(str(G))", "[*map(list, G)]"),
+    ("[[G[I][J] for J in range(A, B)] for I in range(C, D)]", "[I[A:B] for I in G[C:D]]"),
+    ("[G[I][A:B] for I in range(C, D)]", "[I[A:B] for I in G[C:D]]"),
+    ("[[G[I][J] for I in A] for J in B]", "[*zip(*G)]"),
+    ("for J in range(A, B): R[J] = X", "R[A:B] = [X] * (B - A)"),
+    ("for J in range(B): R[J] = X", "R[:] = [X] * B"),
+    ("for I in range(A, B):\n G[I][J] = X", "for I in G[A:B]: I[J] = X"), ("for X in L: A += X,", "A += L"),
+    ("for X in L:\n if C: A += E,", "A += [E for X in L if C]"),
+    ("if C: G[I][J] = X", "G[I][J] |= C * X", "G[I][J] += C * X", "G[I][J] = G[I][J] or X"),
+    example=("next(iter(a))", "min(a)"),
+)  # fmt: skip

@@ -7,71 +7,46 @@ from ...analysis.facts import Facts
 from ...syntax.printer import to_source
 from .. import toolkit as t
 from ..patterns import Match, Patterns
-from ..rewrite import Proposals, example, rewrite
+from ..rewrite import Proposals, example, rewrite, rule
 from .counting import loops_of, relooped
 
 _MAPPERS = (ast.ListComp, ast.GeneratorExp)
 
 
-@example("[x for r in g for x in r]", "sum(g,[])")
-@example("[f(r)for r in zip(*g)]", "[*map(f,*g)]")
-@rewrite(
-    on=Patterns(
-        ("[X for R in G for X in R]", "sum(G, [])"),
-        ("(X for R in G for X in R)", "sum(G, [])"),
-        ("{X for R in G for X in R}", "{*sum(G, [])}"),
-        ("[X for R in G for X in R if C]", "[X for X in sum(G, []) if C]"),
-        ("(E for R in G for X in R)", "(E for X in sum(G, []))"),
-        ("sum(G, [])", "sum(G, G)"),
-        ("sum(G, []).count(X)", "str(G).count(str(X))"),
-        ("[X for X in G if F(X)]", "[*filter(F, G)]"),
-        ("[X for X in G if X]", "[*filter(int, G)]"),
-        ("[F(X) for X in zip(*G)]", "[*map(F, *G)]"),
-        ("map(F, zip(*G))", "map(F, *G)"),
-        ("[F(X, Y) for X, Y in zip(A, B)]", "[*map(F, A, B)]"),
-        ("[X + Y for X, Y in zip(A, A)]", "[X * 2 for X in A]"),
-        ("[G[I] for I in range(A, B)]", "G[A:B]"),
-        ("[G[I] for I in range(B)]", "G[:B]"),
-        ("[R[J] for R in G]", "[*zip(*G)][J]"),
-        ("[*zip(*G)][0]", "next(zip(*G))", "max(zip(*G))"),
-        ("next(G)", "max(G)", "min(G)"),
-        ("[[X] for X in G]", "[*zip(G)]"),
-        ("[X for X in G if C][0]", "max(X * C for X in G)", "max(G, key=lambda X: C)"),
-        ("[*map(F, G)]", "G", "[*G]"),
-        ("F(A).most_common(1)[0][0]", "max(A, key=A.count)"),
-        ("F(A).most_common()[-1][0]", "min(A, key=A.count)"),
-        ("max({*A}, key=K)", "max(A, key=K)"),
-        ("len({*sum(G, [])})", "len({*str(G)}) - 4"),
-        ("[[E for X in R] for R in G]", "[[E for G in G] for G in G]"),
-        ("str([*A])", "f'{*A,}'"),
-        ("[*zip(*eval(F(A, B, str(G))))]", "eval(F(A, B, f'{*zip(*G),}'))"),
-        ("G[-1:] + G[:-1]", "[G.pop()] + G"),
-        ("G[1:] + G[:1]", "G[1:] + [G[0]]"),
-        ("R[:1] * N", "[R[0]] * N"),
-        ("[[E for J in range(N)] for R in G]", "[[E for J in R] for R in G]"),
-        ("A if B else C", "B * A or C", "[C, A][B]"),
-        ("[A, B][C]", "C * B or A", "A + C * B", "A | C * B", "A - C * B", "max(A, C * B)"),
-        ("A and B", "A & B", "A * B", "min(A, B)"),
-        ("A or B", "A | B", "A + B", "max(A, B)"),
-        ("len({*A}) < 2", "min(A) == max(A)", "A[1:] == A[:-1]"),
-        ("X in sum(G, [])", "str(X) in str(G)"),
-        ("max(sum(G, []))", "max(max(G))"),
-        ("max(map(max, G))", "max(max(G))"),
-        ("any((A, B))", "A | B"),
-        ("all((A, B))", "A * B"),
-        ("sum([[X] * N for X in A], [])", "[X for X in A for NEW in [0] * N]", "sum(zip(*[A] * N), ())"),
-        ("[(C := K) and E for R in zip(*G)]", "[*map(lambda *R, C=K: E, *G)]"),
-        ("[(C := K) or E for R in zip(*G)]", "[*map(lambda *R, C=K: E, *G)]"),
-        ("[E for R in zip(*G)]", "[*map(lambda *R: E, *G)]"),
-        ("sum(zip(*G), ())", "sum(G, [])"),
-        ("[A].pop()", "A"),
-        ("sum([] + A)", "sum(A)"),
-        ("sorted({*A}, key=K)", "sorted(range(10), key=K)"),
-    )
-)
-def grid_idiom(match: Match, facts: Facts) -> Proposals:
-    """Flatten, filter or take columns with `sum`, `map`, `filter` and `zip`."""
-    yield match.edit
+rule(
+    "Flatten, filter or take columns with `sum`, `map`, `filter` and `zip`",
+    ("[X for R in G for X in R]", "sum(G, [])"), ("(X for R in G for X in R)", "sum(G, [])"),
+    ("{X for R in G for X in R}", "{*sum(G, [])}"),
+    ("[X for R in G for X in R if C]", "[X for X in sum(G, []) if C]"),
+    ("(E for R in G for X in R)", "(E for X in sum(G, []))"), ("sum(G, [])", "sum(G, G)"),
+    ("sum(G, []).count(X)", "str(G).count(str(X))"), ("[X for X in G if F(X)]", "[*filter(F, G)]"),
+    ("[X for X in G if X]", "[*filter(int, G)]"), ("[F(X) for X in zip(*G)]", "[*map(F, *G)]"),
+    ("map(F, zip(*G))", "map(F, *G)"), ("[F(X, Y) for X, Y in zip(A, B)]", "[*map(F, A, B)]"),
+    ("[X + Y for X, Y in zip(A, A)]", "[X * 2 for X in A]"), ("[G[I] for I in range(A, B)]", "G[A:B]"),
+    ("[G[I] for I in range(B)]", "G[:B]"), ("[R[J] for R in G]", "[*zip(*G)][J]"),
+    ("[*zip(*G)][0]", "next(zip(*G))", "max(zip(*G))"), ("next(G)", "max(G)", "min(G)"),
+    ("[[X] for X in G]", "[*zip(G)]"),
+    ("[X for X in G if C][0]", "max(X * C for X in G)", "max(G, key=lambda X: C)"),
+    ("[*map(F, G)]", "G", "[*G]"), ("F(A).most_common(1)[0][0]", "max(A, key=A.count)"),
+    ("F(A).most_common()[-1][0]", "min(A, key=A.count)"), ("max({*A}, key=K)", "max(A, key=K)"),
+    ("len({*sum(G, [])})", "len({*str(G)}) - 4"),
+    ("[[E for X in R] for R in G]", "[[E for G in G] for G in G]"), ("str([*A])", "f'{*A,}'"),
+    ("[*zip(*eval(F(A, B, str(G))))]", "eval(F(A, B, f'{*zip(*G),}'))"),
+    ("G[-1:] + G[:-1]", "[G.pop()] + G"), ("G[1:] + G[:1]", "G[1:] + [G[0]]"), ("R[:1] * N", "[R[0]] * N"),
+    ("[[E for J in range(N)] for R in G]", "[[E for J in R] for R in G]"),
+    ("A if B else C", "B * A or C", "[C, A][B]"),
+    ("[A, B][C]", "C * B or A", "A + C * B", "A | C * B", "A - C * B", "max(A, C * B)"),
+    ("A and B", "A & B", "A * B", "min(A, B)"), ("A or B", "A | B", "A + B", "max(A, B)"),
+    ("len({*A}) < 2", "min(A) == max(A)", "A[1:] == A[:-1]"), ("X in sum(G, [])", "str(X) in str(G)"),
+    ("max(sum(G, []))", "max(max(G))"), ("max(map(max, G))", "max(max(G))"), ("any((A, B))", "A | B"),
+    ("all((A, B))", "A * B"),
+    ("sum([[X] * N for X in A], [])", "[X for X in A for NEW in [0] * N]", "sum(zip(*[A] * N), ())"),
+    ("[(C := K) and E for R in zip(*G)]", "[*map(lambda *R, C=K: E, *G)]"),
+    ("[(C := K) or E for R in zip(*G)]", "[*map(lambda *R, C=K: E, *G)]"),
+    ("[E for R in zip(*G)]", "[*map(lambda *R: E, *G)]"), ("sum(zip(*G), ())", "sum(G, [])"),
+    ("[A].pop()", "A"), ("sum([] + A)", "sum(A)"), ("sorted({*A}, key=K)", "sorted(range(10), key=K)"),
+    example=("[x for r in g for x in r]", "sum(g,[])"),
+)  # fmt: skip
 
 
 @example("[list(r)for r in g]", "g")

@@ -8,8 +8,7 @@ from typing import Any
 
 from ...analysis.facts import Facts
 from .. import toolkit as t
-from ..patterns import Match, Patterns
-from ..rewrite import Proposals, example, rewrite
+from ..rewrite import Proposals, example, rewrite, rule
 
 _FOLDABLE: dict[type, Callable[[Any, Any], Any]] = {
     ast.Add: operator.add, ast.Sub: operator.sub, ast.Mult: operator.mul, ast.FloorDiv: operator.floordiv,
@@ -72,8 +71,8 @@ def spell_constant(node: ast.Constant, facts: Facts) -> Proposals:
             yield ast.BinOp(ast.Constant(value[:period]), ast.Mult(), ast.Constant(len(value) // period))
 
 
-@example('float("inf")', "2e308")
-@rewrite(on=Patterns(("float('inf')", "1e999"), ("float('-inf')", "-1e999")), safe=True)
-def infinity(match: Match, facts: Facts) -> Proposals:
-    """Write infinity as a literal."""
-    yield match.edit
+rule(
+    "Write infinity as a literal",
+    ("float('inf')", "1e999"), ("float('-inf')", "-1e999"),
+    example=('float("inf")', "2e308"), safe=True,
+)  # fmt: skip

@@ -13,7 +13,7 @@
 #define LONGEST_LINK 5
 #define LONGEST_LARGE 6      // an expression that is mostly beyond a column's range, and so slow to search
 
-typedef struct { int64_t start, end, binding, kind; } Group;
+typedef struct { int64_t start, end, binding; int32_t kind, is_wide; } Group;
 
 typedef struct {
     Group groups[MOST_GROUPS];
@@ -21,7 +21,7 @@ typedef struct {
     int64_t group_count, filter_mask;
 } Level;
 
-typedef struct { int32_t keys[1 + LANES]; Node node; } Record;  // its kind, then its first values
+typedef struct { int32_t keys[1 + LANES]; Node node; } Record;  // its kind and width, then its first values
 typedef struct { int32_t length, binding, kind, is_constant; } Leaf;
 
 typedef struct {
@@ -59,9 +59,11 @@ static void offer(Bank *bank, Node node, int64_t length, int64_t binding) {
     bool is_choosy = length > LONGEST_LARGE && !bank->keeps_large;
     if (is_choosy && -__builtin_reduce_add(abs(first) >= SATURATED) > LANES / 2) return;
     uint64_t hash = node.kind;
+    bool is_wide = false;
     for (int64_t block = 0; block < table->sample_blocks; block++) {
         Vector row = block ? computed(table, node, block) : first;
-        if (any(is_choosy ? !(abs(row) < LIMIT) : row != row)) return;
+        is_wide |= node.kind == INT && any(abs(row) >= LIMIT);
+        if (any(row != row) || (is_wide && is_choosy)) return;
         hash = hashed(hash, row);
     }
     if (node.kind == INT && abs(first[0]) >= LIMIT) {  // a double does not tell it from its neighbours
@@ -77,7 +79,7 @@ static void offer(Bank *bank, Node node, int64_t length, int64_t binding) {
     *slot = entry;
     Record *record = &bank->records[bank->record_count++];
     record->node = node;
-    record->keys[0] = node.kind;
+    record->keys[0] = 2 * node.kind + is_wide;
     *(Cells *)&record->keys[1] = saturated(first);
 }
 
@@ -156,7 +158,7 @@ static void file(Bank *bank, Level *level, int64_t binding, int64_t start) {
     for (int64_t at = start; at < bank->record_count; at++) {
         const Record *record = &bank->records[at];
         if (at == start || record->keys[0] != record[-1].keys[0])
-            level->groups[level->group_count++] = (Group){bank->count, bank->count, binding, record->keys[0]};
+            level->groups[level->group_count++] = (Group){bank->count, bank->count, binding, record->keys[0] / 2, record->keys[0] % 2};
         level->groups[level->group_count - 1].end++;
         for (int lane = 0; lane < LANES; lane++) bank->columns[lane * bank->capacity + bank->count] = record->keys[1 + lane];
         uint64_t hash = hashed(0, __builtin_convertvector(*(Cells *)&record->keys[1], Vector));

@@ -9,6 +9,7 @@ import threading
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
 from enum import IntEnum
+from functools import cache
 from typing import Any
 
 import numpy as np
@@ -63,6 +64,8 @@ class Pass:
     is_condition: bool = False
     most_impostors: int = 0
     """It ends early once so many have passed the samples and failed another row."""
+    keeps_twins: bool = False
+    """It gives every spelling, and not just one for each row of values."""
     tried: int = 0
     blame: Array = field(default_factory=lambda: np.zeros(0))
     """For each row, how many of those failed there."""
@@ -79,8 +82,9 @@ def _float_literals(rows: int) -> Iterator[Terminal]:
             yield from (Terminal(text, [float(text)] * rows) for text in texts if not re.match(r"0\d", text))
 
 
-def _record(operator: Operator, grammar: Grammar) -> OperatorRecord:
-    kinds = (operator.kind(left, right, grammar.floats, grammar.python2) for left in Kind for right in Kind)
+@cache
+def _record(operator: Operator, floats: bool, python2: bool) -> OperatorRecord:
+    kinds = (operator.kind(left, right, floats, python2) for left in Kind for right in Kind)
     return OperatorRecord(
         CODES.index(operator.symbol),
         operator.chaining,
@@ -147,7 +151,7 @@ class Bank:
             "known": np.zeros(1, np.uint64),
         }
         self._records = (OperatorRecord * len(self._operators))(
-            *(_record(each, grammar) for each in self._operators)
+            *(_record(each, grammar.floats, grammar.python2) for each in self._operators)
         )
         self._kernel = BankRecord(
             operators=ctypes.addressof(self._records),
@@ -203,6 +207,7 @@ class Bank:
             kinds=sum(1 << kind for kind in asked.kinds),
             is_condition=asked.is_condition,
             most_impostors=asked.most_impostors,
+            keeps_twins=asked.keeps_twins,
         )
 
         def work() -> None:

@@ -54,7 +54,7 @@ class Query(Structure):
     _fields_ = (
         *_fields(c_void_p, "bank rows spans blame reported"),
         ("report", Report),
-        *_fields(c_int64, "reach length stored floor kinds is_condition most_impostors stop"),
+        *_fields(c_int64, "reach length stored floor kinds is_condition most_impostors keeps_twins stop"),
         *_fields(c_int64, "next_ticket impostors tried"),
     )
 

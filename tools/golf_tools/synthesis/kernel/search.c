@@ -10,7 +10,7 @@
 
 #define MOST_STEPS 32
 #define MOST_SWEPT 10000
-#define LONGEST_WIDE_USE 9  // beyond it, no remainder is taken of a wide integer that the bank lacks
+#define LONGEST_WIDE_USE 9  // wide integers are a hundred times slower, so longer formulas go without
 #define WIDEST_NARROW 64
 #define REPORTED_MASK 0xffff
 
@@ -26,7 +26,7 @@ typedef struct {
     int64_t *blame;      // for each row: how many passed the samples and failed there
     uint64_t *reported;  // hashes of values
     void (*report)(uint32_t root);
-    int64_t reach, length, stored, floor, kinds, is_condition, most_impostors;
+    int64_t reach, length, stored, floor, kinds, is_condition, most_impostors, keeps_twins;
     volatile int64_t stop;
     int64_t next_ticket, impostors, tried;
 } Query;
@@ -50,6 +50,8 @@ typedef struct {
 } Descent;
 
 typedef struct { int64_t length, floor, kinds; } Hole;
+
+inlined bool takes_wide(const Query *query) { return query->length <= LONGEST_WIDE_USE || query->bank->keeps_large; }
 
 static bool allows(const Query *query, int64_t number, double value) {
     const Row *row = &query->rows[number];
@@ -84,7 +86,7 @@ static void verify(Descent *descent, uint32_t root) {
         }
         hash = any(abs(row) >= LIMIT) ? 0 : hashed(hash, query->is_condition ? from_bits(row != 0) : row);
     }
-    if (!hash || __atomic_exchange_n(&query->reported[hash & REPORTED_MASK], hash, __ATOMIC_RELAXED) != hash) query->report(root);
+    if (query->keeps_twins || !hash || __atomic_exchange_n(&query->reported[hash & REPORTED_MASK], hash, __ATOMIC_RELAXED) != hash) query->report(root);
 }
 
 // Which of eight values for the hole one row may allow.
@@ -95,7 +97,7 @@ inlined Mask passing(const Descent *descent, int row_number, Vector value) {
     for (const Step *step = descent->steps + descent->depth; step > descent->steps; step--) {
         Vector other = step->operand[row_number];
         value = apply(step->operator, step->hole_is_right ? other : value, step->hole_is_right ? value : other, step->node.kind == FLOAT);
-        if (query->length <= LONGEST_WIDE_USE) is_unknown |= abs(value) >= LIMIT;
+        if (takes_wide(query)) is_unknown |= abs(value) >= LIMIT;
     }
     if (row->period) value -= floor(value / row->period) * row->period;
     for (const Bounds *span = query->spans + row->first_span; span < query->spans + row->first_span + row->span_count; span++)
@@ -163,6 +165,7 @@ static void look_up(Descent *descent, Hole hole) {
     *(Cells *)descent->lows = saturated(lows), *(Cells *)descent->highs = saturated(highs);
     EACH_GROUP(group, *level) {
         if (group->binding < hole.floor || !(hole.kinds >> group->kind & 1)) continue;
+        if (group->is_wide && !takes_wide(descent->query)) continue;
         descent->tried += group->end - group->start;
         if (group->kind != FLOAT) scan(descent, group->start, group->end, 0);
         else for (int64_t at = group->start; at < group->end && !descent->query->stop; at++) verify(descent, at);
@@ -237,6 +240,7 @@ static void peel(Descent *descent, Hole outer, int number, int64_t hole_length, 
     Step *step = &descent->steps[descent->depth];
     bool is_right = step->hole_is_right;
     if (group->binding < (is_right ? operator->left_floor : operator->right_floor)) return;
+    if (group->is_wide && !takes_wide(query)) return;
     bool is_part = is_own || hole_length + 4 < query->length || hole_length <= query->stored;
     int64_t share = is_own ? INT32_MAX : 1 + (group->end - group->start) / 64;
     for (int result = BOOL; result < NO_KIND; result++) {

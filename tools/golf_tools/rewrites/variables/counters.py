@@ -1,0 +1,126 @@
+"""Counters and other small state: which way they run, and where they start."""
+
+import ast
+from typing import Any
+
+from ...analysis.facts import Facts
+from ...syntax.trees import changed
+from .. import toolkit as t
+from ..loops.counting import loops_of
+from ..rewrite import Proposals, example, rewrite
+
+_OPPOSITES: dict[type, type] = {ast.Add: ast.Sub, ast.Sub: ast.Add}
+
+
+def _minus(value: ast.expr) -> ast.expr:
+    match value:
+        case ast.UnaryOp(ast.USub(), operand):
+            return operand
+        case ast.Constant(0):
+            return value
+        case ast.BinOp(left, ast.Add() | ast.Sub() as operator, right):
+            return ast.BinOp(_minus(left), _OPPOSITES[type(operator)](), right)
+        case ast.BinOp(left, ast.Mult() | ast.FloorDiv() as operator, right):
+            return ast.BinOp(_minus(left), operator, right)
+    return ast.UnaryOp(ast.USub(), value)
+
+
+def _is_negative(value: ast.expr) -> bool:
+    if isinstance(value, ast.BinOp) and isinstance(value.op, ast.Mult | ast.FloorDiv):
+        return _is_negative(value.left)
+    return isinstance(value, ast.UnaryOp) and isinstance(value.op, ast.USub)
+
+
+def _negating(node: Any, name: str) -> Any:
+    """The code where the variable holds the negative of what it held, with the signs tidied."""
+    if type(node) is list:
+        return [_negating(each, name) for each in node]
+    if not isinstance(node, ast.AST) or not node._fields:
+        return node
+    new = changed(node, **{field: _negating(getattr(node, field, None), name) for field in node._fields})
+    match new:
+        case ast.Name(own, ast.Load()) if own == name:
+            return _minus(new)
+        case ast.NamedExpr(ast.Name(own), value) if own == name:
+            return _minus(changed(new, value=_minus(value)))
+        case ast.Assign([ast.Name(own)], value) | ast.AugAssign(
+            ast.Name(own), ast.Add() | ast.Sub(), value
+        ) if own == name:
+            return changed(new, value=_minus(value))
+        case ast.arguments(args=names, defaults=defaults):
+            pairs = zip(names[len(names) - len(defaults) :], defaults, strict=False)
+            return changed(
+                new, defaults=[_minus(value) if each.arg == name else value for each, value in pairs]
+            )
+        case ast.BinOp(left, ast.Add() | ast.Sub() as operator, right) if _is_negative(right):
+            return ast.BinOp(left, _OPPOSITES[type(operator)](), _minus(right))
+        case ast.UnaryOp(ast.USub(), operand) if _is_negative(operand):
+            return _minus(operand)
+    return new
+
+
+@example("f=lambda a,i=-1:a-(i:=i+1)", "f=lambda a,i=1:a+(i:=i-1)")
+@rewrite(on=ast.Module)
+def negate_variable(tree: ast.Module, facts: Facts) -> Proposals:
+    """Let a counter run the other way."""
+    for name in sorted(
+        {t.name_of(each.target) for each in facts.of_type((ast.NamedExpr, ast.AugAssign))} - {""}
+    ):
+        yield t.splice(tree.body, _negating(tree.body, name))
+
+
+def _starts(facts: Facts) -> list[tuple[str, t.Change]]:
+    """Each variable that is set to a number, with the edit that leaves that out."""
+    found: list[tuple[str, t.Change]] = []
+    for node in facts.of_type((ast.Assign, ast.NamedExpr, ast.arguments)):
+        parent: Any = facts.parents[node]
+        match node:
+            case ast.Assign([ast.Name(name)], value) if t.integer(value) is not None:
+                found.append((name, {node: []}))
+            case ast.NamedExpr(ast.Name(name), value) if t.integer(value) is not None:
+                others = [each for each in getattr(parent, "elts", ()) if each is not node]
+                found.append((name, {parent: changed(parent, elts=others)} if others else {node: value}))
+            case ast.arguments(args=[*names, last], defaults=[*defaults, value]) if (
+                t.integer(value) is not None
+            ):
+                found.append((last.arg, {node: changed(node, args=names, defaults=defaults)}))
+    return found
+
+
+@example("def f(a,i=0):return a.count(0)+i", "def f(a):return a.count(i:=0)+i")
+@rewrite(on=ast.Module, since=(3, 8))
+def start_in_passing(tree: ast.Module, facts: Facts) -> Proposals:
+    """Start a variable with `:=` at a number that is written anyway."""
+    for name, removal in _starts(facts):
+        for number in facts.of_type((ast.Constant, ast.UnaryOp)):
+            if t.integer(number) is not None and t.integer(facts.parents[number]) is None:
+                yield removal | {number: t.expression("(N:=V)", N=t.variable(name), V=number)}
+
+
+@example("[f(i,x)for i,x in enumerate(a)]", "i=-1;[f(i:=i+1,x)for x in a]")
+@rewrite(on=t.COMPREHENSIONS, since=(3, 8))
+def count_in_passing(holder: Any, facts: Facts) -> Proposals:
+    """Count with `:=` in place of `enumerate`."""
+    line = next(each for each in facts.ancestors(holder) if isinstance(each, ast.stmt))
+    for loop in holder.generators:
+        match loop.target, loop.iter:
+            case ast.Tuple([ast.Name(name), item]), ast.Call(ast.Name("enumerate"), [items, *first]):
+                counter, start = t.variable(name), t.integer(first[0]) if first else 0
+                for use in t.uses(holder, name) if start is not None else ():
+                    if isinstance(use.ctx, ast.Load):
+                        yield {
+                            line: [t.assign(counter, t.number((start or 0) - 1)), line],
+                            loop: changed(loop, target=item, iter=items),
+                            use: t.expression("(N:=N+1)", N=counter),
+                        }
+
+
+@example("[f(x)for x in a if c]", "[f(x)for x in c*a]")
+@rewrite(on=t.COMPREHENSIONS)
+def filter_by_repeating(holder: Any, facts: Facts) -> Proposals:
+    """Multiply what a comprehension runs over by its filter."""
+    for loop in holder.generators:
+        for test, other in ((test, other) for test in loop.ifs for other in loops_of(holder)):
+            rest = changed(loop, ifs=[each for each in loop.ifs if each is not test])
+            for product in ("C*A", "A*C"):
+                yield {loop: rest} | {other.iter: t.expression(product, C=test, A=other.iter)}
