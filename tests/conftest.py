@@ -1,3 +1,6 @@
+import contextlib
+import itertools
+import random
 import signal
 import subprocess
 import sys
@@ -6,8 +9,15 @@ from pathlib import Path
 import pytest
 
 from golf_harness.errors import ProblemError
+from golf_harness.judging.judge import Judge
+from golf_harness.problem.finding import load_problem
+from golf_harness.running.deadline import NEVER, Deadline
 from golf_harness.running.interpreters import find_python
 from golf_tools.rewrites.rewrite import FAILURES
+from golf_tools.sources.program import Program
+from golf_tools.sources.source import Context, Wishes
+from golf_tools.trials.evidence import Evidence
+from golf_tools.trials.tester import Tester
 
 # A shell starts background jobs with Ctrl-C ignored, and the commands under test would inherit that.
 signal.signal(signal.SIGINT, signal.default_int_handler)
@@ -51,6 +61,38 @@ def golf():
         assert "golf_tools/" not in done.stderr, done.stderr
         assert "A rewrite failed" not in done.stderr, done.stderr
         return done
+
+    return run
+
+
+@pytest.fixture
+def open_tester():
+    """A problem's tester, with its evidence."""
+    with contextlib.ExitStack() as stack:
+
+        def open_it(root):
+            judge = stack.enter_context(Judge(load_problem(root), (), 1))
+            evidence = stack.enter_context(contextlib.closing(Evidence(judge)))
+            tester = stack.enter_context(Tester.of(evidence))
+            tester.add(evidence.first)
+            return tester, evidence
+
+        yield open_it
+
+
+@pytest.fixture
+def offers(open_tester):
+    """The texts that one source offers for a program."""
+
+    def run(source, root, program, *, donors=(), learnt=(), passing=False):
+        tester, evidence = open_tester(root)
+        tester.choose_quick_tests(program.encode(), NEVER)
+        wishes = Wishes((3, 11), evidence.judge.driver.kept, evidence.knows_all_inputs, learnt=learnt)
+        views = [Program(text.encode(), wishes.version, wishes.kept) for text in (program, *donors)]
+        context = Context(wishes, tester, Deadline.after(60), random.Random(1), donors=views[1:])
+        for _, text in itertools.islice(filter(None, source(context).variants(views[0])), 20_000):
+            if not passing or (tester.sift([text], 1, 0.05) and not tester.audit(text)):
+                yield text.decode()
 
     return run
 

@@ -170,7 +170,8 @@ def _packed_remark(judge: Judge, best: Best, metric: Metric) -> str:
         return ""
     from .packing.wrappers import unicode_forms
 
-    size = min(map(metric.size, unicode_forms(best.source, judge.pythons[0].language)), default=best.size)
+    forms = unicode_forms(best.source, judge.pythons[0].language)
+    size = min((metric.size(form.wrapper) for form in forms), default=best.size)
     return f", which packs to {size:,}" if size < best.size else ""
 
 

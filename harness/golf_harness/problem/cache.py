@@ -42,7 +42,7 @@ def file_digest(path: Path) -> str:
 @cache
 def code_digest(package: Path = _HARNESS) -> str:
     """Our version, down to an edit in a checkout."""
-    return digest(*(path.read_bytes() for path in sorted(package.rglob("*.py"))))
+    return digest(*(path.read_bytes() for path in sorted([*package.rglob("*.py"), *package.rglob("*.[ch]")])))
 
 
 class NotCachedError(Exception):

@@ -72,9 +72,48 @@ def test_nothing_found_says_how_far_it_came_and_writes_nothing(fill, tmp_path):
 
 
 def test_says_when_the_variables_cannot_decide(fill):
-    done = fill("print(input())", "print(??)")
+    done = fill("print(input())", "print(??)", "--time=2")
     assert done.returncode == 1
     assert "no variable there holds a number" in done.stderr
+
+
+@pytest.mark.parametrize(
+    ("program", "planted"), [("print({})", ["s[::-1]"]), ("print({},{})", ["max(s)", "s[1:]"])]
+)
+def test_a_hole_takes_any_value(fill, program, planted):
+    read = "s=str(int(input())**5+99)\n"
+    done = fill(read + program.format(*planted), read + program.format("??", "??"))
+    assert 0 < len(done.stdout) <= len(read + program.format(*planted))
+
+
+@pytest.mark.parametrize(
+    ("program", "text", "result"),
+    [
+        ("print('ab'[(n%7 in (4,5,6))])", "n%7 in(4, 5, 6)", "print('ab'[n%7>3])"),
+        ("s=str(n);print(s[len(s)-1])", "s[len(s)-1]", "s=str(n);print(n%10)"),
+        pytest.param(
+            "print(n-n//3*3,2*(n-n//3*3))", "n-n//3*3", "print(n%3,n%3*2)##", marks=pytest.mark.slow
+        ),
+    ],
+)
+def test_replace_shortens_an_expression_of_a_program_that_works(fill, program, text, result):
+    done = fill(READ + program, READ + program, "--replace", text)
+    assert 0 < len(done.stdout) <= len(READ + result), done.stderr
+
+
+@pytest.mark.parametrize(
+    ("program", "text", "status", "message"),
+    [
+        ("print(n*2+1)", "n*3", 2, "is not in it"),
+        ("print(n*2+1)", "2+1", 2, "not a whole expression"),
+        ("print(n*2+2)", "n*2", 2, "needs a program that works"),
+        ("print(n*2+1)", "n*2", 1, "Nothing shorter"),
+    ],
+)
+def test_replace_says_why_it_gives_nothing(fill, program, text, status, message):
+    done = fill(READ + "print(n*2+1)", READ + program, "--replace", text, "--time=3")
+    assert (done.returncode, done.stdout) == (status, "")
+    assert message in done.stderr
 
 
 def test_python_2_divides_with_one_slash(fill, tmp_path):

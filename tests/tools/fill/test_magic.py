@@ -5,6 +5,7 @@ import re
 
 import pytest
 
+from golf_harness.running.deadline import NEVER
 from golf_tools.synthesis.allowed import only
 from golf_tools.synthesis.constants import lifted, odds, swept
 from golf_tools.synthesis.shapes import Row, Shape
@@ -36,6 +37,8 @@ def lookup_problem(answers, template):
 
 ROMAN = dict(zip("IVXLCDM", (1, 5, 10, 50, 100, 500, 1000), strict=True))
 DAYS = {str(month): calendar.mdays[month] for month in range(1, 13)}
+CODES = ".- -... -.-. -.. . ..-. --. .... .. .--- -.- .-.. -- -. --- .--. --.- .-. ... - ..- ...- .-- -..- -.-- --.."
+MORSE = dict(zip(map(chr, range(65, 91)), CODES.split(), strict=True))
 NUMBERED = {name: at for at, name in enumerate(MONTHS, 1)}
 
 
@@ -47,6 +50,7 @@ NUMBERED = {name: at for at, name in enumerate(MONTHS, 1)}
         pytest.param(NUMBERED, "s=input();print(??)", 53, marks=pytest.mark.slow),
         (NUMBERED, "s=input();print(??.find(s[1:3])//2)", 61),
         pytest.param(ROMAN, "c=input();print(??[ord(c)%??%??])", 60, marks=pytest.mark.slow),
+        (MORSE, "c=input();print(bin(??[ord(c)%??])[3:].translate('.-'*25))", 90),
         (dict(zip("01234", "qwert", strict=True)), "print(??[int(input())])", 28),
     ],
 )
@@ -73,7 +77,7 @@ def test_solving_and_sweeping_agree_with_a_plain_loop(text):
     def value(constant, key):
         return eval(text, {"C0": constant, "X0": key})
 
-    rng, threads = random.Random(text), Threads(float("inf"))
+    rng, threads = random.Random(text), Threads(NEVER)
     planted, keys = rng.randrange(1000, 9999), [11, 13, 17] if "%X0" in text else [0, 1, 2, 4]
     rows = [Row((key,), only(value(planted, key))) for key in keys]
     fitting = [c for c in range(10_000) if all(value(c, key) == value(planted, key) for key in keys)]

@@ -51,7 +51,16 @@ def every_form(source, python=PYTHON):
     """Whether or not they pay."""
     version = python.language
     streams = {deflated(source, version, chars, thorough=False) for chars in (False, True)}
-    return [*streams, *unicode_forms(source, version)]
+    return [form.wrapper for form in (*streams, *unicode_forms(source, version))]
+
+
+def renamed(source):
+    return next((recoding.recoded(*each)[0] for each in names.namings(source, PYTHON)), source)
+
+
+@pytest.fixture(autouse=True)
+def brief_searches(monkeypatch):
+    monkeypatch.setattr(recoding, "_STEPS", 150)
 
 
 @settings(seeded, max_examples=300)
@@ -78,18 +87,21 @@ def test_literals_survive_a_real_file(version, tmp_path, installed):
     assert printed.decode().splitlines() == [str(list(map(ord, text))) for text in texts]
 
 
-@settings(seeded, max_examples=10)
+@settings(seeded, max_examples=200)
 @given(
-    st.binary(max_size=200)
-    | st.lists(st.sampled_from([b"ab", b"\0" * 300, b"print(", b"\xff"]), max_size=5).map(b"".join)
+    st.binary(min_size=4, max_size=200)
+    | st.lists(st.sampled_from([b"abab", b"\0" * 300, b"print(", b"\xffxyz"]), min_size=1, max_size=25).map(
+        b"".join
+    )
 )
 def test_recoded_streams_inflate(data):
-    assert zlib.decompress(recoding.recoded(data, cost), -15) == data
+    text, stream = recoding.recoded(data)
+    assert text == data
+    assert not stream or zlib.decompress(stream, -15) == data
 
 
-def test_recoding_beats_the_libraries(monkeypatch):
-    monkeypatch.setattr(recoding, "_ROUNDS", 12)
-    assert cost(cheapest_stream(PROGRAM, thorough=True)) < cost(cheapest_stream(PROGRAM, thorough=False))
+def test_recoding_beats_the_libraries():
+    assert 0 < cost(recoding.recoded(PROGRAM)[1]) - 2 < cost(cheapest_stream(PROGRAM, thorough=True)) - 4
 
 
 @settings(seeded, max_examples=15)
@@ -156,7 +168,7 @@ def test_a_program_that_would_notice_is_left_alone(line):
 @pytest.mark.parametrize("trap", TRAPS, ids=lambda trap: trap["name"])
 @pytest.mark.slow
 def test_renaming_and_wrapping_keep_a_traps_output(trap, tmp_path):
-    packed = deflated(names.renamed(trap["source"].encode(), PYTHON), PYTHON.language, False, thorough=False)
+    packed = deflated(renamed(trap["source"].encode()), PYTHON.language, False, thorough=False).wrapper
     assert run(packed, tmp_path, text=trap["input"]).decode() == trap["answer"]
 
 
@@ -194,7 +206,7 @@ def test_renaming_keeps_generated_programs(capsys):
         except SyntaxError:  # := is not allowed everywhere
             continue
         expected = capsys.readouterr().out
-        exec(result := names.renamed(source, PYTHON), {})
+        exec(result := renamed(source), {})
         assert capsys.readouterr().out == expected, source
         changed += result != source
     assert changed >= 20
@@ -203,7 +215,7 @@ def test_renaming_keeps_generated_programs(capsys):
 def test_renaming_shortens_and_is_repeatable():
     packed = pack(PROGRAM, PYTHON, rename=True)
     assert len(packed) < len(pack(PROGRAM, PYTHON))
-    assert unpack(packed) == names.renamed(PROGRAM, PYTHON)
+    assert unpack(packed) == renamed(PROGRAM)
 
 
 def wrapper(payload):

@@ -21,8 +21,8 @@ from golf_tools.syntax.trees import apply, walk
 
 ROOT = Path(__file__).parents[3]
 VERSION = (3, 11)
-BY_NAME = {rewrite.name: rewrite for rewrite in CATALOGUE}
-EXAMPLES = [pytest.param(each, *row, id=each.name) for each in CATALOGUE for row in each.examples]
+BY_NAME = {rewrite.function.__name__: rewrite for rewrite in CATALOGUE}
+EXAMPLES = [pytest.param(each, *row, id=each.summary) for each in CATALOGUE for row in each.examples]
 
 
 def proposals(rewrite, tree, version=VERSION, bold=True):
@@ -47,9 +47,8 @@ def test_example(rewrite, before, after):
         assert not any(":=" in source for source in proposals(rewrite, ast.parse(before), (3, 7)))
 
 
-def test_every_rewrite_has_an_example_and_a_name_of_its_own():
-    assert [rewrite.name for rewrite in CATALOGUE if not rewrite.examples] == []
-    assert len(BY_NAME) == len(CATALOGUE)
+def test_every_rewrite_has_an_example():
+    assert [rewrite.summary for rewrite in CATALOGUE if not rewrite.examples] == []
     assert not any(rewrite.safe for rewrite in CATALOGUE if rewrite.blind)
 
 
@@ -62,7 +61,7 @@ def test_every_topic_is_in_the_catalogue():
 def test_an_exception_in_a_rewrite_is_counted():
     broken = dataclasses.replace(BY_NAME["fold_constants"], function=lambda node, facts: [1 / 0])
     assert not proposals(broken, ast.parse("1+2"))
-    assert FAILURES.pop("<lambda>: ZeroDivisionError('division by zero')") == 1
+    assert FAILURES.pop("Work out constant arithmetic: ZeroDivisionError('division by zero')") == 1
 
 
 def test_bold_facts_drop_the_guards_that_an_oracle_replaces():
@@ -77,7 +76,9 @@ def test_an_edit_leaves_the_old_tree_alone():
     assert ast.dump(apply(facts.tree, edit)) != before == ast.dump(facts.tree)
 
 
-@pytest.mark.parametrize("mutation", [each for each in CATALOGUE if each.blind], ids=lambda each: each.name)
+@pytest.mark.parametrize(
+    "mutation", [each for each in CATALOGUE if each.blind], ids=lambda each: each.summary
+)
 def test_each_mutation_makes_other_programs_and_leaves_the_tree_alone(mutation):
     source = (ROOT / "benchmarks/programs/readable.py").read_text()
     tree = ast.parse(source + "index+=memo[1:2]*(0<index<9)*(index+1)")

@@ -1,4 +1,5 @@
 import ast
+import contextlib
 import os
 import signal
 import subprocess
@@ -8,15 +9,13 @@ import time
 import psutil
 import pytest
 
-from golf_harness.judging.judge import Judge
-from golf_harness.problem.finding import load_problem
-from golf_harness.running.drivers import Driver
-from golf_harness.running.interpreters import running_python
-from golf_tools.shrink.branches import find_branches
+from golf_harness import check
+from golf_harness.running.deadline import NEVER
 from golf_tools.shrink.effects import outside_effect
-from golf_tools.shrink.protection import protect
-from golf_tools.trials.evidence import Evidence
-from golf_tools.trials.screen import Screen
+from golf_tools.shrink.scheduler import Scheduler
+from golf_tools.shrink.undoing import undone
+from golf_tools.sources.cuts import Cuts
+from golf_tools.sources.tokens import Tokens
 
 VERSION = sys.version_info[:2]
 JOIN = "def join(cases):\n    return f'{len(cases)}\\n' + ''.join(cases)\n"
@@ -103,10 +102,53 @@ def test_samples_alone_allow_only_safe_rewrites(make_problem, golf):
     assert output_of(done.stdout, "2\n3\n4\n") == ["odd", "even"]
 
 
-def test_a_wrong_start_gets_its_counterexample_and_no_output(make_problem, golf):
-    wrong = PARITY.replace("== 0", "== 0 and number != 38")
+def test_a_start_that_is_nearly_right_is_mended(make_problem, golf):
+    folder = make_problem({"reference.py": PARITY, "cases.py": EVERY, "a.py": PARITY.replace("% 2", "% 3")})
+    done = golf(folder, "shrink", "a.py", "--time", 4)
+    assert "mended" in done.stderr
+    assert check(done.stdout.encode(), folder)
+
+
+@pytest.mark.slow
+def test_what_one_variant_leaves_behind_does_not_help_another(make_problem, golf):
+    program = "from decimal import*;getcontext().prec=1001;print(Decimal(2).sqrt())"
+    folder = make_problem({"samples/1.out": output_of(program, "")[0], "a.py": program})
+    done = golf(folder, "shrink", "a.py", "--time", 5)
+    assert len(done.stdout) < len(program)
+    assert check(done.stdout.encode(), folder)
+
+
+def test_a_change_that_saved_nothing_is_undone():
+    start, result = b"f=lambda a,b:a*b+max([a,b])", b"f=lambda b,a:a*b+max(b,a)"
+
+    def passes(text):
+        exec(text, names := {})
+        return names["f"](2, 5) == names["f"](5, 2) == 15
+
+    def is_right(text):
+        with contextlib.suppress(Exception):
+            return passes(text)
+
+    assert undone(start, result, len, is_right, NEVER) == b"f=lambda a,b:a*b+max(a,b)"
+
+
+def test_time_goes_to_the_source_that_pays_and_some_to_all():
+    sources = [Cuts(None), Tokens(None)]
+
+    def seconds_when_paid(saving):
+        scheduler = Scheduler(sources)
+        for _ in range(1000):
+            scheduler.charge(source := scheduler.pick(sources), 0.01, 1, 1)
+            scheduler.credit(source.name, saving if source is sources[0] else 0)
+        return scheduler.efforts[Cuts.name].seconds
+
+    assert 1 < seconds_when_paid(0) < seconds_when_paid(1) / 1.5 < 6
+
+
+def test_a_start_past_mending_gets_its_counterexample_and_no_output(make_problem, golf):
+    wrong = "print(38)"
     folder = make_problem({"reference.py": PARITY, "cases.py": EVERY, "a.py": wrong, "out.py": "kept"})
-    done = golf(folder, "shrink", "a.py", "-o", "out.py")
+    done = golf(folder, "shrink", "a.py", "-o", "out.py", "--time", 1)
     assert done.returncode == 1
     assert "38" in done.stderr
     assert (folder / "out.py").read_text() == "kept"
@@ -147,28 +189,6 @@ def test_ctrl_c_writes_a_right_program_and_leaves_no_process(make_problem):
     assert not [p for p in psutil.wait_procs(family, 2)[1] if p.status() != psutil.STATUS_ZOMBIE]
 
 
-GUARDED = "k=9\nn=int(input())\nm=n*2\nz=0\nif m>k:\n print('big')\nprint(n+z)"
-
-
-@pytest.mark.parametrize(
-    ("old", "new", "is_allowed"),
-    [
-        ("n+z", "n", True),
-        ("z=0\n", "", True),
-        ("m>k", "0", False),
-        ("'big'", "0", False),
-        ("k=9", "k=8", False),
-        ("n*2", "n", False),
-        ("z=0", "m=0", False),
-        ("k=9\nn=int(input())", "n=int(input())\nk=9", False),
-    ],
-)
-def test_an_untaken_branch_keeps_its_guard_body_and_feeders(old, new, is_allowed):
-    tree = ast.parse(GUARDED)
-    protection = protect(tree, [branch for branch in find_branches(tree) if branch.outcome])
-    assert protection.allows(ast.parse(GUARDED.replace(old, new))) == is_allowed
-
-
 @pytest.mark.parametrize(
     ("source", "has_effect"),
     [
@@ -183,33 +203,3 @@ def test_an_untaken_branch_keeps_its_guard_body_and_feeders(old, new, is_allowed
 )
 def test_programs_that_reach_outside_are_recognised(source, has_effect):
     assert bool(outside_effect(ast.parse(source))) == has_effect
-
-
-@pytest.mark.parametrize(
-    "spoiler",
-    [
-        b"while 1:0",
-        b"sum(range(10**12))",
-        b"import os;os._exit(0)",
-        b"print(open(0).read());1/0",
-        b"f=lambda:f()\nf()",
-        b"import sys;sys.stdout.close();exit(3)",
-        b"(",
-    ],
-)
-def test_a_screen_outlives_a_failing_program(tmp_path, spoiler):
-    with Screen(running_python(), Driver(), tmp_path) as screen:
-        assert screen.run(spoiler, b"old\n", 0.05).crashed
-        assert screen.run(b"print(input())", b"new\n", 5)[:2] == (b"new\n", False)
-
-
-def test_an_input_that_refutes_a_program_joins_the_tests(make_problem):
-    folder = make_problem({"reference.py": PARITY, "cases.py": EVERY})
-    with Judge(load_problem(folder), (), 1) as judge, Evidence(judge, 60) as evidence:
-        refusal = evidence.confirm(PARITY.replace("== 0", "== 0 and number != 38").encode())
-        assert not refusal
-        assert evidence.tests[0] == refusal.failure
-        assert refusal.failure.item.cases == ("38\n",)
-        assert evidence.confirm(PARITY.encode()).basis.startswith(
-            ("all 40 cases, ", "all 40 cases (each alone too), ")
-        )

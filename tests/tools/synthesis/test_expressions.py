@@ -1,32 +1,19 @@
 import ast
 import itertools
-import math
-import random
-import time
 
 import pytest
-from hypothesis import example, given, settings
-from hypothesis import strategies as st
 
-from golf_harness.judging.compare import Comparison
-from golf_harness.problem.cases import Cases
-from golf_harness.problem.input import Input
-from golf_harness.running.drivers import Driver
-from golf_harness.running.interpreters import running_python
+from golf_harness.running.deadline import NEVER, Deadline, OutOfTimeError
 from golf_tools.syntax.precedence import Binding
 from golf_tools.syntax.printer import to_source
 from golf_tools.syntax.trees import apply
 from golf_tools.synthesis.allowed import ANYTHING, FALSY, TRUTHY, only
-from golf_tools.synthesis.arithmetic import column
-from golf_tools.synthesis.bank import Bank, Grammar
-from golf_tools.synthesis.groups import Terminal
-from golf_tools.synthesis.operators import WORD_FIRST, WORD_LAST, Kind
+from golf_tools.synthesis.kernel.expressions import Grammar, Terminal
+from golf_tools.synthesis.kernel.operators import Kind
 from golf_tools.synthesis.prober import ValueProber
 from golf_tools.synthesis.proposals import Memory, propose
 from golf_tools.synthesis.search import NUMBERS, Place, Search
-from golf_tools.synthesis.threads import OutOfTimeError, Threads
-from golf_tools.trials.pool import Test, TestPool
-from golf_tools.trials.screen import Screen
+from golf_tools.synthesis.threads import Threads
 
 pytestmark = pytest.mark.filterwarnings("ignore:invalid decimal literal")
 
@@ -34,13 +21,13 @@ ROWS = [{"x": x, "y": y} for x, y in itertools.product(range(-7, 60, 3), range(1
 
 
 def grammar(rows, **options):
-    return Grammar([Terminal(name, *column([row[name] for row in rows])) for name in rows[0]], **options)
+    return Grammar([Terminal(name, [row[name] for row in rows]) for name in rows[0]], **options)
 
 
 def search_for(text, rows=ROWS, floats=False, **options):
     code = compile(text, "", "eval")
     wanted = [only(eval(code, {}, row)) for row in rows]
-    return Search(grammar(rows, floats=floats), wanted, Threads(math.inf), **options)
+    return Search(grammar(rows, floats=floats), wanted, Threads(NEVER), **options)
 
 
 def up_to(search, longest):
@@ -49,58 +36,6 @@ def up_to(search, longest):
 
 def agrees(text, planted, rows=ROWS):
     return all(eval(text, {}, row) == eval(planted, {}, row) for row in rows)
-
-
-edges = [sign * 2**bits + step for sign in (1, -1) for bits in (26, 31, 53, 63) for step in (-1, 0, 1)]
-integers = st.integers(-70, 70) | st.sampled_from(edges)
-numbers = st.sampled_from([integers, integers, st.booleans(), st.floats(-1e6, 1e6)])
-tables = st.tuples(numbers, numbers).flatmap(
-    lambda kinds: st.lists(st.fixed_dictionaries({"x": kinds[0], "y": kinds[1]}), min_size=2, max_size=4)
-)
-
-
-@settings(max_examples=15, deadline=None, derandomize=True, database=None)
-@given(tables, st.booleans(), st.integers(0, 1000))
-@example([{"x": -7, "y": 2}, {"x": 9, "y": -4}, {"x": 0, "y": 70}], False, 0)
-@pytest.mark.slow
-def test_vectorised_values_and_types_agree_with_eval(rows, floats, seed):
-    rng = random.Random(seed)
-    bank = Bank(grammar(rows, floats=floats), range(len(rows)), Threads(math.inf))
-    bank.store_up_to(4)
-    groups = [group for length in range(1, 5) for group in bank.operands(length)]
-    # Longer ones are too many to make, so take a corner of each job: every operator and kind is there.
-    jobs = [job for length in (5, 6) for job in bank.jobs(length)]
-    for job in rng.sample(jobs, min(250, len(jobs))):
-        corner = rng.choice(list(itertools.islice(job.pieces(200), 30)))
-        groups += [corner.group(*result) for result in corner.results(keep_wide=True)]
-    checked = 0
-    for group in groups:
-        for index in rng.sample(range(len(group)), min(3, len(group))) if group.kind != Kind.LINK else ():
-            expression = group.expression(index)
-            expected = [eval(expression.text, {}, row) for row in rows]
-            assert group.values[:, index].tolist() == expected, expression.text
-            values, errors = expression.evaluate(len(rows))
-            assert (values.tolist(), errors.any()) == (expected, False), expression.text
-            types = {Kind.BOOL: {bool}, Kind.FLOAT: {float}}.get(group.kind, {int, bool})
-            assert set(map(type, expected)) <= types, expression.text
-            checked += 1
-    assert checked > 30
-
-
-def test_every_text_of_three_characters_has_an_equal_that_is_no_longer():
-    rows = ROWS[::17]
-    bank = Bank(grammar(rows), range(len(rows)), Threads(math.inf))
-    bank.store_up_to(3)
-    known = set()
-    for length in (1, 2, 3):
-        groups = [group for group in bank.operands(length) if group.kind != Kind.LINK]
-        known |= {tuple(values) for group in groups for values in group.values.T.tolist()}
-        for text in map("".join, itertools.product("xy037+-*%&|^~<>", repeat=length)):
-            try:
-                values = tuple(eval(text, {}, row) for row in rows)
-            except (SyntaxError, NameError, ArithmeticError):
-                continue
-            assert values in known, text
 
 
 @pytest.mark.parametrize(
@@ -124,7 +59,7 @@ def test_a_row_outside_the_sample_tells_twins_apart():
 
 
 def test_a_bank_without_room_still_reaches_every_expression():
-    search = search_for("x*y%7^3", memory=300_000)
+    search = search_for("x*y%7^3", memory=100_000)
     assert agrees(next(up_to(search, 7)).text, "x*y%7^3")
     assert search.tally.exhausted == 6
 
@@ -133,8 +68,8 @@ def test_a_bank_without_room_still_reaches_every_expression():
     ("planted", "place", "cost"),
     [
         ("x+y", Place(Binding.UNARY), 5),
-        ("x+y", Place(keywords=WORD_FIRST | WORD_LAST), 5),
-        ("x%7", Place(keywords=WORD_LAST), 3),
+        ("x+y", Place(follows_keyword=True, precedes_keyword=True), 5),
+        ("x%7", Place(precedes_keyword=True), 3),
     ],
 )
 def test_cost_includes_brackets_and_spaces(planted, place, cost):
@@ -143,7 +78,7 @@ def test_cost_includes_brackets_and_spaces(planted, place, cost):
 
 
 def test_stops_at_the_deadline():
-    search = Search(grammar(ROWS), [only(5)] * len(ROWS), Threads(time.monotonic() - 1))
+    search = Search(grammar(ROWS), [only(5)] * len(ROWS), Threads(Deadline.after(-1)))
     with pytest.raises(OutOfTimeError):
         next(up_to(search, 3))
 
@@ -188,17 +123,12 @@ def test_survey_knows_truth_and_types():
         ("print('abc'[(n+3)%3-3])", "print('abc'[n%3])"),
     ],
 )
-def test_proposals_shorten_tables_chains_and_indices(source, most, tmp_path):
+def test_proposals_shorten_tables_chains_and_indices(source, most, make_problem, open_tester):
     start, version = "n=int(input())\n", (3, 11)
     tree, memory = ast.parse(start + source), Memory()
-    inputs = [b"%d\n" % n for n in range(15)]
-    with Screen(running_python(), Driver(), tmp_path) as screen:
-        pool = TestPool(screen, Comparison(Driver(), Cases(None)), 5)
-        pool.tests += [
-            Test(Input(each), screen.run((start + source).encode(), each, 5).stdout) for each in inputs
-        ]
-        while len(text := to_source(tree, version)) > len(start + most):
-            tree = apply(tree, next(propose(tree, version, pool, math.inf, memory)))
-        for each in inputs:
-            outputs = [screen.run(program.encode(), each, 5).stdout for program in (text, start + source)]
-            assert outputs[0] == outputs[1]
+    samples = {f"samples/{n}.in": f"{n}\n" for n in range(15)}
+    tester, _ = open_tester(make_problem({"reference.py": start + source} | samples))
+    tester.tests[:] = tester.others
+    while len(text := to_source(tree, version)) > len(start + most):
+        tree = apply(tree, next(propose(tree, version, tester, NEVER, memory)))
+    assert not tester.audit(text.encode())

@@ -8,9 +8,9 @@ import pytest
 from golf_harness.judging.judge import Judge
 from golf_harness.problem.finding import load_problem
 from golf_harness.problem.input import Input
+from golf_harness.running.deadline import NEVER
 from golf_harness.running.drivers import Driver
 from golf_harness.running.interpreters import running_python
-from golf_tools.trials.evidence import Evidence
 from golf_tools.trials.screen import Screen
 
 BREACHES = [
@@ -66,17 +66,14 @@ def test_writing_to_any_descriptor_does_not_stall_a_screen(tmp_path):
             assert screen.run(b"print(input())", b"new\n", 5)[:2] == (b"new\n", False)
 
 
-def test_a_counterexample_keeps_its_plain_spelling(make_problem):
+def test_a_counterexample_keeps_its_plain_spelling(make_problem, open_tester):
     cases = "def every_case():\n return [f'{n}\\n' for n in range(200)]\ndef layouts(text):\n yield text[:-1]"
     root = make_problem({"reference.py": "print(open(0).read().index('\\n'))", "cases.py": cases})
-    with Judge(load_problem(root), (), 1) as judge, Evidence(judge, 60) as evidence:
-        evidence.refute = lambda source: None  # leave it to the judge
-        failure = evidence.confirm(b"s=open(0).read();print(len(s.strip())+(s=='150'))").failure
-        assert (failure.text, failure.item.plain, judge.oracle.answer(failure.item)) == (
-            b"150",
-            b"150\n",
-            b"3\n",
-        )
+    tester, evidence = open_tester(root)
+    failure = tester.confirm(
+        b"s=open(0).read();print(len(s.strip())+(s=='150'))", evidence.judge, NEVER
+    ).failure
+    assert (failure.text, failure.item.plain, failure.expected) == (b"150", b"150\n", b"3\n")
 
 
 @pytest.mark.parametrize(
@@ -90,15 +87,6 @@ def test_a_slow_reference_is_asked_once_and_the_search_still_runs(make_problem, 
     root = make_problem({"reference.py": reference, "cases.py": cases, "a.py": source})
     assert len(golf(root, command, "a.py", "--time", 1).stdout) <= len("n=int(input());print(n%7)")
     assert sorted(map(int, (root.parent / "runs").read_text().split())) == list(range(20))
-
-
-def test_a_long_check_is_announced(make_problem):
-    files = {
-        "reference.py": "import time\ntime.sleep(.1)",
-        "cases.py": "def every_case():\n return map(str,range(99999))",
-    }
-    with Judge(load_problem(make_problem(files)), (), 1) as judge, Evidence(judge, 5) as evidence:
-        assert "A full check of this problem takes about" in evidence.long_check_warning()
 
 
 def test_a_slow_strategy_stops_at_the_deadline(make_problem):

@@ -7,9 +7,12 @@ from pathlib import Path
 import click
 
 from golf_harness.problem.files import shown
+from golf_harness.running.deadline import Deadline
 
-from ..fill.filling import Filling
+from ..fill.filling import Filling, Solution
+from ..fill.replacing import template_at, whole_places
 from ..fill.template import Template
+from ..synthesis.kernel.bank import Reach
 from ..trials.evidence import Evidence
 from ..trials.tester import Tester
 from . import common
@@ -29,8 +32,17 @@ _NAMES_SHOWN = 12
 @common.problem_option
 @common.json_option
 @click.option("--floats", is_flag=True, help="Use / and float literals even where the result is an integer.")
+@click.option(
+    "--replace", metavar="TEXT", help="FILE works as it is: seek something shorter for this expression."
+)
 def command(
-    file: Path, output: Path | None, seconds: float, seed: int | None, floats: bool, as_json: bool
+    file: Path,
+    output: Path | None,
+    seconds: float,
+    seed: int | None,
+    floats: bool,
+    replace: str | None,
+    as_json: bool,
 ) -> int:
     """Replace each ?? with the shortest expression found that the oracle accepts.
 
@@ -45,21 +57,38 @@ def command(
         contextlib.closing(Evidence(judge)) as evidence,
         Tester.of(evidence) as tester,
     ):
-        template = Template(source, shown(file), python2=judge.pythons[0].language < (3, 0))
+        name, python2, deadline = shown(file), judge.pythons[0].language < (3, 0), Deadline.after(seconds)
         common.note_caveats(judge)
         judge.inputs.favour(source)
-        filling = Filling(template, evidence, tester, seconds, floats=floats, show=show)
+        tester.add(evidence.first)
+        places = [] if replace is None else whole_places(replace, source, name, tester)
+        fillings: list[Filling] = []
         try:
-            filling.run()
+            # The last place first, so that the others stay where they are.
+            for left in range(len(places) or 1, 0, -1):
+                latest = _finds(fillings)[-1].source if _finds(fillings) else source
+                template = (
+                    template_at(latest, places[left - 1], name, python2)
+                    if places
+                    else Template(source, name, python2)
+                )
+                share = deadline.left / left if places else seconds
+                fillings.append(Filling(template, evidence, tester, share, floats=floats, show=show))
+                fillings[-1].run()
         except KeyboardInterrupt:
             common.note("Interrupted.")
         finally:
-            if filling.best:
-                destination.write(filling.best.source, judged_by(judge, problem.metric))
-        best = filling.best
-        destination.report(best.source if best else None, source, holes=best.texts if best else None)
-        common.note("\n".join(_report(filling, filling.deadline.spent)))
-    return 0 if filling.best else 1
+            if finds := _finds(fillings):
+                destination.write(finds[-1].source, judged_by(judge, problem.metric))
+        holes = [text for find in reversed(finds) for text in find.texts]
+        destination.report(finds[-1].source if finds else None, source, holes=holes or None)
+        for filling in fillings:
+            common.note("\n".join(_report(filling, filling.seconds_taken)))
+    return 0 if finds else 1
+
+
+def _finds(fillings: list[Filling]) -> list[Solution]:
+    return [filling.best for filling in fillings if filling.best]
 
 
 def _report(filling: Filling, seconds: float) -> Iterator[str]:
@@ -74,7 +103,7 @@ def _report(filling: Filling, seconds: float) -> Iterator[str]:
         if config.source is not None and size > config.source:
             yield f"That is {size - config.source} over the limit, so golf check will say SLE."
     else:
-        yield "Nothing found."
+        yield "Nothing shorter found." if template.original else "Nothing found."
         yield from _obstacles(filling, places)
     if filling.routes and not (best and filling.routes[0].exhausted < len(places)):
         yield _coverage(filling)
@@ -89,7 +118,6 @@ def _report(filling: Filling, seconds: float) -> Iterator[str]:
 def _obstacles(filling: Filling, places: list[str]) -> Iterator[str]:
     if filling.magic.wants_table:
         yield "No table of numbers or characters was found that fits."
-        return
     if not (filling.learner and filling.routes):
         yield "The search had not begun, so no length was exhausted."
         return
@@ -133,7 +161,12 @@ def _coverage(filling: Filling) -> str:
         text += f", and up to {guessing[0]} for one guess at the values"
     if earlier := max(filling.bookmark.earlier.lengths):
         text += f" (up to {earlier} in earlier runs)"
-    text += ". That covers formulas over the variables, with literals up to 9999"
+    text += ". That covers formulas over the variables, with literals up to 99"
+    reached = filling.routes[0].holes[0].tally.reached
+    if count == 1 and (long := reached.get(Reach.LONG_LITERALS)):
+        text += f", or with longer ones up to length {min(long, filling.cost - 1)}"
+    if count == 1 and (narrow := reached.get(Reach.NARROW_HOLES, 0)) > certain:
+        text += f", those that can be run backwards up to length {narrow}"
     if digits := filling.magic.swept_digits:
         text += f", and every plain constant of up to {digits} digits"
     return text + "."

@@ -1,38 +1,32 @@
-"""Tries the candidates for all the holes together, in order of total length, until one is confirmed."""
+"""Gives the routes and the search for constants their turns, and confirms what they find."""
 
 import contextlib
-import itertools
 import math
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable
 from dataclasses import dataclass
 
 from golf_harness.running.deadline import NEVER, Deadline, OutOfTimeError
 
-from ..synthesis.kernel.bank import MEMORY
-from ..synthesis.solver import HoleSolver
+from ..synthesis.search import GROWTH
 from ..synthesis.threads import Threads
 from ..trials.evidence import Evidence, Test
 from ..trials.tester import Tester
 from .learning import Learner
 from .magic import Magic
 from .progress import Bookmark, Progress
+from .routes import LONGEST, AnyValues, Formulas, Route, Texts
 from .template import Template
 
 _STUDY_SHARE = 0.12
 _PATIENCE = 20
-_GROWTH = 6
-"""About how many times longer each length takes than the last."""
-_SECOND_OPINION = 3
-"""Seconds that the search without guesses may go on looking for something shorter than a guess gave."""
-_SECONDS_BEFORE_MAGIC = 2
-_LONGEST_QUICK = 9
+_LEAST_LINGERING, _LINGERING_SHARE = 1.5, 0.025
+"""After a find, the search for something shorter goes on for so many seconds, or so much of the budget."""
+_TABLE_TURNS = ((0.03, 0.01), (0.4, 0.15))
+"""When formulas have had so much of the budget, constants and tables that nobody asked for get so much."""
 _WORTH_RESUMING = 2
 _LONGEST_PLAIN = 6
 """A formula no longer than this leaves a large constant or a table no chance worth the time."""
-LONGEST = 40
 _FEWEST_DRAWN, _UNSEEN_SECONDS = 4000, 3
-
-Texts = tuple[str, ...]
 
 
 @dataclass(frozen=True)
@@ -44,63 +38,6 @@ class Solution:
 
 class _NewHoleError(Exception):
     """A test reaches a hole that scouting did not, so its variables are yet to be found."""
-
-
-class Route:
-    """One search over all the holes, on the certain rows alone or on the guessed ones too."""
-
-    def __init__(self, learner: Learner, threads: Threads, guessing: bool, exhausted: Sequence[int]) -> None:
-        judge = learner.evidence.judge
-        memory = MEMORY // len(learner.holes) // (1 + learner.has_guesses)
-        python2 = judge.pythons[0].language < (3, 0)
-        self.holes = [
-            HoleSolver(
-                constraints, hole.place, threads, judge.inputs.seed, memory, guessing, python2, done + 1
-            )
-            for constraints, hole, done in zip(learner.holes, learner.template.holes, exhausted, strict=True)
-        ]
-        self.shortest = [done + 1 for done in exhausted]
-        """For each hole, the least length not ruled out."""
-        self.total = sum(self.shortest)
-        self.seconds = 0.0
-        self.next_step = 0.0
-        """Estimated seconds. A whole length may be one step, which no other route can cut in on."""
-        self.steps = self._steps()
-
-    def _steps(self) -> Iterator[Texts | None]:
-        """None between lengths, where another route may take a turn."""
-        while self.total <= LONGEST * len(self.holes):
-            for at, hole in enumerate(self.holes):
-                while next(hole.of_length(self.shortest[at]), None) is None:
-                    self.shortest[at] += 1
-                    self.total = max(self.total, sum(self.shortest))
-                    yield None
-            slack = self.total - sum(self.shortest)
-            for extra in itertools.combinations_with_replacement(range(len(self.holes)), slack):
-                yield from self._product([least + extra.count(at) for at, least in enumerate(self.shortest)])
-            self.total += 1
-            yield None
-
-    def _product(self, lengths: Sequence[int], chosen: Texts = ()) -> Iterator[Texts]:
-        at = len(chosen)
-        if at == len(lengths):
-            yield chosen
-            return
-        for expression in self.holes[at].of_length(lengths[at]):
-            is_empty = True
-            for texts in self._product(lengths, (*chosen, expression.text)):
-                is_empty = False
-                yield texts
-                if not self.holes[at].fits(expression):
-                    break
-            if is_empty:
-                return
-
-    @property
-    def exhausted(self) -> int:
-        """The total length up to which everything was tried."""
-        gaps = [hole.tally.exhausted for hole in self.holes if hole.tally.exhausted < hole.tally.length - 1]
-        return min([self.total - 1, *gaps])
 
 
 class Filling:
@@ -122,47 +59,69 @@ class Filling:
         self._seconds, self.deadline = seconds, Deadline.after(seconds)
         self.best: Solution | None = None
         self.learner: Learner | None = None
-        self.routes: list[Route] = []
+        self.routes: list[Formulas] = []
         """The first makes no guesses."""
-        self.runs = 0
-        self._floats = floats
-        self._threads = Threads(self.deadline, tick=lambda: show(self._status()))
+        self.values: AnyValues | None = None
+        self.runs, self.seconds_taken = 0, 0.0
+        self._floats, self._show = floats, show
+        self._lingering = NEVER
+        self._threads = Threads(self.deadline, tick=lambda: self._tick(self._status()))
         self._wasted = 0.0
         self._route: Route | None = None
-        self.magic = Magic(
-            template, evidence, tester, self.deadline, lambda: self.cost - 1, self._attempt, show
-        )
-        self._has_tried_magic = False
+        self._table_turns = list(_TABLE_TURNS)
+        self.magic = Magic(template, evidence, tester, self.deadline, self._room, self._attempt, self._tick)
         self.bookmark = Bookmark(evidence.judge, template, floats)
         self.magic.swept_digits = self.bookmark.earlier.digits
 
     @property
     def cost(self) -> float:
-        """What the holes take in the best find."""
-        holes = 2 * len(self.template.holes)
-        return len(self.best.source) - len(self.template.source) + holes if self.best else math.inf
+        """What the holes take in the best find, or in the program as it came."""
+        template = self.template
+        source = (
+            self.best.source if self.best else template.original and template.with_texts([template.original])
+        )
+        return len(source) - len(template.source) + 2 * len(template.holes) if source else math.inf
+
+    def _room(self) -> float:
+        return self.cost - 1
 
     @property
     def tried(self) -> int:
-        return sum(hole.tally.tried for route in self.routes for hole in route.holes)
+        formulas = sum(hole.tally.tried for route in self.routes for hole in route.holes)
+        return formulas + (self.values.tried if self.values else 0)
 
     def _status(self) -> str:
-        if self._route is None:
+        if not (self._route and self.routes):
             return "learning which values the oracle accepts"
-        lengths = "+".join(str(hole.tally.length) for hole in self._route.holes)
-        forecast = f" (about {self._route.next_step:.0f} s)" * (self._route.next_step >= 1)
+        lengths = "+".join(str(hole.tally.length) for hole in self.routes[0].holes)
+        forecast = f" (about {self.routes[0].next_step:.0f} s)" if self.routes[0].next_step >= 1 else ""
         return f"length {lengths}{forecast}: {self.tried:,} expressions, {self.runs:,} programs run"
+
+    def _tick(self, status: str) -> None:
+        self._show(status)
+        self._lingering.require_time()
+
+    def _linger(self) -> None:
+        seconds = max(_LEAST_LINGERING, _LINGERING_SHARE * self._seconds, self.deadline.spent / 4)
+        self._lingering = Deadline.after(seconds)
 
     def run(self) -> Solution | None:
         try:
+            self.magic.in_given_shape(self._linger)
+            if self.best:
+                self._linger()
             with contextlib.suppress(OutOfTimeError):
-                for _ in range(0 if self.magic.wants_table else len(self.template.holes) + 1):
+                for _ in range(0 if self.best and self.magic.wants_table else len(self.template.holes) + 1):
                     with contextlib.suppress(_NewHoleError):
                         self._search()
                         break
-            if self.cost > _LONGEST_PLAIN:
-                self._try_magic(is_last_hope=not self.best)
+            self._lingering = NEVER
+            if not self.best:
+                self.magic.unprompted(self.deadline)
+            elif len(self._table_turns) == len(_TABLE_TURNS) and self.cost > _LONGEST_PLAIN:
+                self.magic.unprompted(self.deadline.within(_TABLE_TURNS[0][1] * self._seconds))
         finally:
+            self.seconds_taken = self.deadline.spent
             if self.deadline.spent > _WORTH_RESUMING:
                 self.bookmark.keep(self._progress())
         return self.best
@@ -179,53 +138,51 @@ class Filling:
                 ]
         return Progress(lengths, self.magic.swept_digits)
 
-    def _try_magic(self, is_last_hope: bool = False) -> None:
-        if not self._has_tried_magic:
-            self._has_tried_magic, before = True, self.best
-            self.magic.run(is_last_hope)
-            if self.best is not before and self.magic.is_prompted:
-                self._threads.deadline = self.deadline.within(self._seconds / 6)
-
     def _search(self) -> None:
-        self.learner = learner = Learner(
-            self.template, self.evidence, self.tester, self._threads, self._floats
-        )
+        template, tester, earlier = self.template, self.tester, self.bookmark.earlier.lengths
+        self.learner = learner = Learner(template, self.evidence, tester, self._threads, self._floats)
         learner.study(max(1, _STUDY_SHARE * min(self._seconds, 120)))
-        self.routes = [
-            Route(learner, self._threads, each, self.bookmark.earlier.lengths)
-            for each in (False, True)[: 1 + learner.has_guesses]
-        ]
-        active = list(self.routes)
-        while active and not any(constraints.conflict for constraints in learner.holes):
-            self._route = route = min(active, key=lambda route: route.seconds + route.next_step)
-            is_long = (
-                route.seconds + route.next_step > _SECONDS_BEFORE_MAGIC
-                or max(route.shortest) > _LONGEST_QUICK
+        self.routes = [Formulas(learner, self._threads, False, earlier)]
+        if learner.has_guesses:
+            self.routes.append(Formulas(learner, self._threads, True, earlier))
+        self.values = AnyValues(template, tester, self.deadline, self._room)
+        active: list[Route] = [*self.routes, self.values]
+        while active := [route for route in active if route.total < self.cost]:
+            self._route = route = min(
+                active, key=lambda route: (route.seconds + route.next_step) / route.share
             )
-            if is_long and not self.best:
-                self._try_magic()
-            if not self.best:
-                self._threads.deadline = self.deadline
+            self._give_tables_their_turn(route.next_step)
             self._threads.check_time()
-            watch = Deadline()
-            texts = next(route.steps, ())
-            before = self.best
-            if texts and (failure := self._attempt(texts)):
-                if learner.reaches_a_new_hole(failure):
-                    raise _NewHoleError
-                self._learn(learner, self.template.with_texts(texts), failure)
-            if self.best is not before:
-                self._threads.deadline = self._threads.deadline.within(_SECOND_OPINION)
-            route.seconds += (spent := watch.spent)
-            route.next_step = 0 if texts else _GROWTH * spent
-            if texts == ():
+            is_hopeless = route is not self.values and any(known.conflict for known in learner.holes)
+            if is_hopeless or not self._step(route, learner):
                 active.remove(route)
-            active = [route for route in active if route.total < self.cost]
+
+    def _give_tables_their_turn(self, next_step: float) -> None:
+        turns, is_lingering = self._table_turns, self._lingering is not NEVER
+        if turns and not is_lingering and self.deadline.spent + next_step / 2 > turns[0][0] * self._seconds:
+            self.magic.unprompted(self.deadline.within(max(0.5, turns.pop(0)[1] * self._seconds)))
+
+    def _step(self, route: Route, learner: Learner) -> bool:
+        """False at the route's end."""
+        for each in self.routes if len(learner.holes) == 1 else ():
+            each.holes[0].longest = min(LONGEST, self._room())
+        watch, before = Deadline(), self.best
+        texts = next(route.steps, ())
+        if texts and (failure := self._attempt(texts)):
+            if learner.reaches_a_new_hole(failure):
+                raise _NewHoleError
+            self._learn(learner, self.template.with_texts(texts), failure)
+        if self.best is not before:
+            self._linger()
+        route.seconds += watch.spent
+        route.next_step = 0 if texts or route is self.values else GROWTH * watch.spent / 2
+        return texts != ()
 
     def _attempt(self, texts: Texts) -> Test | None:
         """Keeps a filling that is confirmed, or returns the input that refutes it."""
         source = self.template.with_texts(texts)
-        if self.tester.has_failed(source) or (self.best and len(source) >= len(self.best.source)):
+        cost = len(source) - len(self.template.source) + 2 * len(texts)
+        if self.tester.has_failed(source) or cost >= self.cost:
             return None
         self.runs += 1
         failure = self._refuter(source, 0.005 + 5 * (self.learner.usual_seconds if self.learner else 0.01))

@@ -12,7 +12,7 @@ from golf_harness import ProblemError
 from golf_harness.judging.results import Verdict
 from golf_harness.running.deadline import Deadline, OutOfTimeError
 
-from ..synthesis.allowed import Number, only
+from ..synthesis.allowed import Number, only, truth_of
 from ..synthesis.constraints import FEW_ROWS, HoleConstraints
 from ..synthesis.prober import ValueProber
 from ..synthesis.terminals import Shape, Spelling, always_numeric, shape_calls, spellings, steady_shapes
@@ -73,7 +73,7 @@ class Learner:
             )
 
     def _instrument(self, terminals: Iterable[Sequence[str]]) -> None:
-        calls = [hole_call(number, texts) for number, texts in enumerate(terminals)]
+        calls = [hole_call(number, texts, self.template.original) for number, texts in enumerate(terminals)]
         self._probe = Probe(self._tester.screen, self.template.with_texts(calls))
 
     def _scout(self) -> None:
@@ -168,7 +168,9 @@ class Learner:
             return
         self._learned.add(test)
         deadline = self._threads.deadline.within(max(seconds, 20 * self.usual_seconds))
-        if len(self.holes) == 1 and self._learn_by_blame(test):
+        if self.template.original:
+            self._copy_original(test)
+        elif len(self.holes) == 1 and self._learn_by_blame(test):
             return
         for default in (0, 1):
 
@@ -188,6 +190,13 @@ class Learner:
                     return self._survey(test, witness, run)
             except OutOfTimeError:
                 return self._threads.check_time()
+
+    def _copy_original(self, test: Test) -> None:
+        """Its own values work, whatever others may."""
+        known, values = self.holes[0], self._run(test, {}, 0).values
+        for state, value in random.Random(0).sample(list(values.items()), min(len(values), _STATES_PER_TEST)):
+            if value is not None and state not in known.guessed and len(values) > _STATES_PER_TEST:
+                known.note(state, value, truth_of(value) if self._conditions[0] else only(value), False)
 
     def _learn_by_blame(self, test: Test) -> bool:
         def run(table: Table, default: Number) -> Trace:

@@ -22,9 +22,7 @@ from .template import Template
 
 MOST_DIGITS = 12
 MOST_ROWS = 400
-_PROMPTED_SHARE, _UNPROMPTED_SHARE = 0.4, 0.12
-_LAST_HOPE_SHARE = 0.5
-"""Where no formula can do, and so none needs the time."""
+_PROMPTED_SHARE, _TABLE_SHARE = 0.4, 0.8
 _ROUNDS = 12
 _FEWEST_TIMED = 100_000
 
@@ -77,24 +75,27 @@ class Magic:
         self.swept_digits = 0
         """Every constant of up to so many digits, in all, was tried in the template's own shape."""
         self.outlook: Outlook | None = None
-        self.is_prompted = False
-        """Whether the template has the shape of a constant or a table, and something was learned of it."""
+        self._is_solved = False
+        self._on_find: Callable[[], None] = lambda: None
 
-    def run(self, is_last_hope: bool) -> None:
+    def in_given_shape(self, on_find: Callable[[], None]) -> None:
+        self._on_find = on_find
         # Only a shape that cuts a number down can make use of a large one.
         for each in [each for each in self._surroundings if re.search("[%&T]", each.shape.text)][:3]:
-            if self._search(each, 1 if self.wants_table else _PROMPTED_SHARE):
-                self.is_prompted = True
+            if self._search(each, self.deadline.share(_TABLE_SHARE if self.wants_table else _PROMPTED_SHARE)):
                 break
+        self._on_find = lambda: None
+
+    def unprompted(self, deadline: Deadline) -> None:
         judge = self.evidence.judge
         # A table can be made to fit any few samples, which says nothing of the hidden tests.
         can_be_tested = judge.cases.has_cases or not judge.inputs.has_hidden_tests
-        if len(self.template.holes) == 1 and not self.wants_table and can_be_tested:
-            self._search(None, _LAST_HOPE_SHARE if is_last_hope else _UNPROMPTED_SHARE)
+        if len(self.template.holes) == 1 and can_be_tested and not (self.wants_table or self._is_solved):
+            self._search(None, deadline)
 
-    def _search(self, given: Surrounding | None, share: float) -> bool:
+    def _search(self, given: Surrounding | None, deadline: Deadline) -> bool:
         """Whether there was anything to go on."""
-        budget, evidence = self.deadline.spent + self.deadline.left, self.evidence
+        budget, evidence = deadline.left, self.evidence
         threads = Threads(
             self.deadline, tick=lambda: self.show(str((given and self.outlook) or "constants and tables"))
         )
@@ -106,10 +107,10 @@ class Magic:
             known = learner.holes[0]
             if given and len(known.offered) < len(given.terminals):
                 return False
-            learner.study(max(1, budget / 20))
+            learner.study(max(1, budget / 8))
             if not known.certain:
                 return False
-            threads.deadline = self.deadline.within(max(2, share * budget))
+            threads.deadline = self.deadline.within(max(budget / 2, deadline.left))
             for _ in range(_ROUNDS):
                 with contextlib.suppress(_LearnedMoreError):
                     if not known.conflict and len(known.certain) <= MOST_ROWS:
@@ -120,12 +121,15 @@ class Magic:
         return True
 
     def _offer(self, learner: Learner, texts: tuple[str, ...]) -> None:
-        if sum(len(text.encode()) for text in texts) <= self.room() and (failure := self.attempt(texts)):
+        room = self.room()
+        if sum(len(text.encode()) for text in texts) <= room and (failure := self.attempt(texts)):
             before = learner.holes[0].revision
             learner.learn(failure)
             if learner.holes[0].revision != before:
                 learner.study(1)
                 raise _LearnedMoreError
+        if self.room() < room:
+            self._on_find()
 
     def _in_shape(self, learner: Learner, given: Surrounding, threads: Threads) -> None:
         shape, rows = given.shape, _rows(learner, range(len(given.terminals)))
@@ -136,8 +140,12 @@ class Magic:
             watch, count = Deadline(), how_many(shape.constants, digits)
             if not shape.lookup and digits <= self.room() and count * seconds_each > 1:
                 self.outlook = Outlook(digits, count * seconds_each, odds(shape, rows, digits))
-            for texts in solutions(shape, rows, digits, self.room(), threads, given.is_text):
+            room = self.room()
+            for texts in solutions(shape, rows, digits, room, threads, given.is_text):
                 self._offer(learner, tuple(texts[at] for at in given.order))
+            if self.room() < room and not (digits or shape.lookup):
+                self._is_solved = True  # that is the least constant, so no sweep would do better
+                break
             if not shape.lookup and digits:
                 self.swept_digits, self.outlook = int(min(digits, self.room())), None
                 seconds_each = watch.spent / max(count, _FEWEST_TIMED)

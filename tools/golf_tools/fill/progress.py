@@ -22,7 +22,9 @@ class Bookmark:
     def __init__(self, judge: Judge, template: Template, floats: bool) -> None:
         self._judge = judge
         search = code_digest(Path(__file__).parents[1])
-        self._key = digest("fill", search, template.source, floats, judge.best.problem, judge.pythons)
+        self._key = digest(
+            "fill", search, template.source, template.original, floats, judge.best.problem, judge.pythons
+        )
         with contextlib.closing(Cache(judge.store)) as cache:
             kept = cache.get(self._key)
         self.earlier = Progress(*json.loads(kept)) if kept else Progress([0] * len(template.holes))

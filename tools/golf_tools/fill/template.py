@@ -52,9 +52,9 @@ class Hole:
 
 
 class Template:
-    def __init__(self, source: bytes, name: str, python2: bool = False) -> None:
-        self.source = source
-        self.name = name
+    def __init__(self, source: bytes, name: str, python2: bool = False, original: str | None = None) -> None:
+        """`original` is an expression that works in the one hole."""
+        self.source, self.name, self.original = source, name, original
         tokens = [_NOTHING, _NOTHING, *_tokens(source, python2), _NOTHING]
         self.holes = [
             self._hole(*tokens[at - 2 : at + 2]) for at, token in enumerate(tokens) if token.kind == "hole"
@@ -63,7 +63,9 @@ class Template:
             is_quoted = any(token.kind == "string" and "??" in token.text for token in tokens)
             hint = ". Within a string it is text: for a table, write ??[i] without quotes" * is_quoted
             raise ProblemError(f"{name}: there is no ?? to fill, outside strings and comments{hint}")
+        tokens += _tokens((original or "").encode(), python2)
         words = [token.text for token in tokens if token.kind == "name"]
+        self.strings = [token.text for token in tokens if token.kind == "string" and token.text.isascii()]
         # exec("a,b=...") makes variables that only a string names.
         words += re.findall(r"\b[A-Za-z_]\b", " ".join(t.text for t in tokens if t.kind == "string"))
         self.names = [word for word in dict.fromkeys(words) if word.isascii()]
@@ -93,6 +95,16 @@ class Template:
             pieces += [self.source[at : hole.start], hole.place.spell(text).encode()]
             at = hole.start + 2
         return b"".join([*pieces, self.source[at:]])
+
+
+def places_of(text: str, source: bytes, python2: bool) -> list[tuple[int, int]]:
+    """Where its tokens stand in the source, however they are spaced."""
+    tokens, wanted = (
+        _tokens(source, python2),
+        [token.text for token in _tokens(text.strip().encode(), python2)],
+    )
+    runs = (tokens[at : at + len(wanted)] for at in range(len(tokens)))
+    return [(run[0].start, run[-1].end) for run in runs if wanted and [each.text for each in run] == wanted]
 
 
 def _tokens(source: bytes, python2: bool) -> list[_Token]:

@@ -1,6 +1,6 @@
 """The shortest self-extracting form of a program."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
 
 from golf_harness import ProblemError
 from golf_harness.problem.metric import BYTES, CHARS, Metric
@@ -8,9 +8,10 @@ from golf_harness.problem.venues import NO_VENUE, Venue
 from golf_harness.running.interpreters import Interpreter, Version
 
 from .hazards import obstacle
+from .recoding import Renamable
 from .streams import by_libdeflate
 from .unwrapping import unpack
-from .wrappers import deflated, unicode_forms
+from .wrappers import Form, deflated, unicode_forms
 
 # Dear searches are for forms that could win by shrinking to this share.
 _WITHIN_REACH = 0.9
@@ -27,22 +28,24 @@ PACKED = Metric("packed bytes", _estimate)
 """Quick enough for a search, and a few bytes above what `pack` gets."""
 
 
-def _shortest_form(
-    source: bytes, version: Version, metric: Metric, site: Venue, bold: bool, to_beat: bytes
-) -> bytes:
+def _forms(
+    source: bytes, variables: Sequence[Renamable], version: Version, metric: Metric, site: Venue, bold: bool
+) -> list[Form]:
     as_text = metric == CHARS or site.takes_only_text
     forms = unicode_forms(source, version) if metric == CHARS and "unicode" in site.packers else []
     if "deflate" in site.packers:
-        forms.append(quick := deflated(source, version, as_text, thorough=False, bold=bold))
-        if metric.size(quick) * _WITHIN_REACH < min(map(metric.size, [to_beat, *forms])):
-            forms.append(deflated(source, version, as_text, thorough=True, bold=bold))
-    shorter = sorted((form for form in forms if metric.size(form) < metric.size(to_beat)), key=metric.size)
-    return next((form for form in shorter if _holds(form, source)), to_beat)
+        forms.append(quick := deflated(source, version, as_text, False, bold))
+        reach = _WITHIN_REACH_OF_RENAMING if variables else _WITHIN_REACH
+        if metric.size(quick.wrapper) * reach < min(
+            map(metric.size, [source, *(each.wrapper for each in forms)])
+        ):
+            forms.append(deflated(source, version, as_text, True, bold, variables))
+    return forms
 
 
-def _holds(wrapper: bytes, source: bytes) -> bool:
+def _holds(form: Form) -> bool:
     try:
-        return unpack(wrapper) == source
+        return unpack(form.wrapper) == form.inside
     except ProblemError:
         return False
 
@@ -63,15 +66,17 @@ def pack(
     """
     if obstacle(source):
         return source
-    sources = [source]
-    may_pay = metric.size(
-        deflated(source, python.language, metric == CHARS, False)
-    ) * _WITHIN_REACH_OF_RENAMING < metric.size(source)
-    if rename and may_pay and "deflate" in site.packers:
-        from .names import renamed
+    sources: dict[bytes, Sequence[Renamable]] = {source: ()}
+    quick = deflated(source, python.language, metric == CHARS, False).wrapper
+    if (
+        rename
+        and "deflate" in site.packers
+        and metric.size(quick) * _WITHIN_REACH_OF_RENAMING < metric.size(source)
+    ):
+        from .names import namings
 
-        sources.insert(0, renamed(source, python, kept))
-    best = source
-    for candidate in dict.fromkeys(sources):
-        best = _shortest_form(candidate, python.language, metric, site, bold, to_beat=best)
-    return best
+        sources |= dict(namings(source, python, kept))
+    forms = [form for each in sources.items() for form in _forms(*each, python.language, metric, site, bold)]
+    forms = [form for form in forms if metric.size(form.wrapper) < metric.size(source)]
+    forms.sort(key=lambda form: metric.size(form.wrapper))
+    return next((form.wrapper for form in forms if _holds(form)), source)

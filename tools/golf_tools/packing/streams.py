@@ -7,7 +7,6 @@ import deflate
 import zopfli.zlib
 
 from ..syntax.literals import literal
-from .recoding import LONGEST_TEXT, recoded
 
 _STRATEGIES = (zlib.Z_DEFAULT_STRATEGY, zlib.Z_FILTERED, zlib.Z_HUFFMAN_ONLY, zlib.Z_RLE, zlib.Z_FIXED)
 _ZOPFLI_ROUNDS = (1, 2, 5, 15, 60)
@@ -36,11 +35,8 @@ def cost(stream: bytes) -> int:
     return len(literal(stream.decode("latin-1")))
 
 
-def cheapest_stream(data: bytes, thorough: bool) -> bytes:
-    """The stream whose literal is shortest. Being thorough takes seconds, and saves about 2%."""
+def cheapest_stream(data: bytes, thorough: bool, known: bytes = b"") -> bytes:
+    """Of the libraries' streams and a `known` one, that whose literal is shortest."""
     streams = {*_by_zlib(data), *(by_libdeflate(data, level) for level in range(1, 13))}
-    if thorough:
-        streams.update(_by_zopfli(data))
-    if thorough and len(data) <= LONGEST_TEXT:
-        streams.add(recoded(data, cost))
+    streams.update(_by_zopfli(data) if thorough else (), filter(None, [known]))
     return min(sorted(streams), key=cost)

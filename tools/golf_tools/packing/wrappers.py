@@ -2,10 +2,12 @@
 
 import zlib
 from codecs import BOM_UTF8
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
 
 from ..syntax.literals import literal
 from .hazards import import_splits, may_see_import
+from .recoding import Renamable, recoded
 from .streams import by_libdeflate, cheapest_stream
 
 # Three coprime moduli whose product is just below the number of code points.
@@ -22,21 +24,35 @@ _FIRST_OUTPUT_BUFFER = 16384
 _SMALLEST_LINE_BUFFER = 1024
 
 
-def _deflated_text(source: bytes, thorough: bool, bold: bool) -> str:
-    """Each character of its literal stands for one byte of the stream."""
+class Form(NamedTuple):
+    wrapper: bytes
+    inside: bytes
+
+
+def _deflated_text(
+    source: bytes, thorough: bool, bold: bool, variables: Sequence[Renamable]
+) -> tuple[bytes, str]:
+    """The source with its new names, and a wrapper in whose literal each character stands for one byte."""
     sealed = not bold and may_see_import(source)
     splits = [(b"", source)] if sealed else import_splits(source)
     imports, payload = min(splits, key=lambda split: len(split[0]) + len(by_libdeflate(split[1], 12)))
+    skipped = len(source) - len(payload)
+    # One that the wrapper's import sets must keep its name, and so must its rivals keep away from that.
+    is_movable = all(min(each.positions) >= skipped for each in variables)
+    moved = [each._replace(positions=[at - skipped for at in each.positions]) for each in variables]
+    payload, found = recoded(payload, moved if is_movable else ()) if thorough else (payload, b"")
     # zlib needs its window only to reach back into an earlier output buffer.
     window = -9 if len(payload) < _FIRST_OUTPUT_BUFFER else -15
-    stream = literal(cheapest_stream(payload, thorough).decode("latin-1"))
+    stream = literal(cheapest_stream(payload, thorough, found).decode("latin-1"))
     call = f'decompress(bytes({stream},"L1"),{window})'
-    return f'exec(__import__("zlib").{call})' if sealed else f"import zlib{imports.decode()}exec(zlib.{call})"
+    text = f'exec(__import__("zlib").{call})' if sealed else f"import zlib{imports.decode()}exec(zlib.{call})"
+    return source[:skipped] + payload, text
 
 
 def _deflated_for_python2(source: bytes, thorough: bool) -> bytes:
     """Python 2 takes any byte in a string after a BOM, and has zlib as a codec, frame and all."""
-    framed = b"x\x9c" + cheapest_stream(source, thorough) + zlib.adler32(source).to_bytes(4, "big")
+    stream = cheapest_stream(source, thorough, recoded(source)[1] if thorough else b"")
+    framed = b"x\x9c" + stream + zlib.adler32(source).to_bytes(4, "big")
     return BOM_UTF8 + f'exec{literal(framed.decode("latin-1"))}.decode("zip")'.encode("latin-1")
 
 
@@ -70,16 +86,24 @@ def _as_utf8(text: str, version: tuple[int, int]) -> bytes:
 
 
 def deflated(
-    source: bytes, version: tuple[int, int], chars: bool, thorough: bool, bold: bool = False
-) -> bytes:
+    source: bytes,
+    version: tuple[int, int],
+    chars: bool,
+    thorough: bool,
+    bold: bool = False,
+    variables: Sequence[Renamable] = (),
+) -> Form:
+    """Being thorough takes seconds. It saves about 3%, and renames the `variables` to save more."""
     if version < (3, 0):
-        return _deflated_for_python2(source, thorough)
-    text = _deflated_text(source, thorough, bold)
+        return Form(_deflated_for_python2(source, thorough), source)
+    inside, text = _deflated_text(source, thorough, bold, variables)
     # Sites that count characters take UTF-8, which also needs no coding line.
-    return _as_utf8(text, version) if chars else b"#coding:L1\n" + text.encode("latin-1")
+    return Form(_as_utf8(text, version) if chars else b"#coding:L1\n" + text.encode("latin-1"), inside)
 
 
-def unicode_forms(source: bytes, version: tuple[int, int]) -> list[bytes]:
+def unicode_forms(source: bytes, version: tuple[int, int]) -> list[Form]:
     if version < (3, 0):
         return []
-    return [_as_utf8(text, version) for form in (two_to_one, three_to_one) for text in form(source)]
+    return [
+        Form(_as_utf8(text, version), source) for form in (two_to_one, three_to_one) for text in form(source)
+    ]

@@ -20,6 +20,10 @@ class Drafts(Source):
         if wishes.has_no_input:
             text = context.tester.others[0].expected.decode(errors="replace").removesuffix("\n")
             yield "Print the answer", f"print({text!a})".encode()
+            from ..synthesis import sequences  # NumPy is slow to import
+
+            for draft in sequences.drafts(text, wishes.version, context.deadline.share(_SHARE)):
+                yield ("Start anew from the numbers in the answer", draft.encode()) if draft else None
         is_worth_it = (
             wishes.kept
             and wishes.version >= (3, 8)

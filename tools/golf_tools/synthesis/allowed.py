@@ -72,3 +72,7 @@ def only(value: Number) -> Allowed:
 ANYTHING = Allowed(((-math.inf, math.inf),))
 TRUTHY = Allowed(((-math.inf, -_TINY), (_TINY, math.inf)))
 FALSY = only(0)
+
+
+def truth_of(value: Number) -> Allowed:
+    return TRUTHY if value else FALSY

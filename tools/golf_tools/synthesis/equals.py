@@ -7,7 +7,7 @@ from collections.abc import Iterator, Sequence
 from golf_harness.running.deadline import Deadline
 
 from ..syntax.precedence import Binding
-from .allowed import FALSY, TRUTHY, Allowed, only
+from .allowed import Allowed, only, truth_of
 from .kernel.bank import Bank, Pass, Reach
 from .kernel.expressions import Grammar, Terminal
 from .search import INTEGERS
@@ -28,7 +28,7 @@ def equal_formulas(
 ) -> Iterator[bytes]:
     """Each binds at least as `floor`. The first of `terms` are the likeliest to be of use."""
     room = len(target.text) + 2 * (target.binding < floor)
-    rows = [(TRUTHY if value else FALSY) if by_truth else only(value) for value in target.everywhere or ()]
+    rows = [truth_of(value) if by_truth else only(value) for value in target.everywhere or ()]
     if len(set(rows)) < 2 or room > _LONGEST_ANSWER:
         return
     usable = {term.text: term for term in terms if len(term.text) < room - 1 and len(set(term.values)) > 1}

@@ -21,7 +21,7 @@ from ..syntax.trees import Edit, apply, walk
 from ..trials.evidence import Test
 from ..trials.probe import Plan, Probe, State, Trace, hole_call
 from ..trials.tester import Tester
-from .allowed import FALSY, TRUTHY, Number, only
+from .allowed import Number, only, truth_of
 from .constraints import HoleConstraints
 from .kernel.expressions import Expression
 from .prober import ValueProber
@@ -200,7 +200,7 @@ class _Study:
         return self._is_prepared
 
     def _note(self, state: State, test: Test, witness: Number) -> None:
-        allowed = (TRUTHY if witness else FALSY) if self.site.place.is_condition else only(witness)
+        allowed = truth_of(witness) if self.site.place.is_condition else only(witness)
         if self._can_survey and test.seconds < 0.01:
             allowed = self._known.prober.survey(witness, lambda value: self._passes(test, {state: value}))
         self._known.note(state, witness, allowed)

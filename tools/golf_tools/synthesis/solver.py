@@ -53,7 +53,6 @@ class HoleSolver:
             self.seed,
             self.memory,
             [at for at, (state, row) in enumerate(self._rows.items()) if self._first_rows.get(state) != row],
-            self.longest,
         )
         self._found: list[list[Expression]] = [[] for _ in range(self.shortest)]
         self._rest: Iterator[Expression] = iter(())
@@ -72,6 +71,7 @@ class HoleSolver:
 
     def _searched(self, length: int) -> Iterator[Expression]:
         """Those found before, then as many more as the caller takes."""
+        self._search.longest = self.longest
         while len(self._found) <= length:
             self._found[-1] += self._rest
             self._rest = self._search.of_length(len(self._found))

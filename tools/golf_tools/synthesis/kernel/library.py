@@ -1,22 +1,13 @@
-"""Compiles the C files for this processor, loads them, and mirrors their structures.
-
-The compiler is Zig's, which pip installs. It keeps what it has built, so only the first use takes a moment.
-"""
+"""Loads the C files, and mirrors their structures."""
 
 import ctypes
-import os
-import subprocess
-import sys
-import tempfile
 from ctypes import Structure, c_int32, c_int64, c_uint8, c_uint32, c_void_p
 from functools import cache
 from pathlib import Path
 
-from golf_harness import ProblemError
-from golf_harness.problem.store import user_store
+from ...native import compiled
 
 LANES, MOST_STEPS, LONG_LITERALS, REPORTED = 8, 32, 900, 1 << 16
-_FLAGS = "-O2 -g0 -mcpu=native -ffp-contract=off -fno-math-errno -w -shared -fPIC -nostdlib -ffreestanding"
 Report = ctypes.CFUNCTYPE(None, c_uint32)
 
 
@@ -61,25 +52,7 @@ class Query(Structure):
 
 @cache
 def library() -> ctypes.CDLL:
-    with tempfile.TemporaryDirectory() as scratch:
-        kept = user_store().home / "zig"
-        try:
-            kept.mkdir(parents=True, exist_ok=True)
-        except OSError:
-            kept = Path(scratch)
-        built = Path(scratch, "search.so")
-        done = subprocess.run(
-            [sys.executable, "-m", "ziglang", "cc", *_FLAGS.split(), "-o", built, "search.c"],
-            cwd=Path(__file__).parent,
-            env=os.environ | {"ZIG_GLOBAL_CACHE_DIR": str(kept), "ZIG_LOCAL_CACHE_DIR": str(kept)},
-            stdin=subprocess.DEVNULL,
-            capture_output=True,
-            text=True,
-            check=False,
-        )
-        if done.returncode:
-            raise ProblemError(f"cannot build the search for formulas: {done.stderr.strip():.2000}")
-        loaded = ctypes.CDLL(str(built))
+    loaded = compiled(Path(__file__).with_name("search.c"))
     loaded.bank_remember.argtypes = c_void_p, c_void_p, c_int64
     loaded.bank_grow.argtypes = c_void_p, c_int64
     return loaded

@@ -1,19 +1,18 @@
 import json
-import math
 import random
-import time
+import subprocess
+import sys
 
 import pytest
 
 from golf_harness import check
-from golf_harness.judging.judge import Judge
-from golf_harness.problem.finding import load_problem
 from golf_harness.problem.input import Input
-from golf_tools.drafts import induction, pipelines
-from golf_tools.drafts.examples import Example, examples_in
-from golf_tools.shrink.drafting import drafts
-from golf_tools.trials.evidence import Evidence
-from golf_tools.trials.pool import Test
+from golf_harness.running.deadline import NEVER, Deadline
+from golf_tools.sources.drafts import Drafts
+from golf_tools.synthesis import sequences
+from golf_tools.synthesis.grids import induction, pipelines
+from golf_tools.synthesis.grids.examples import Example, examples_in
+from golf_tools.trials.evidence import Test
 
 
 def grids(colours, count=30, square=False):
@@ -74,7 +73,7 @@ def mirror_and_recolour(grid):
 )
 def test_a_draft_gives_every_answer(learner, solve, inputs):
     examples = [Example(grid, solve(grid)) for grid in inputs]
-    exec(next(learner.drafts("solve", examples, math.inf)), names := {})
+    exec(next(learner.drafts("solve", examples, NEVER)), names := {})
     for given, wanted in examples:
         assert json.loads(json.dumps(names["solve"](given))) == wanted
 
@@ -83,7 +82,7 @@ def test_a_draft_gives_every_answer(learner, solve, inputs):
 def test_noise_gets_no_draft(learner):
     noise = list(grids([0, 1], square=True))
     examples = [*map(Example, noise, noise[::-1])]
-    assert not list(learner.drafts("p", examples, time.monotonic() + 0.2))
+    assert not list(learner.drafts("p", examples, Deadline.after(0.2)))
 
 
 @pytest.mark.parametrize("call", ["[3]", "[[[1],[1,2]]]", "[[[10]]]", "[[]]", "[[[1]],[[1]]]", "([[1]],)"])
@@ -111,9 +110,27 @@ def halo_problem(make_problem, is_hidden):
 
 
 @pytest.mark.parametrize("is_hidden", [False, True])
-def test_drafts_are_only_for_where_the_examples_are_all(make_problem, is_hidden):
-    with Judge(load_problem(halo_problem(make_problem, is_hidden))) as judge, Evidence(judge, 60) as evidence:
-        assert bool(next(drafts(judge, evidence.tests, (3, 11), 60), None)) != is_hidden
+def test_drafts_are_only_for_where_the_examples_are_all(make_problem, offers, is_hidden):
+    assert bool(next(offers(Drafts, halo_problem(make_problem, is_hidden), HALO), None)) != is_hidden
+
+
+@pytest.mark.parametrize(
+    "program",
+    [
+        "for n in range(51):bin(n).count('1')%2or print(n)",
+        "for n in range(1,101):n%sum(map(int,str(n)))or print(n)",
+        "for n in range(20):print(n*n*3+n)",
+        "a,b=2,1\nfor n in range(30):print(a);a,b=b,a+b",
+        "import math\nfor n in range(9):print(*[math.comb(n,k)for k in range(n+1)])",
+    ],
+)
+def test_a_fixed_output_of_numbers_gets_a_draft(program):
+    def output_of(source):
+        return subprocess.check_output([sys.executable, "-Sc", source], text=True)
+
+    assert output_of(next(filter(None, sequences.drafts(output_of(program), (3, 11), NEVER)))) == output_of(
+        program
+    )
 
 
 @pytest.mark.slow

@@ -1,0 +1,116 @@
+"""The kernel's shortcuts, each against Python's own arithmetic."""
+
+import ast
+import itertools
+import math
+import random
+
+import pytest
+
+from golf_harness.running.deadline import NEVER
+from golf_tools.syntax.precedence import Binding
+from golf_tools.syntax.printer import to_source
+from golf_tools.syntax.trees import apply
+from golf_tools.synthesis.allowed import ANYTHING, Allowed, only, truth_of
+from golf_tools.synthesis.kernel.bank import Bank, Pass, Reach
+from golf_tools.synthesis.kernel.expressions import Grammar, Terminal
+from golf_tools.synthesis.lookups import Lookups
+from golf_tools.synthesis.search import INTEGERS
+from golf_tools.synthesis.threads import Threads
+
+COLUMNS = {"x": (5, -3, 77, 0, 3000, 12, 1, 40, -19, 8), "y": (2, 9, 1, 4, 7, 20, 3, 5, 11, -6)}
+ROWS = [dict(zip(COLUMNS, values, strict=True)) for values in zip(*COLUMNS.values(), strict=True)]
+GRAMMAR = Grammar([*itertools.starmap(Terminal, COLUMNS.items())])
+LOOSENINGS = (
+    only,
+    truth_of,
+    lambda value: Allowed(((value - 1, value + 2),)),
+    lambda value: Allowed(((value % 7, value % 7),), 7),
+    lambda value: Allowed(((value, math.inf),)),
+)
+SYMBOLS = [*"+-*%&|^<>", "//", "**", "<<", ">>", "==", "!=", "<=", ">="]
+
+
+def finds(rows, stored, length, reach=Reach.EVERY_FORMULA, threads=1):
+    bank = Bank(GRAMMAR, rows, range(len(rows)), len(rows), Threads(NEVER, threads))
+    while bank.stored < stored:
+        bank.grow()
+    return bank.search(Pass(length, reach, Binding.ANY, INTEGERS))
+
+
+def plants(rng, operands):
+    """Drawn as text, so they share nothing with the search."""
+    while True:
+        leaves = [rng.choice(["", "", "", "-", "~"]) + rng.choice("xyxy1237") for _ in range(operands)]
+        text = leaves[0] + "".join(rng.choice(SYMBOLS) + leaf for leaf in leaves[1:])
+        is_modest = (
+            text.count("**") + text.count("<<") < 2 and "<=" not in text[:-4] and ">=" not in text[:-4]
+        )
+        chain = getattr(ast.parse(text, mode="eval").body, "ops", ())
+        if (
+            len(text) < 9
+            and is_modest
+            and (len(chain) < 2 or (len(chain) == 2 and "<=" not in text and ">=" not in text))
+        ):
+            try:
+                values = [eval(text, {}, row) for row in ROWS]
+            except (ArithmeticError, ValueError, TypeError):
+                continue
+            if {*map(type, values)} <= {int, bool} and len(set(values)) > 1 and max(map(abs, values)) < 1e9:
+                yield text, values
+
+
+@pytest.mark.parametrize("loosen", LOOSENINGS)
+@pytest.mark.parametrize("stored", [3, 5])
+def test_taking_apart_loses_no_formula(loosen, stored):
+    rng = random.Random(stored)
+    for text, values in itertools.chain(*(itertools.islice(plants(rng, count), 15) for count in (2, 3, 4))):
+        rows = [*map(loosen, values)]
+        found = (each for length in range(1, len(text) + 1) for each in finds(rows, stored, length))
+        assert any(
+            all(eval(each.text, {}, known) in row for row, known in zip(rows, ROWS, strict=True))
+            for each in found
+        ), text
+
+
+@pytest.mark.parametrize("stored", [2, 4])
+def test_the_kernel_computes_as_python_does(stored):
+    """A row that allows only 3 would let a formula with another value there through, if the two differed."""
+    for at in range(len(ROWS)):
+        rows = [only(3) if row == at else ANYTHING for row in range(len(ROWS))]
+        found = list(finds(rows, stored, 6))
+        assert len(found) > 50
+        assert [each.text for each in found if each.value(ROWS[at]) != 3] == []
+
+
+@pytest.mark.parametrize("text", ["x*123%457", "x+31415926", "9876%y+x", "x*y//321"])
+def test_long_literals_are_solved_or_swept(text):
+    rows = [only(eval(text, {}, row)) for row in ROWS]
+    found = next(finds(rows, 5, len(text), Reach.LONG_LITERALS, threads=2))
+    assert [only(eval(found.text, {}, row)) for row in ROWS] == rows
+
+
+def test_running_backwards_reaches_far():
+    rows = [only(eval("x*y%13^x+y%7", {}, row)) for row in ROWS]
+    found = next(finds(rows, 6, 12, Reach.NARROW_HOLES, threads=2))
+    assert [only(eval(found.text, {}, row)) for row in ROWS] == rows
+
+
+@pytest.mark.parametrize(
+    ("source", "keys", "longest"),
+    [
+        (
+            "['north','south','east','west','up','down'].index(k)+1",
+            ["north", "south", "east", "west", "up", "down"],
+            30,
+        ),
+        ("{'I':1,'V':5,'X':10,'L':50,'C':100}[k]", "IVXLC", 26),
+        ("[31,28,31,30,31,30,31,31,30,31,30,31][k]", range(12), 19),
+    ],
+)
+def test_a_written_table_becomes_a_hash_or_a_constant(source, keys, longest, monkeypatch):
+    monkeypatch.setattr("golf_tools.synthesis.families.MOST_UNPROMPTED_DIGITS", 3)
+    tree = ast.parse(source)
+    text = to_source(apply(tree, next(Lookups(100).edits(tree))), (3, 11))
+    assert len(text) <= longest
+    assert [eval(text, {"k": key}) for key in keys] == [eval(source, {"k": key}) for key in keys]

@@ -1,0 +1,111 @@
+import ast
+import random
+from pathlib import Path
+
+import pytest
+
+from golf_harness.running.deadline import NEVER, Deadline, OutOfTimeError
+from golf_harness.running.drivers import Driver
+from golf_harness.running.interpreters import running_python
+from golf_harness.running.syntax import parse_quietly
+from golf_tools.sources.program import Program
+from golf_tools.sources.source import Context, Wishes
+from golf_tools.sources.tokens import Tokens
+from golf_tools.syntax.glance import is_plainly_broken
+from golf_tools.trials.protection import protect
+from golf_tools.trials.rarity import Coverage, Rare
+from golf_tools.trials.screen import Screen
+
+ROOT = Path(__file__).parents[3]
+PROBLEM = {
+    "reference.py": "print(int(input())%2)",
+    "cases.py": "def every_case():\n    return (f'{n}\\n' for n in range(40))",
+}
+GUARDED = "k=9\nn=int(input())\nm=n*2\nz=0\nif m>k:\n print('big')\nprint(n+z)"
+
+
+@pytest.mark.parametrize(
+    "spoiler",
+    [
+        b"while 1:0",
+        b"sum(range(10**12))",
+        b"import os;os._exit(0)",
+        b"print(open(0).read());1/0",
+        b"f=lambda:f()\nf()",
+        b"import sys;sys.stdout.close();exit(3)",
+        b"(",
+    ],
+)
+def test_a_screen_outlives_a_failing_program(tmp_path, spoiler):
+    with Screen(running_python(), Driver(), tmp_path) as screen:
+        assert screen.run(spoiler, b"old\n", 0.05).crashed
+        assert screen.run(b"print(input())", b"new\n", 5)[:2] == (b"new\n", False)
+
+
+def test_no_run_outlasts_the_deadline(tmp_path):
+    with Screen(running_python(), Driver(), tmp_path) as screen, pytest.raises(OutOfTimeError):
+        screen.deadline = Deadline.after(0.2)
+        screen.run(b"while 1:0", b"", 1000)
+
+
+def test_a_batch_is_sifted_whatever_its_members_do(make_problem, open_tester):
+    tester, _ = open_tester(make_problem(PROBLEM))
+    right = [
+        b"print(int(input())&1)",
+        b"n=int(input())\nif n%2:print(1)\nelse:print(0)",
+        b"print(\nint(input())%2)",
+    ]
+    wrong = [b"while 1:0", b"import os;os._exit(0)", b"print(", b"print(1)", b"print(int(input())%+)"]
+    tester.choose_quick_tests(right[0], NEVER)
+    assert tester.sift([*wrong, *right], 8, 0.05) == right
+
+
+def test_an_input_that_refutes_a_program_joins_the_quick_tests(make_problem, open_tester):
+    tester, evidence = open_tester(make_problem(PROBLEM))
+    wrong = b"n=int(input());print(n%2+(n==38))"
+    tester.tests[:] = [next(test for test in tester.others if test.text != b"38\n")]
+    failure = tester.confirm(wrong, evidence.judge, NEVER).failure
+    assert failure.item.cases == ("38\n",)
+    assert tester.learn(failure, PROBLEM["reference.py"].encode())
+    assert not tester.sift([wrong + b"\n"], 1, 0.05)
+    assert "all 40 cases" in tester.confirm(PROBLEM["reference.py"].encode(), evidence.judge, NEVER).basis
+
+
+def test_a_glance_refuses_many_broken_programs_and_no_other():
+    refused = 0
+    for path in [*ROOT.glob("solutions/*.py"), *ROOT.glob("benchmarks/corpus/*/solutions/par.py")]:
+        source = Tokens(Context(Wishes((3, 11)), None, NEVER, random.Random(1)))
+        for _, (_, text) in zip(
+            range(300), source.variants(Program(path.read_bytes(), (3, 11))), strict=False
+        ):
+            if is_plainly_broken(text):
+                refused += 1
+                with pytest.raises((SyntaxError, ValueError)):
+                    parse_quietly(text)
+    assert refused > 1000
+
+
+def test_a_value_that_never_varies_is_rare(make_problem, open_tester):
+    tester, _ = open_tester(make_problem(PROBLEM))
+    coverage = Coverage(tester.screen, ast.parse("n=int(input());print('ab'[n//500],n%7)"), (3, 11))
+    coverage.observe(tester.others, 5)
+    assert {ast.unparse(each.node) for each in coverage.rare} == {"n // 500"}
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "is_allowed"),
+    [
+        ("n+z", "n", True),
+        ("z=0\n", "", True),
+        ("m>k", "0", False),
+        ("'big'", "0", False),
+        ("k=9", "k=8", False),
+        ("n*2", "n", False),
+        ("z=0", "m=0", False),
+        ("k=9\nn=int(input())", "n=int(input())\nk=9", False),
+    ],
+)
+def test_an_untaken_branch_keeps_its_guard_body_and_feeders(old, new, is_allowed):
+    tree = ast.parse(GUARDED)
+    protection = protect(tree, [Rare(tree.body[4].test, True, 0)], (3, 11))
+    assert protection.allows(ast.parse(GUARDED.replace(old, new))) == is_allowed
