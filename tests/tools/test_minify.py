@@ -18,7 +18,7 @@ from golf_harness import ProblemError
 from golf_harness.running.interpreters import find_python, running_python
 from golf_harness.running.syntax import parse_quietly
 from golf_tools.minify import minify
-from golf_tools.packing.names import namings
+from golf_tools.packing.names import naming
 from random_programs import behaviour, random_program
 
 ROOT = Path(__file__).parents[2]
@@ -123,7 +123,7 @@ def test_the_language_tests_of_cpython_keep_their_behaviour(module):
     ],
 )
 def test_a_library_keeps_its_names(source):
-    for short in (minified(source), *(each.source for each in namings(source.encode(), running_python()))):
+    for short in (minified(source), (naming(source.encode(), running_python()) or [source.encode()])[0]):
         exec(short, names := {})
         assert names["solve"](grid=4) == 8
         assert len(short) < len(source)

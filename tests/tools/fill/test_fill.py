@@ -78,7 +78,7 @@ def test_says_when_the_variables_cannot_decide(fill):
 
 
 @pytest.mark.parametrize(
-    ("program", "planted"), [("print({})", ["s[::-1]"]), ("print({},{})", ["max(s)", "s[1:]"])]
+    ("program", "planted"), [("print({})", ["s[::-1]"]), ("print({},{})", ["s[0]", "s*2"])]
 )
 def test_a_hole_takes_any_value(fill, program, planted):
     read = "s=str(int(input())**5+99)\n"
@@ -90,7 +90,7 @@ def test_a_hole_takes_any_value(fill, program, planted):
     ("program", "text", "result"),
     [
         ("print('ab'[(n%7 in (4,5,6))])", "n%7 in(4, 5, 6)", "print('ab'[n%7>3])"),
-        ("s=str(n);print(s[len(s)-1])", "s[len(s)-1]", "s=str(n);print(n%10)"),
+        ("s=str(n);print(s[len(s)-1])", "s[len(s)-1]", "s=str(n);print(s[-1])"),
         pytest.param(
             "print(n-n//3*3,2*(n-n//3*3))", "n-n//3*3", "print(n%3,n%3*2)##", marks=pytest.mark.slow
         ),

@@ -64,6 +64,17 @@ def test_constants_and_tables_are_found(golf, make_problem, answers, template, l
     assert golf(root, "check", "out.py").returncode == 0
 
 
+@pytest.mark.slow
+def test_a_table_is_learnt_from_inputs_that_read_many_entries(golf, make_problem):
+    words = ["GOLF", "BANANA", "HELLO", "PYTHON", "QUIZ"]
+    answers = {word: " ".join(map(MORSE.get, word)) for word in words}
+    root = make_problem(
+        lookup_problem(answers, "print(*[bin(??[ord(c)%??])[3:].translate('.-'*25)for c in input()])")
+    )
+    assert golf(root, "fill", "holes.py", "--time", 20, "-o", "out.py").returncode == 0
+    assert golf(root, "check", "out.py").returncode == 0
+
+
 def test_each_line_of_a_hole_with_no_input_teaches_a_row(golf, make_problem):
     answer = "".join(f"{'ab' * (i % 7 // 3) or i}\n" for i in range(60))
     root = make_problem({"samples/1.out": answer, "holes.py": "for i in range(60):print('ab'*(??)or i)"})
@@ -95,7 +106,7 @@ def test_no_table_is_fitted_unasked_to_samples_that_stand_for_hidden_tests(golf,
 
 def test_a_second_run_goes_on_where_the_first_stopped(golf, make_problem):
     answers = {str(key): random.Random(key).randrange(90) for key in range(50, 70)}
-    root = make_problem(lookup_problem(answers, "n=int(input());print(??%n)"))
+    root = make_problem(lookup_problem(answers, "n=int(input());print(??)"))
     first, second = (golf(root, "fill", "holes.py", "--time", 2.5).stderr for _ in range(2))
     assert "earlier runs" not in first
     assert f"(up to {re.search('Exhausted lengths up to (.)', first)[1]} in earlier runs)" in second

@@ -34,9 +34,7 @@ seeded = settings(derandomize=True, database=None, deadline=None)
 
 @pytest.fixture(autouse=True)
 def short_searches(monkeypatch):
-    monkeypatch.setattr(recoding, "_ROUNDS", 4)
-    monkeypatch.setattr(recoding, "_SWAPS", 30)
-    monkeypatch.setattr(names, "_STEPS", 300)
+    monkeypatch.setattr(recoding, "_STEPS", 150)
 
 
 def run(source, folder, python=PYTHON, text=""):
@@ -55,12 +53,7 @@ def every_form(source, python=PYTHON):
 
 
 def renamed(source):
-    return next((recoding.recoded(*each)[0] for each in names.namings(source, PYTHON)), source)
-
-
-@pytest.fixture(autouse=True)
-def brief_searches(monkeypatch):
-    monkeypatch.setattr(recoding, "_STEPS", 150)
+    return recoding.recoded(*found)[0] if (found := names.naming(source, PYTHON)) else source
 
 
 @settings(seeded, max_examples=300)

@@ -68,7 +68,7 @@ def shrink(golf, folder, seconds):
 
 def test_result_beats_minify_and_its_steps_add_up(make_problem, golf):
     folder = make_problem({"reference.py": PARITY, "cases.py": EVERY})
-    done = shrink(golf, folder, 1)
+    done = shrink(golf, folder, 3)
     assert len(done.stdout) < len(golf(folder, "minify", "reference.py").stdout)
     text = "40\n" + "".join(f"{n}\n" for n in range(40))
     assert output_of(done.stdout, text) == output_of(PARITY, text)

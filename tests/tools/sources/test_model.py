@@ -55,7 +55,7 @@ def test_a_good_reply_needs_no_start_and_is_never_lost(ask, golf):
     assert "The model's reply had" in done.stderr
     assert len(ask.prompts) == 2
     assert "Transpose the grid." in ask.prompts[0]
-    assert GOOD in ask.prompts[1]
+    assert f"The size to beat is {len(GOOD)} bytes" in ask.prompts[1]
     again = ask("raise SystemExit(1)", "--asks", 0, seconds=1.5)
     assert check(again.stdout.encode(), ask.root)
 

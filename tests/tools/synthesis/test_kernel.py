@@ -25,7 +25,7 @@ LOOSENINGS = (
     only,
     truth_of,
     lambda value: Allowed(((value - 1, value + 2),)),
-    lambda value: Allowed(((value % 7, value % 7),), 7),
+    lambda value: Allowed(((value % 7, value % 7),), 7) if abs(value) < 9 else only(value),
     lambda value: Allowed(((value, math.inf),)),
 )
 SYMBOLS = [*"+-*%&|^<>", "//", "**", "<<", ">>", "==", "!=", "<=", ">="]

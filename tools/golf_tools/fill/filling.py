@@ -18,6 +18,8 @@ from .routes import LONGEST, AnyValues, Formulas, Route, Texts
 from .template import Template
 
 _STUDY_SHARE = 0.12
+_GLANCE_SECONDS = 0.3
+"""For short expressions of any type, before time goes into learning which numbers would do."""
 _PATIENCE = 20
 _LEAST_LINGERING, _LINGERING_SHARE = 1.5, 0.025
 """After a find, the search for something shorter goes on for so many seconds, or so much of the budget."""
@@ -108,8 +110,7 @@ class Filling:
     def run(self) -> Solution | None:
         try:
             self.magic.in_given_shape(self._linger)
-            if self.best:
-                self._linger()
+            self._lingering = NEVER
             with contextlib.suppress(OutOfTimeError):
                 for _ in range(0 if self.best and self.magic.wants_table else len(self.template.holes) + 1):
                     with contextlib.suppress(_NewHoleError):
@@ -141,11 +142,17 @@ class Filling:
     def _search(self) -> None:
         template, tester, earlier = self.template, self.tester, self.bookmark.earlier.lengths
         self.learner = learner = Learner(template, self.evidence, tester, self._threads, self._floats)
-        learner.study(max(1, _STUDY_SHARE * min(self._seconds, 120)))
+        self.values = AnyValues(template, tester, self.deadline, self._room)
+        glance = self.deadline.within(_GLANCE_SECONDS * self.values.share)
+        while not glance.has_passed and self._step(self.values, learner):
+            pass
+        self._lingering = NEVER
+        learner.study(_LEAST_LINGERING / 2 if self.best else max(1, _STUDY_SHARE * min(self._seconds, 120)))
+        if self.best:
+            self._linger()
         self.routes = [Formulas(learner, self._threads, False, earlier)]
         if learner.has_guesses:
             self.routes.append(Formulas(learner, self._threads, True, earlier))
-        self.values = AnyValues(template, tester, self.deadline, self._room)
         active: list[Route] = [*self.routes, self.values]
         while active := [route for route in active if route.total < self.cost]:
             self._route = route = min(

@@ -135,9 +135,9 @@ class Learner:
         deadline = Deadline.after(seconds)
         fruitless = 0
         for test in self._small_tests(deadline):
-            count = self.certain_rows
+            count = self.certain_rows + len(self._witnesses)
             self.learn(test, min(seconds / 3, deadline.left))
-            fruitless = 0 if self.certain_rows > count else fruitless + 1
+            fruitless = 0 if self.certain_rows + len(self._witnesses) > count else fruitless + 1
             fewest = min((len(each.certain) for each in self.holes if each.scouted), default=ENOUGH_ROWS)
             is_stuck = fruitless > _FRUITLESS_TESTS * (4 if self._witnesses else 1)
             if deadline.has_passed or fewest >= ENOUGH_ROWS or is_stuck:
@@ -189,6 +189,7 @@ class Learner:
                 if (witness := steering.witness()) is not None:
                     return self._survey(test, witness, run)
             except OutOfTimeError:
+                self._learned.remove(test)  # what other tests teach may make this one quick
                 return self._threads.check_time()
 
     def _copy_original(self, test: Test) -> None:

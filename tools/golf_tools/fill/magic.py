@@ -23,7 +23,7 @@ from .template import Template
 MOST_DIGITS = 12
 MOST_ROWS = 400
 _PROMPTED_SHARE, _TABLE_SHARE = 0.4, 0.8
-_ROUNDS = 12
+_ROUNDS = 40
 _FEWEST_TIMED = 100_000
 
 
@@ -50,9 +50,8 @@ class _LearnedMoreError(Exception):
 
 
 def _rows(learner: Learner, columns: Sequence[int]) -> list[Row]:
-    rows = [
-        ([values[at] for at in columns], allowed) for (_, values), allowed in learner.holes[0].certain.items()
-    ]
+    known = learner.holes[0].guessed | learner.holes[0].certain
+    rows = [([values[at] for at in columns], allowed) for (_, values), allowed in known.items()]
     whole = [Row(tuple(int(v) for v in values if isinstance(v, int)), allowed) for values, allowed in rows]
     return whole if all(len(row.known) == len(columns) for row in whole) else []
 
@@ -107,8 +106,8 @@ class Magic:
             known = learner.holes[0]
             if given and len(known.offered) < len(given.terminals):
                 return False
-            learner.study(max(1, budget / 8))
-            if not known.certain:
+            learner.study(max(1, budget / (3 if self.wants_table else 8)))
+            if not (known.certain or (known.guessed and self.wants_table)):
                 return False
             threads.deadline = self.deadline.within(max(budget / 2, deadline.left))
             for _ in range(_ROUNDS):

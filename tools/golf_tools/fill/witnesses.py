@@ -12,10 +12,10 @@ from ..synthesis.prober import FAR, WIDEST_WINDOW
 from ..trials.probe import State, Trace
 
 Table = dict[State, Number]
-_WORD = re.compile(rb"-?\d+(?:\.\d+)?(?:e[-+]\d+)?|[A-Za-z]+|\S")
+_WORD = re.compile(rb"-?\d+(?:\.\d+)?(?:e[-+]\d+)?|[A-Za-z]+|.")
 _LONGEST_OUTPUT = 1 << 18
 _SECANT_STEPS = 12
-_NEAR = sorted(range(-4, 17), key=abs)
+_NEAR = [*range(33), *range(-1, -5, -1)]
 _FURTHER = sorted(set(range(-WIDEST_WINDOW // 4, WIDEST_WINDOW)) - set(_NEAR), key=abs)
 
 
@@ -27,7 +27,7 @@ def shared_start(first: Sequence[object], second: Sequence[object]) -> int:
 @lru_cache(maxsize=16)
 def words(output: bytes) -> list[bytes]:
     """Finer than the judge's tokens, so that the halves of `3:45` can be told apart."""
-    return _WORD.findall(output[:_LONGEST_OUTPUT])
+    return _WORD.findall(b"".join(token + b" " for token in output[:_LONGEST_OUTPUT].split()))
 
 
 def _number(word: bytes) -> Number | None:
@@ -110,6 +110,8 @@ class Steering:
     def _improve(self, state: State, thorough: bool) -> None:
         if state in self._hints and state not in self._table:
             self._try(state, self._hints[state])
+            if state in self._table and not thorough:
+                return
         is_condition = self._conditions[state[0]]
         value, output = self._trace.values.get(state) or 0, self._trace.outcome.stdout
         at = None

@@ -5,7 +5,7 @@ Letters that the text already uses have short Huffman codes, and like code with 
 
 import ast
 import re
-from collections.abc import Collection, Iterator
+from collections.abc import Collection
 from typing import NamedTuple
 
 from golf_harness.running.interpreters import Interpreter
@@ -18,6 +18,7 @@ from ..syntax.parsing import compiles_on, reads_back
 from ..syntax.printer import to_source
 from ..syntax.trees import apply
 from .recoding import LONGEST_TEXT, Renamable
+from .streams import by_libdeflate
 
 _ALIKE = bytes.maketrans(b"'\t\n", b'" ;')
 _LONGEST_SOURCE = 50_000  # every pair of variables is compared
@@ -63,23 +64,24 @@ def _checked_source(tree: ast.Module, facts: Facts, python: Interpreter) -> byte
     return source
 
 
-def namings(source: bytes, python: Interpreter, kept: Collection[str] = ()) -> Iterator[Naming]:
-    """The same program, reprinted with short names. Nothing where that is not safe."""
+def naming(source: bytes, python: Interpreter, kept: Collection[str] = ()) -> Naming | None:
+    """The same program, reprinted with short names. None where that is not safe."""
     if python.language < (3, 0) or len(source) > _LONGEST_SOURCE:
-        return
+        return None
     try:
         facts = script_or_library(parse_quietly(source), python, kept)
         if facts.reads_own_source:
-            return
+            return None
         # Names that are short already may have been chosen with care.
         is_short = all(
             len(each.name) == 1 for each in facts.variables if each.mentions and can_rename(each, facts)
         )
         # Reading it back also joins variables that have come to share a name in one scope.
         printed = _checked_source(facts.tree if is_short else rename(facts), facts, python)
-        yield (naming := _naming(facts.of(parse_quietly(printed))))
-        # So may its quotes and line breaks.
-        if source.translate(_ALIKE) == naming.source.translate(_ALIKE):
-            yield naming._replace(source=source)
+        found = _naming(facts.of(parse_quietly(printed)))
     except (SyntaxError, ValueError, RecursionError, MemoryError):
-        return
+        return None
+    # So may its quotes and line breaks.
+    is_alike = source.translate(_ALIKE) == found.source.translate(_ALIKE)
+    is_better = is_alike and len(by_libdeflate(source, 12)) <= len(by_libdeflate(found.source, 12))
+    return found._replace(source=source) if is_better else found

@@ -73,9 +73,9 @@ def pack(
         and "deflate" in site.packers
         and metric.size(quick) * _WITHIN_REACH_OF_RENAMING < metric.size(source)
     ):
-        from .names import namings
+        from .names import naming
 
-        sources |= dict(namings(source, python, kept))
+        sources.update(filter(None, [naming(source, python, kept)]))
     forms = [form for each in sources.items() for form in _forms(*each, python.language, metric, site, bold)]
     forms = [form for form in forms if metric.size(form.wrapper) < metric.size(source)]
     forms.sort(key=lambda form: metric.size(form.wrapper))

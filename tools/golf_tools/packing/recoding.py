@@ -9,7 +9,7 @@ from typing import NamedTuple
 from ..native import compiled
 
 LONGEST_TEXT = 8000
-_STEPS, _STEP_BUDGET = 12_000, 5_000_000  # the budget is steps times bytes
+_STEPS, _STEP_BUDGET = 6000, 2_500_000  # the budget is steps times bytes
 _RENAMING_STEPS = 8
 """Times as many. Most are over quickly."""
 

@@ -103,6 +103,9 @@ def _integers(centre: int, works: Callable[[int], bool], steps: list[int]) -> Al
                 return Allowed(only(centre % period).spans, period)
             return Allowed(_runs(filter(works, range(period))), period)
     tried = {-centre, *range(centre - 2, centre + 3), *(centre - step for step in steps)}
+    tried |= (
+        {*range(256)} if centre < 0 else set()
+    )  # a table of bytes cannot hold it, so seek one that it can
     for direction in (1, -1):
         last_hit, distance, streak = 0, 0, 0
         while distance <= min(last_hit + WINDOW, WIDEST_WINDOW) and streak <= WINDOW:

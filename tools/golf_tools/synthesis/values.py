@@ -8,6 +8,7 @@ import ast
 import itertools
 import marshal
 import operator
+import os
 import re
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
@@ -204,8 +205,8 @@ def kinds_of(values: Sequence[Any]) -> str:
 
 def recorded(text: bytes, binding: int, spellings: Sequence[str | None]) -> Term | None:
     """From what the probe saw."""
-    values = tuple(UNKNOWN if each is None else value_of(each) for each in spellings)
-    is_lazy = any(each and each.startswith("iter(") for each in spellings)
+    texts = [os.fsdecode(each or "<>") for each in spellings]  # from Python 2 they come as bytes
+    values, is_lazy = tuple(map(value_of, texts)), any(each.startswith("iter(") for each in texts)
     return None if any(value is UNKNOWN for value in values) else term_of(text, binding, values, is_lazy)
 
 

@@ -27,6 +27,7 @@ MIB = 1 << 20
 LARGEST_OUTPUT = 64 * MIB
 FIRST_DESCRIPTOR = 173
 FINEST_TICK, COARSEST_TICK = 0.0003, 0.005
+FORMAT = 0 if sys.version[0] == "2" else 2  # Python 3 cannot read how 2.7 refers to a repeated string
 MOST_COMPILED = 2000
 STATEMENT_BREAK = re.compile(b"\n(?![ \t\r\n]|el[is]|except|finally)")
 SPANS_LINES = re.compile(b"'''|\"\"\"|[\\\\,([{]\r?\n|[#@]|__")
@@ -203,7 +204,7 @@ class Stage:
         self.set_timers(seconds, seconds)
         outcome = self.execute(delivery, seconds)
         try:
-            observed = marshal.dumps(builtins._golf_out, 2)
+            observed = marshal.dumps(builtins._golf_out, FORMAT)
         except ValueError:
             observed = marshal.dumps(None, 2)
         return outcome + (observed, self.error)  # noqa: RUF005
@@ -280,7 +281,7 @@ def main():  # type: () -> None
     conditions.preload()
 
     def reply(answer):  # type: (Any) -> None
-        data = marshal.dumps(answer, 2)
+        data = marshal.dumps(answer, FORMAT)
         replies.write(b"golf" + struct.pack("I", len(data)) + data)
         replies.flush()
 
