@@ -14,7 +14,9 @@ from typing import Any
 ROMAN = dict(zip("IVXLCDM", (1, 5, 10, 50, 100, 500, 1000), strict=True))
 DAYS = {month: calendar.monthrange(2001, month)[1] for month in range(1, 13)}
 MONTHS = {calendar.month_name[month]: month for month in range(1, 13)}
-FIZZ_BUZZ = "\n".join("Fizz" * (n % 3 < 1) + "Buzz" * (n % 5 < 1) or str(n) for n in range(1, 101))
+FIZZ_BUZZ = "\n".join(
+    ("Fizz" if n % 3 < 1 else "") + ("Buzz" if n % 5 < 1 else "") or str(n) for n in range(1, 101)
+)
 Task = tuple[str, Mapping[Any, object] | None, int]
 """A template, the answer to each input, and the size of a known filling."""
 KNOWN: list[Task] = [

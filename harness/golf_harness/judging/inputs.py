@@ -90,15 +90,15 @@ class Inputs:
 
     @property
     def notes(self) -> list[str]:
-        names = ", ".join(map(shown, self.unused[:5])) + f" and {len(self.unused) - 5:,} more" * (
-            len(self.unused) > 5
+        names = ", ".join(map(shown, self.unused[:5])) + (
+            f" and {len(self.unused) - 5:,} more" if len(self.unused) > 5 else ""
         )
         rule = "A sample is NAME.in, with its answer in NAME.out or NAME.ans"
         if (way := self._problem.config.input) != "stdin":
             rule = f'With input = "{way}", samples are in NAME.json'
             if self.driver.no_input is not None:
                 rule += ", and the answer of a problem with no input is in NAME.out"
-        return [f"Not run: {names}. {rule}."] * bool(self.unused)
+        return [f"Not run: {names}. {rule}."] if self.unused else []
 
     @cached_property
     def sample_count(self) -> int:

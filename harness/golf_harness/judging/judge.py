@@ -130,7 +130,10 @@ class Judge:
         self.close()
 
     def close(self) -> None:
-        self.runner.close() if self._owns_runner else self.runner.forget_scripts()
+        if self._owns_runner:
+            self.runner.close()
+        else:
+            self.runner.forget_scripts()
 
     def trial(
         self, source: bytes, python: Interpreter, *, fresh: bool = False, confined: bool = False

@@ -34,7 +34,7 @@ def _python_for(reference: Path, judges: list[Interpreter]) -> Interpreter:
 
 
 def _excerpt(data: bytes) -> str:
-    return f"{as_text(data[:200])!r}{'...' * (len(data) > 200)}"
+    return f"{as_text(data[:200])!r}{('...' if len(data) > 200 else '')}"
 
 
 class Oracle:

@@ -28,7 +28,7 @@ EXTRA_REPEATING_SECONDS = 2
 
 
 def _count(number: int, noun: str) -> str:
-    return f"{number:,} {noun}{'s' * (number != 1)}"
+    return f"{number:,} {noun}{('s' if number != 1 else '')}"
 
 
 class Batch(NamedTuple):
@@ -184,7 +184,9 @@ class Check:
             if inputs.has_no_input:
                 parts.append("the one output")
             else:
-                parts.append(_count(count, "sample") + " only" * (not parts and inputs.has_hidden_tests))
+                parts.append(
+                    _count(count, "sample") + (" only" if not parts and inputs.has_hidden_tests else "")
+                )
         if inputs.unanswered:
             parts.append(f"{inputs.unanswered:,} more not run for want of an answer")
         if inputs.unused:

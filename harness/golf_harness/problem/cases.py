@@ -186,7 +186,7 @@ class Cases:
                 watch.tick()
                 if room < 0 or watch.count > MOST_TEXTS[name]:
                     limit = f"{MOST_MEBIBYTES} MiB" if room < 0 else f"{MOST_TEXTS[name]:,} texts"
-                    advice = "; use a strategy" * (name == "every_case")
+                    advice = "; use a strategy" if name == "every_case" else ""
                     raise self.error(f"{name}() yields more than the limit of {limit}{advice}")
         return texts
 

@@ -45,7 +45,7 @@ class Interpreter:
     def label(self) -> str:
         if self.foreign:
             return self.foreign.extension
-        return "PyPy " * self.is_pypy + dotted(self.version)
+        return ("PyPy " if self.is_pypy else "") + dotted(self.version)
 
     @property
     def language(self) -> Version:

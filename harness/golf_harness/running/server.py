@@ -103,7 +103,7 @@ class Server:
         self._has_pipe = conditions.is_piped or conditions.has_piped_input
         self._is_read_only = conditions.is_read_only
         target = ["-u", "-"] if self._is_piped else [str(INSIDE / "caller.py") if is_called else self._script]
-        self._fresh_command = [python.path, *["-B"] * bool(script), *target]
+        self._fresh_command = [python.path, *(["-B"] if script else []), *target]
         preloaded = (_libraries_of(script) if script else set()) | (
             {"json", "signal"} if is_called else set()
         )

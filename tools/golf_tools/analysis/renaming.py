@@ -168,7 +168,7 @@ def choose_names(facts: Facts) -> dict[Variable, str]:
             register.add(variable, variable.name)
     # A parameter must not start to catch a keyword that was meant for `**`.
     passed = {k.arg for k in facts.of_type(ast.keyword)}
-    reserved = {*(facts.starred or ()), *"_" * bool(facts.of_type(ast.Match))}
+    reserved = {*(facts.starred or ()), *("_" if facts.of_type(ast.Match) else "")}
 
     def fits(variable: Variable, name: str) -> bool:
         may_catch = name in passed and name != variable.name and isinstance(variable.scope.node, FUNCTIONS)

@@ -151,7 +151,7 @@ def status_line() -> Iterator[Callable[[str], None]]:
 
 
 def judging_progress(show: Callable[[str], None], file: str) -> Callable[[str, int, int], None]:
-    return lambda stage, done, total: show(f"{file}: {stage} {done:,}" + f"/{total:,}" * bool(total))
+    return lambda stage, done, total: show(f"{file}: {stage} {done:,}" + (f"/{total:,}" if total else ""))
 
 
 def open_judge(
@@ -263,7 +263,7 @@ def chosen(groups: dict[Problem, list[Path]], only: Sequence[str]) -> dict[Probl
 
 
 def some_of(names: Sequence[str], most: int = 12) -> str:
-    return ", ".join(names[:most]) + f" and {len(names) - most:,} more" * (len(names) > most)
+    return ", ".join(names[:most]) + (f" and {len(names) - most:,} more" if len(names) > most else "")
 
 
 def note_strays(place: Place) -> None:
@@ -325,12 +325,14 @@ def fitting_note(judge: "Judge") -> list[str]:
     if judge.cases.has_cases:
         return []
     if judge.inputs.has_hidden_tests:
-        return ["Only the samples stand behind it: a hidden test may well fail it."] * bool(
-            judge.inputs.samples
+        return (
+            ["Only the samples stand behind it: a hidden test may well fail it."]
+            if judge.inputs.samples
+            else []
         )
     return [
         "It was fitted to the samples, which are the whole judge here."
-        + " It may be wrong on any other input." * (not judge.inputs.has_no_input)
+        + (" It may be wrong on any other input." if not judge.inputs.has_no_input else "")
     ]
 
 

@@ -149,7 +149,7 @@ class Destination:
                     f"{rivalry.metric.unit}, and the new program is no better. Delete it to have it replaced."
                 )
                 return False
-            self._replace(self.path, content + (notes if earlier else b"\n" * bool(notes) + notes))
+            self._replace(self.path, content + (notes if earlier else (b"\n" if notes else b"") + notes))
         except ProblemError as error:
             _to_stdout(content)
             raise ProblemError(f"{error}. The result went to stdout.") from None

@@ -48,7 +48,9 @@ def excerpt(data: bytes, first: int = 0, column: int = 0) -> list[str]:
     kept = [f"... {first:,} lines before"] if first else []
     for line in lines[first : first + MOST_LINES]:
         text = harmless(line[column : column + 4 * MOST_COLUMNS].decode("utf-8", "surrogateescape"))
-        kept.append("..." * bool(column) + text[:MOST_COLUMNS] + "..." * (len(text) > MOST_COLUMNS))
+        kept.append(
+            ("..." if column else "") + text[:MOST_COLUMNS] + ("..." if len(text) > MOST_COLUMNS else "")
+        )
     if (more := len(lines) - first - MOST_LINES) > 0:
         kept.append(f"... {more:,} more lines")
     return kept if data else ["(nothing)"]
@@ -74,7 +76,7 @@ def _view(data: bytes, offset: int, marks: set[int]) -> list[tuple[str, bool]]:
         if column > MOST_COLUMNS - 20
         else (line - 3 if line >= MOST_LINES else 0, 0)
     )
-    numbers = itertools.chain([-1] * bool(first), range(first, first + MOST_LINES), [-1])
+    numbers = itertools.chain(([-1] if first else []), range(first, first + MOST_LINES), [-1])
     return [
         (text, number in marks) for text, number in zip(excerpt(data, first, column), numbers, strict=False)
     ]
@@ -97,12 +99,7 @@ def _comparison(item: Input, expected: bytes, actual: bytes, comparison: Compari
         data.split(b"\n", (at := _line_of(data, offset)) + 1)[at]
         for data, offset in zip((expected, actual), first, strict=True)
     ]
-    if (
-        places
-        and lines[0].split() == lines[1].split()
-        and comparison.rule(item).mode != "tokens"
-        and not comparison.driver.answers_each_case
-    ):
+    if places and lines[0].split() == lines[1].split() and comparison.rule(item).mode != "tokens":
         # Whitespace shows only when it is spelled out.
         places_of = zip((expected, actual), first, strict=True)
         sides = [[(repr(data[max(0, offset - 40) : offset + 80])[1:], True)] for data, offset in places_of]
@@ -122,12 +119,14 @@ def _comparison(item: Input, expected: bytes, actual: bytes, comparison: Compari
 def contrast(example: Counterexample, comparison: Comparison) -> list[str]:
     """The input, and the answer beside what the program gave."""
     is_text = not comparison.driver.joins
-    ending = "; no final newline" * (is_text and bool(example.input) and not example.input.endswith(b"\n"))
+    ending = (
+        "; no final newline" if is_text and bool(example.input) and not example.input.endswith(b"\n") else ""
+    )
     title = f"input ({harmless(example.origin)}{ending})"
     lines = (
         block("earlier calls", excerpt(b"\n".join(example.earlier))) if 0 < len(example.earlier) < 4 else []
     )
-    if pictures := comparison.driver.answers_each_case and grids.side_by_side(example):
+    if pictures := grids.side_by_side(example):
         lines += block(title, pictures)
     else:
         lines += [] if example.input == comparison.driver.no_input else block(title, excerpt(example.input))
@@ -193,7 +192,9 @@ def details(file: Path, result: Result, judge: "Judge", python: str = "python3")
                 build, run = (
                     filled(each, Path(shown(file)), "./a.out") for each in (language.build, language.run)
                 )
-                command = f"{shlex.join(build)} && " * bool(build) + judge.driver.foreign_command(run, *given)
+                command = (f"{shlex.join(build)} && " if build else "") + judge.driver.foreign_command(
+                    run, *given
+                )
             lines += block("reproduce", [harmless(command)])
     return [
         f"    {line}"

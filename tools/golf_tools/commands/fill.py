@@ -138,7 +138,7 @@ def _obstacles(filling: Filling, places: list[str]) -> Iterator[str]:
             known = f"the values allowed are known in {len(constraints.certain)} of its states"
             if not constraints.certain:
                 known = "no value could be singled out as right, so candidates were run one by one"
-            more = f" and {len(names) - _NAMES_SHOWN} more" * (len(names) > _NAMES_SHOWN)
+            more = f" and {len(names) - _NAMES_SHOWN} more" if len(names) > _NAMES_SHOWN else ""
             yield f"{place}: over {', '.join(names[:_NAMES_SHOWN]) or 'literals alone'}{more}; {known}."
             if len(places) > 1 and least > 1:
                 yield f"{place}: nothing shorter than {least} fits."

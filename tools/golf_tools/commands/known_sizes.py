@@ -98,8 +98,10 @@ def read_known_sizes(path: Path, names: Sequence[str]) -> tuple[dict[str, int], 
     for line, row in rows:
         name, size = find(row[name_column]), _size(row[size_column])
         if name is None:
-            others += [f"line {line} ({row[name_column]:.30})"] * (
-                size is not None or line > rows[named[0]][0]
+            others += (
+                [f"line {line} ({row[name_column]:.30})"]
+                if size is not None or line > rows[named[0]][0]
+                else []
             )
         elif size is None and not _BLANK.fullmatch(row[size_column]):
             raise ProblemError(f"{shown(path)}: line {line}: '{row[size_column]:.30}' is no whole number")

@@ -70,9 +70,8 @@ def _first_example(problem: Problem) -> str:
     driver, files = driver_for(problem.config), problem.sample_files()
     pairs = [(b"", read_saved_text(path)) for path in files.lone_answers[:1]]
     for sample in driver.samples(files)[0][:1]:
-        pairs = [(sample.text, sample.answer or b"")]
-        if driver.answers_each_case:
-            pairs = [(sample.cases[0][1:-1].encode(), (sample.answer or b"").partition(b"\n")[0])]
+        given, answer = ((driver.parts(text) or [b""])[0] for text in (sample.text, sample.answer or b""))
+        pairs = [(driver.shown(given, is_input=True), driver.shown(answer))]
     return "".join("&rarr;".join(map(_picture, filter(None, pair))) for pair in pairs)
 
 

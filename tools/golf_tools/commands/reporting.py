@@ -34,7 +34,7 @@ def judge_file(
     for python in (pythons := judge.interpreters_for(path)):
         result = judge.check(source, python, name=path.name, fresh=fresh, thorough=thorough)
         results.append(result)
-        suffix = f"  [{python.label}]" * (len(pythons) > 1)
+        suffix = f"  [{python.label}]" if len(pythons) > 1 else ""
         say(headline(shown(path), result, sizes(judge.problem, source), width) + suffix)
         for line in details(path, result, judge, python.path):
             say(line)

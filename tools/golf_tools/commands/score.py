@@ -58,7 +58,7 @@ def _counted(lines: list[Line]) -> list[Line]:
 def _origin(line: Line) -> str:
     if line.form:
         return line.form.origin
-    return "unsolved" + ": no candidate passes" * bool(line.problem.solutions())
+    return "unsolved" + (": no candidate passes" if line.problem.solutions() else "")
 
 
 def _cells(lines: list[Line], unit: str) -> tuple[list[str], list[list[str]]]:

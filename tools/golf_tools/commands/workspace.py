@@ -74,7 +74,7 @@ def _summarise(contest: Contest, rows: list[tuple[str, Judged]]) -> None:
     solved = len({name for name, row in rows if row.result})
     common.say(
         f"{len(passes):,} of {len(rows):,} pass, and solve {solved:,} of {len(contest.names):,} problems."
-        + " `golf check FILE` shows a failure in full." * bool(failures)
+        + (" `golf check FILE` shows a failure in full." if failures else "")
     )
 
 
@@ -108,7 +108,10 @@ def watch_all(contest: Contest, terms: Terms, options: dict[str, bool]) -> int:
             try:
                 if saved.is_file() and (work := _to_judge(Contest(load_place(root), contest.only), saved)):
                     judge_saved = partial(_judge_saved, *work, terms, options)
-                    common.in_own_process(judge_saved) if work[0].cases else judge_saved()
+                    if work[0].cases:
+                        common.in_own_process(judge_saved)
+                    else:
+                        judge_saved()
             except ProblemError as error:
                 common.note(f"golf: {error}")  # the next save may mend it
     return 0

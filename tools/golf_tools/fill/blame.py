@@ -30,7 +30,8 @@ class Blame:
     def _output(self, table: Table, default: Number) -> list[bytes] | None:
         outcome = self._run(table, default).outcome
         parts = _parts(outcome.stdout, self._are_cells)
-        parts += [b""] * (len(self._wanted) - len(parts)) * (not self._are_cells)
+        if not self._are_cells:
+            parts += [b""] * (len(self._wanted) - len(parts))
         return None if outcome.crashed or len(parts) != len(self._wanted) else parts
 
     def allows(self, state: State, value: Number) -> bool | None:
@@ -53,7 +54,7 @@ class Blame:
         moved: set[int] = set()
         for _ in range(_NUDGES):
             value = max(outputs, key=lambda value: len(changes(outputs[value]) - moved))
-            nudges += [value] * bool(changes(outputs[value]) - moved)
+            nudges += [value] if changes(outputs[value]) - moved else []
             moved |= changes(outputs[value])
         states = list(self._run({}, base).values)
         for state in states if 3 < len(states) <= most_states else ():

@@ -113,9 +113,10 @@ class Magic:
             for _ in range(_ROUNDS):
                 with contextlib.suppress(_LearnedMoreError):
                     if not known.conflict and len(known.certain) <= MOST_ROWS:
-                        self._in_shape(learner, given, threads) if given else self._unprompted(
-                            learner, threads
-                        )
+                        if given:
+                            self._in_shape(learner, given, threads)
+                        else:
+                            self._unprompted(learner, threads)
                     break
         return True
 

@@ -61,7 +61,9 @@ class Template:
         ]
         if not self.holes:
             is_quoted = any(token.kind == "string" and "??" in token.text for token in tokens)
-            hint = ". Within a string it is text: for a table, write ??[i] without quotes" * is_quoted
+            hint = (
+                ". Within a string it is text: for a table, write ??[i] without quotes" if is_quoted else ""
+            )
             raise ProblemError(f"{name}: there is no ?? to fill, outside strings and comments{hint}")
         tokens += _tokens((original or "").encode(), python2)
         words = [token.text for token in tokens if token.kind == "name"]

@@ -89,7 +89,10 @@ class Ledger:
             return False
         killer = self._tester.audit(found.text)
         self._examined.add(found.text)
-        self._spread(found.text, killer) if killer else self._standing.append(found)
+        if killer:
+            self._spread(found.text, killer)
+        else:
+            self._standing.append(found)
         return True
 
     def widen(self, tests: list[Test]) -> None:
@@ -110,7 +113,8 @@ class Ledger:
                     each.item for each in judge.examples
                 ):  # else it leans on earlier calls
                     raise WrongStartError(plain_rejection(trial, attempt))
-                tester.others.remove(killer) if killer in tester.others else None
+                if killer in tester.others:
+                    tester.others.remove(killer)
             tester.seconds = max(tester.seconds, 1.3 * attempt.run.seconds)  # or it is slower here than seen
         self._workers.tell(Refuted(wrong, killer))
         if killer:
@@ -146,7 +150,8 @@ class Ledger:
         if not (self.best and self.best.found.size <= found.size):
             polished = self._polished(found, deadline)
             is_sound = polished is not found and not self._tester.audit(polished.text)
-            _ = (is_sound and self.confirm(polished, deadline)) or self.confirm(found, deadline)
+            if not (is_sound and self.confirm(polished, deadline)):
+                self.confirm(found, deadline)
         is_confirmed = self.best and self.best.found.size <= found.size
         self._standing = [] if is_confirmed else [each for each in self._standing if each is not found]
         return True

@@ -86,7 +86,10 @@ class Walk:
             self._stepper.leave_from(line)
             line.vain_rounds += 1
             if line.is_explored:
-                self._kick() if self._random.random() < KICK_SHARE else self._wander()
+                if self._random.random() < KICK_SHARE:
+                    self._kick()
+                else:
+                    self._wander()
                 continue
             line.is_explored, origin = True, line.best
             self._explore()

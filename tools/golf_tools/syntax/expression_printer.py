@@ -100,7 +100,7 @@ class ExpressionPrinter:
         return ",".join(items)
 
     def _bracketed(self, node: ast.Tuple) -> str:
-        return "(" + ",".join(map(self.named, node.elts)) + "," * (len(node.elts) == 1) + ")"
+        return "(" + ",".join(map(self.named, node.elts)) + ("," if len(node.elts) == 1 else "") + ")"
 
     def _loops(self, text: str, generators: Iterable[ast.comprehension]) -> str:
         for loop in generators:
@@ -123,7 +123,9 @@ class ExpressionPrinter:
         if isinstance(node, ast.Tuple) and node.elts:
             if self.version < (3, 11) and any(isinstance(item, ast.Starred) for item in node.elts):
                 return self.text(node)
-            return ",".join(self.named(item, (3, 10)) for item in node.elts) + "," * (len(node.elts) == 1)
+            return ",".join(self.named(item, (3, 10)) for item in node.elts) + (
+                "," if len(node.elts) == 1 else ""
+            )
         return self.named(node, (3, 10))
 
     def _spell(self, node: ast.expr) -> tuple[str, int]:
@@ -171,7 +173,7 @@ class ExpressionPrinter:
             case ast.Tuple(items):
                 if not items or sum(type(item) is ast.NamedExpr for item in items) > 1:
                     return self._bracketed(node), B.ATOM
-                return ",".join(map(text, items)) + "," * (len(items) == 1), B.TUPLE
+                return ",".join(map(text, items)) + ("," if len(items) == 1 else ""), B.TUPLE
             case ast.List(items):
                 return "[" + ",".join(map(self.named, items)) + "]", B.ATOM
             case ast.Set(items):

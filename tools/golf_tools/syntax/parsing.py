@@ -25,7 +25,9 @@ def newer_python_advice(target: Interpreter) -> str:
     return (
         f" (golf runs on Python {running}, and reads no newer syntax. For that of {wanted}, install it "
         f"there: in its clone, `python{wanted} -m venv ~/golf-env && ~/golf-env/bin/pip install .`)"
-    ) * (target.language > sys.version_info[:2])
+        if target.language > sys.version_info[:2]
+        else ""
+    )
 
 
 def parse(source: bytes, name: str = "program", target: Interpreter | None = None) -> ast.Module:

@@ -150,7 +150,7 @@ class _Printer(ExpressionPrinter):
     def _case(self, case: ast.match_case) -> str:
         pattern = self._pattern(case.pattern)
         if isinstance(case.pattern, ast.MatchSequence) and case.pattern.patterns:
-            pattern = pattern[1:-1] + "," * (len(case.pattern.patterns) == 1)
+            pattern = pattern[1:-1] + ("," if len(case.pattern.patterns) == 1 else "")
         header = keyword("", "case", pattern)
         return keyword(header, "if", self.named(case.guard)) if case.guard else header
 

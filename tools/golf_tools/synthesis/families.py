@@ -36,10 +36,10 @@ def _families(rows: Sequence[Row]) -> Iterator[str]:
     nearest = [min((end for span in row.allowed.spans for end in span), key=abs) for row in rows]
     values = [int(value) for value in nearest if abs(value) < 1e18] or [0]
     for least in dict.fromkeys((0, min(values))):
-        plus, base = f"{least:+}" * bool(least), max(2, max(values) - least + 1)
+        plus, base = (f"{least:+}" if least else ""), max(2, max(values) - least + 1)
         yield from (f"T[X0{index}]{plus}" for index in ("", "%C0", "%C0%C1"))
         if (bits := (base - 1).bit_length()) < 7 and min(values) >= least:
-            field = f"C0>>X0{f'*{bits}' * (bits > 1)}&{(1 << bits) - 1}"
+            field = f"C0>>X0{(f'*{bits}' if bits > 1 else '')}&{(1 << bits) - 1}"
             yield f"({field}){plus}" if least else field
             yield f"C0//{base}**X0%{base}{plus}"
         yield from (text + plus for text in ("C0%X0", "C0%X0%C1", "X0%C0%C1", "X0%C0%C1%C2", "X0*C0%C1%C2"))

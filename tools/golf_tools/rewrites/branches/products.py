@@ -101,7 +101,11 @@ def words_to_find(match: Match, facts: Facts) -> Proposals:
     if isinstance(table, ast.Dict):
         values = [t.integer(value) for value in table.values]
         first = (values[0] if values else 0) or 0
-        words = [t.string(key) or "" for key in table.keys] * (values == [*range(first, first + len(values))])
+        words = (
+            [t.string(key) or "" for key in table.keys]
+            if values == [*range(first, first + len(values))]
+            else []
+        )
     elif isinstance(match.node, ast.Subscript):
         return
     elif t.callee(table) == "split" and isinstance(table.func, ast.Attribute):
@@ -115,7 +119,7 @@ def words_to_find(match: Match, facts: Facts) -> Proposals:
             text = " " * width * first + "".join(key.ljust(width) for key in keys).rstrip()
             if all(text.find(key) // width == at for at, key in enumerate(keys, first)):
                 key = f"{start}" if width == 1 else f"{start or ''}:{stop or ''}"
-                form = f"T.find(S[{key}])" + f"//{width}" * (width > 1)
+                form = f"T.find(S[{key}])" + (f"//{width}" if width > 1 else "")
                 yield t.expression(form, T=ast.Constant(text), S=match["S"])
 
 
@@ -132,7 +136,7 @@ def table_to_number(match: Match, facts: Facts) -> Proposals:
     for least in {min(values), min(0, *values)}:
         base = max(2, max(values) - least + 1)
         bits = (base - 1).bit_length()
-        shifted = f"{{}}>>I{f'*{bits}' * (bits > 1)}"
+        shifted = f"{{}}>>I{(f'*{bits}' if bits > 1 else '')}"
         for radix, form in ((1 << bits, f"{shifted}&{(1 << bits) - 1}"), (base, f"{{}}//{base}**I%{base}")):
             number = sum((value - least) * radix**at for at, value in enumerate(values))
             if number.bit_length() < 2000:

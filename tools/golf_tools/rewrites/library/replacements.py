@@ -52,7 +52,7 @@ def do_without_module(tree: ast.Module, facts: Facts) -> Proposals:
     called = sorted(set(map(t.callee, t.walk(tree))) & set(_PLAIN)) if imports else []
     parts: dict[str, ast.expr] = dict(zip("XY", t.fresh_names(tree), strict=False))
     heap = [name for name in called if name.startswith("heap")]
-    for names in [[name] for name in called if name not in heap] + [heap] * bool(heap):
+    for names in [[name] for name in called if name not in heap] + ([heap] if heap else []):
         for choice in range(max(len(_PLAIN[name]) for name in names)):
             body = tree.body
             for name in names:

@@ -102,7 +102,7 @@ def list_places_once(tree: ast.Module, facts: Facts) -> Proposals:
             )
         parts = {"I": outer.target, "J": inner.target, "A": outer.iter, "B": inner.iter}
         listing = t.statements("C=[(I,J)for I in A for J in B]", C=places, **parts)
-        for edit in [loops | bounds] * bool(bounds) + [loops] * (len(group) > 1):
+        for edit in ([loops | bounds] if bounds else []) + ([loops] if len(group) > 1 else []):
             if first := _before_all(list(edit), facts):
                 yield edit | {first: [*listing, edit.get(first, first)]}
 

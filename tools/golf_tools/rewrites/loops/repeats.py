@@ -60,7 +60,7 @@ def _repeated_step(function: ast.Lambda, tree: ast.Module) -> Iterator[tuple[ast
             with contextlib.suppress(SyntaxError, ValueError):
                 for line in t.find(parse_quietly(t.string(text) or "").body[:1], ast.Assign):
                     is_reversed = t.same(line.targets[0], t.expression("G[::-1]", G=grid))
-                    step = t.expression("[*E]" + "[::-1]" * is_reversed, E=line.value)
+                    step = t.expression("[*E]" + ("[::-1]" if is_reversed else ""), E=line.value)
                     yield step, t.integer(count) or 0, {}
         case ast.Call(ast.Name(name), [argument]), _:
             for line, helper, own in grid_lambdas(tree):

@@ -118,8 +118,10 @@ def _nearby(value: Any, rng: random.Random) -> list[Any]:
     whole = int(value)
     nines = 10 ** max(1, len(str(whole)) - 1) - 1
     steps = [whole - 1, whole + 1] * 2 + [whole, whole + rng.randint(-4, 4), whole * 2, whole // 2, -whole]
-    rounded = [whole // 10, float(whole), float(f"{value:.0e}"), round(value, 1)] * (
-        value > 9 or value != whole
+    rounded = (
+        [whole // 10, float(whole), float(f"{value:.0e}"), round(value, 1)]
+        if value > 9 or value != whole
+        else []
     )
     return [*steps, *rounded, nines, rng.randint(0, 9), rng.randint(0, nines)]
 

@@ -39,7 +39,10 @@ def merge_variables(node: ast.Name, facts: Facts) -> Proposals:
     variable = facts.variable(node)
     for other in facts.shuffled(facts.visible(node)) if variable.writes else ():
         edit = dict(renaming_edit(facts, {variable: other.name}))
-        edits: list[Edit] = [edit, *[{node: changed(node, id=other.name)}] * (node in variable.writes)]
+        edits: list[Edit] = [
+            edit,
+            *([{node: changed(node, id=other.name)}] if node in variable.writes else []),
+        ]
         if isinstance(start := facts.parents[variable.writes[0]], ast.Assign):  # the other's value may do
             edits.append(edit | {start if len(start.targets) == 1 else variable.writes[0]: []})
         yield from facts.shuffled(edits)

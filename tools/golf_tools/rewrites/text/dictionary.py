@@ -33,7 +33,7 @@ def _gains(text: str, overhead: int, barred: str) -> list[tuple[int, str]]:
                     longer[text[start : start + length]].append(start)
         groups = [starts for starts in longer.values() if len(starts) > 1]
         for word, starts in longer.items():
-            gains += [((len(starts) - 1) * (_size(word) - 1) - 1 - overhead, word)] * (len(starts) > 1)
+            gains += [((len(starts) - 1) * (_size(word) - 1) - 1 - overhead, word)] if len(starts) > 1 else []
     # Overlapping places were counted too.
     words = (word for _, word in sorted(gains, reverse=True)[:60])
     exact = (((text.count(word) - 1) * (_size(word) - 1) - 1 - overhead, word) for word in words)
@@ -80,7 +80,7 @@ def _substituted(text: str) -> list[str]:
             break
         rest = rest.replace(gains[0][1], chr(code))
         words.append(gains[0][1])
-    return [*forms, *[f"{rest!r}.translate({gap.join(words)!r}.split({gap!r}))"] * (len(words) > 1)]
+    return [*forms, *([f"{rest!r}.translate({gap.join(words)!r}.split({gap!r}))"] if len(words) > 1 else [])]
 
 
 @example(

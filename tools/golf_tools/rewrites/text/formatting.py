@@ -170,7 +170,7 @@ def _percent_code(field: ast.FormattedValue, facts: Facts) -> str | None:
         case ast.FormattedValue(value, -1, ast.JoinedStr([ast.Constant(str(spec))])):
             kind = facts.type_of(value) or (int if facts.bold else None)
             spec = spec.removeprefix(">") if kind is int else spec
-            spec += "d" * (kind is int and spec.isdigit())
+            spec += "d" if kind is int and spec.isdigit() else ""
             if _SHARED_SPECS[int].fullmatch(spec) and kind is int:
                 return spec
             if _SHARED_SPECS[float].fullmatch(spec) and kind in NUMBERS:
@@ -276,7 +276,7 @@ def choice_of_text(node: ast.expr, facts: Facts) -> Proposals:
             start = index
             while start and side[start - 1] in (" ", "0"):
                 start -= 1
-            spec = f"{'0' * (side[start] == '0')}{index - start + 1}d"
+            spec = f"{('0' if side[start] == '0' else '')}{index - start + 1}d"
             padded = t.changed(side[index], format_spec=ast.JoinedStr([ast.Constant(spec)]))  # type: ignore[type-var]
             if start < index:
                 yield from _write_percent([*side[:start], padded, *side[index + 1 :]], facts)

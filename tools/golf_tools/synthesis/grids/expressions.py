@@ -95,7 +95,7 @@ def program(name: str, phases: Sequence[Phase], view: View) -> str:
         if len(phases) == 1:
             function = f"g,k={passes - 1}:-k*g or {name}(eval({text}),k-1)"
             return f"import re\n{name}=lambda " + (function if passes > 1 else f"g:eval({text})")
-        lines.append(f"for k in[0]*{passes}:" * (passes > 1) + f"g=eval({text})")
+        lines.append((f"for k in[0]*{passes}:" if passes > 1 else "") + f"g=eval({text})")
     if len(phases) > 1 and all(len(substitutions(rules)) == 1 for rules, _ in phases):
         table = "+".join(f"[({_arguments(rules, view)})]*{passes}" for rules, passes in phases)
         if "len(" not in table:

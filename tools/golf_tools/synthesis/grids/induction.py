@@ -49,7 +49,9 @@ class _Learner:
                 if settled := joined or self.board.settle([rule], planes, self.sides):
                     mended = wrong - (left := self.board.wrong_cells(settled[0]))
                     worth = (1 + (not left)) * mended / (length(rule) + (60 if joined else 80))
-                    options += [(worth, rule, bool(joined), settled[0])] * (mended > LEAST_PROGRESS * wrong)
+                    options += (
+                        [(worth, rule, bool(joined), settled[0])] if mended > LEAST_PROGRESS * wrong else []
+                    )
             if not options:
                 return []
             _, rule, joins, after = max(options, key=lambda option: option[0])
@@ -66,9 +68,9 @@ class _Learner:
             wrong = union(planes[each] & ~self.board.wanted[each] for each in old)
             palette = frozenset(new for new in COLOURS if wrong & self.board.wanted[new])
             palettes = [frozenset([new]) for new in palette & self.steady]
-            for some in palettes + [palette] * (not palette <= self.steady):
+            for some in palettes + ([palette] if not palette <= self.steady else []):
                 if not self.deadline.has_passed:
-                    yield from [Rule(old, some, ())] * (len(some) == 1)
+                    yield from ([Rule(old, some, ())] if len(some) == 1 else [])
                     yield from self._safe_rules(planes, old, some)
 
     def _conditions(self, old: frozenset[int], palette: frozenset[int]) -> list[Condition]:

@@ -113,7 +113,7 @@ def drafts(name: str, examples: Sequence[Example], deadline: Deadline) -> Iterat
             for step in [(), *steps]:
                 with contextlib.suppress(*_MISFITS):
                     result, pipeline = applied(step, grids[0]), before + step
-                    pending += [pipeline] * (len(pending) < _MOST_PENDING)
+                    pending += [pipeline] if len(pending) < _MOST_PENDING else []
                     if _recolouring([result], studied[:1]) is None:
                         continue
                     table = _recolouring((applied(pipeline, each.given) for each in examples), examples)
