@@ -53,8 +53,9 @@ bench: $(READY) ## measure check, minify and pack (minutes)
 bench-shrink: $(READY) ## measure golf shrink (a minute for each program)
 	$(BIN)/python benchmarks/shrinking.py $(ARGS)
 
-bench-fill: $(READY) ## measure golf fill on planted expressions (minutes)
-	$(BIN)/python benchmarks/filling.py $(ARGS)
+bench-fill: $(READY) ## measure golf fill on planted expressions, and beside pysearch with ARGS=CLONE (minutes)
+	$(if $(ARGS),$(BIN)/python benchmarks/pysearch.py $(ARGS))
+	$(BIN)/python benchmarks/filling.py
 	$(BIN)/python benchmarks/magic.py
 
 bench-sites: $(READY) ## judge other people's programs: ARGS="--championship CLONE --kattis CLONE"

@@ -120,10 +120,20 @@ class Outcome(NamedTuple):
         return sum(int(count.replace(",", "")) for count in re.findall(r"\(([\d,]+) proposals", self.report))
 
 
-def measure(task: Task, seconds: float, seed: int, checkout: Path = ROOT) -> Outcome:
+def rules_from_others(rules: Path, name: str) -> str:
+    """Without what was learnt from this task, also in the ranking."""
+    rows = (line.split("\t") for line in rules.read_text().splitlines() if not line.startswith("#"))
+    others = ((before, after, set(names.split(",")) - {name}) for before, after, names in rows)
+    return "".join(f"{before}\t{after}\t{','.join(names)}\n" for before, after, names in others if names)
+
+
+def measure(task: Task, seconds: float, seed: int, checkout: Path, rules: Path | None) -> Outcome:
     with tempfile.TemporaryDirectory() as temporary:
         folder = Path(temporary)
         copy_problem(task.problem, folder)
+        if rules:
+            (folder / ".golf/learnt").mkdir(parents=True)
+            (folder / ".golf/learnt/rules.tsv").write_text(rules_from_others(rules, task.name))
         command = [*GOLF, "shrink", str(task.program), "--time", str(seconds), "--seed", str(seed)]
         command += ["--json"] if checkout == ROOT else []
         code = os.environ | {"PYTHONPATH": f"{checkout}/harness:{checkout}/tools"}
@@ -197,6 +207,7 @@ def main(scratch: Path) -> int:
         help="the championship's three: see docs/benchmarks.md",
     )
     parser.add_argument("--beside", type=Path, metavar="CHECKOUT", help="run that checkout too, in turns")
+    parser.add_argument("--learnt", type=Path, metavar="RULES", help="a rules.tsv from golf learn")
     options = parser.parse_args()
     with (CORPUS / "sizes.tsv").open() as file:
         minifier = {
@@ -214,7 +225,9 @@ def main(scratch: Path) -> int:
         ]
         for task in chosen:
             checkouts = [ROOT, options.beside.resolve()] if options.beside else [ROOT]
-            outcomes = [measure(task, options.time, options.seed, checkout) for checkout in checkouts]
+            outcomes = [
+                measure(task, options.time, options.seed, checkout, options.learnt) for checkout in checkouts
+            ]
             rows.append((before := task.program.stat().st_size, outcomes))
             cells = (
                 f"{len(each.result):>7} {each.seconds:>7.1f}  {each.verdict:6} "

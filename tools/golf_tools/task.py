@@ -124,7 +124,7 @@ def rules_of(judge: Judge) -> Iterator[str]:
     elif judge.inputs.has_hidden_tests:
         yield "The examples are not all the tests: the program must be right on every valid input."
     else:
-        yield "The examples are all the tests."
+        yield f"Its {len(examples_for(judge)):,} examples are all the tests, though few may be shown here."
 
 
 def _compact(text: bytes) -> str:

@@ -39,8 +39,8 @@ FEWEST_DRAWN = 4000
 """Cases are drawn at twice the pace until there are so many."""
 EARLY_CHECK_SHARE, OVERTIME_SHARE = 0.08, 0.05
 INTERRUPTED_SECONDS = 3
-UNKNOWN_PROGRAM_SECONDS = 3
-"""For one input, and for the last check, where there is no start to go by."""
+UNKNOWN_PROGRAM_SECONDS, UNKNOWN_CHECK_SECONDS = 3, 60
+"""For one input, and for the first check, where there is no start to go by."""
 MOST_DONORS = 6
 
 
@@ -142,7 +142,6 @@ class Session:
                 start, reason = self._vetted(start, say)
             else:
                 self._tester.seconds = min(self._tester.seconds / 2, UNKNOWN_PROGRAM_SECONDS)
-                self._check_seconds = UNKNOWN_PROGRAM_SECONDS
         if start:
             self._starts = [self.ledger.minified(start, max(1, self._options.seconds / 8)), start]
         if reason:
@@ -258,9 +257,10 @@ class Session:
         )
 
     def _finish(self) -> None:
-        deadline = Deadline.after(
-            self.deadline.left + OVERTIME_SHARE * self._options.seconds + self._check_seconds
-        )
+        check = self._check_seconds
+        if not self._starts:
+            check = 2 * self.ledger.confirming_seconds + 1 if self.ledger.best else UNKNOWN_CHECK_SECONDS
+        deadline = Deadline.after(self.deadline.left + OVERTIME_SHARE * self._options.seconds + check)
         self._tester.keep_to(deadline)
         # While finds keep failing, half of the time is kept for one that has stood so far.
         examining = deadline.share(0.5)

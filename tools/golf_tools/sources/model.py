@@ -18,7 +18,7 @@ LONGEST_REPLY = 1 << 20
 MOST_FAILURES = 2
 """In a row. Then the command is not tried again."""
 _MOST_REPLAYED = 40
-_COUNTING_SECONDS = 1.5
+_COUNTING_SECONDS, _COUNTING_SHARE = 1.5, 0.15
 _LONGEST_EXCERPT = 200
 
 
@@ -143,19 +143,22 @@ class Model(Source):
             self.context.tell(f"{asking.command[0]}: cannot start: {error.strerror}")
 
     def _judged(self, asking: Asking, call: Call) -> Iterator[tuple[str, bytes]]:
-        call.tries = [self._try(asking, program) for program in call.programs]
+        seconds = min(
+            _COUNTING_SECONDS, _COUNTING_SHARE * self.context.deadline.left / max(1, len(call.programs))
+        )
+        call.tries = [self._try(asking, program, seconds) for program in call.programs]
+        if call.tries and not any(each.has_passed for each in call.tries):
+            self.context.tell(f"No program of a reply passed. The first: {call.tries[0].verdict:.200}")
         call.log(asking.store)
         self._tries += call.tries
         for each in sorted(call.tries, key=lambda each: (not each.has_passed, len(each.program))):
             yield "Start anew from a model's reply", each.program.encode(errors="replace")
 
-    def _try(self, asking: Asking, program: str) -> Try:
+    def _try(self, asking: Asking, program: str, seconds: float) -> Try:
         tester, text = self.context.tester, program.encode(errors="replace")
         driver, passes, count, cause = tester.comparison.driver, 0, 0, ""
         tester.screen.renew()
-        for test in Deadline.after(_COUNTING_SECONDS).over(
-            sorted(tester.others, key=lambda test: len(test.text))
-        ):
+        for test in Deadline.after(seconds).over(sorted(tester.others, key=lambda test: len(test.text))):
             outcome = tester.screen.run(text, test.text, tester.seconds)
             count += 1
             if tester.accepts(test, outcome):
@@ -180,7 +183,7 @@ class Model(Source):
                 cause = f" On {given!r} {result}, and the answer is {wanted!r}."
         tester.screen.renew()
         size = f"{asking.metric.size(text)} {asking.metric.unit}"
-        return Try(program, not cause, f"{size}. It passes {passes} of {count} examples.{cause}")
+        return Try(program, not cause, f"{size}. It passes {passes} of {count} examples tried.{cause}")
 
     def close(self) -> None:
         if self._asked and self._asked.thread.is_alive():

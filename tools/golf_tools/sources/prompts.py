@@ -115,7 +115,11 @@ def prompt(asking: Asking, kind: str, passing: Sequence[bytes], tries: Sequence[
     size, unit = asking.metric.size(passing[0]) if passing else 0, asking.metric.unit
     shown = {"fresh": 0, "shorten": 1, "cross": 2}[kind]
     parts = [TECHNIQUES]
-    if recent := [each for each in tries if not each.has_passed or kind != "fresh"][-_MOST_TRIES:]:
+    hidden = {text.decode(errors="replace") for text in passing[: len(passing) if kind == "fresh" else shown]}
+    told = [
+        each for each in tries if each.program not in hidden and not (each.has_passed and kind == "fresh")
+    ]
+    if recent := told[-_MOST_TRIES:]:
         parts += [
             "Earlier tries:",
             *(f"{_fenced(each.program, _LONGEST_TRY)}\n{each.verdict[:_LONGEST_TRY]}" for each in recent),
