@@ -107,9 +107,9 @@ def test_no_table_is_fitted_unasked_to_samples_that_stand_for_hidden_tests(golf,
 def test_a_second_run_goes_on_where_the_first_stopped(golf, make_problem):
     answers = {str(key): random.Random(key).randrange(90) for key in range(50, 70)}
     root = make_problem(lookup_problem(answers, "n=int(input());print(??)"))
-    first, second = (golf(root, "fill", "holes.py", "--time", 2.5).stderr for _ in range(2))
+    first, second = (golf(root, "fill", "holes.py", "--time", 5).stderr for _ in range(2))
     assert "earlier runs" not in first
-    assert f"(up to {re.search('Exhausted lengths up to (.)', first)[1]} in earlier runs)" in second
+    assert f"(up to {re.search('Exhausted lengths up to ([0-9]+)', first)[1]} in earlier runs)" in second
 
 
 def test_the_odds_of_a_sweep_are_those_of_luck():
