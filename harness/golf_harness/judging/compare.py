@@ -33,7 +33,7 @@ class Comparison:
         return self.cases.has("check") or bool(self.validators)
 
     def _flags(self, item: Input) -> tuple[str, ...]:
-        return item.sample.flags if item.sample and item.sample.flags is not None else self.flags
+        return self.flags if item.flags is None else item.flags
 
     @cached_property
     def _rules(self) -> Callable[[tuple[str, ...]], Rule]:

@@ -57,7 +57,8 @@ def rejection(
     path = saved.save(item, name)
     explanation = "\n".join(map(cases.explain, explained))
     origin = f"cut down from {start.item.origin}" if start.item.sample and item != start.item else item.origin
-    origin = next((str(each) for each in examples if each.item.text == item.text), origin)
+    alike = (each for each in examples if (each.item.text, each.item.flags) == (item.text, item.flags))
+    origin = next(map(str, alike), origin)
     example = Counterexample(
         item.text, failure.expected, run.stdout, run.stderr, origin, explanation, path, item
     )

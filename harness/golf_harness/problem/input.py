@@ -18,6 +18,11 @@ class Input:
     origin: str = field(default="a drawn input", compare=False)
     sample: Sample | None = field(default=None, compare=False, repr=False)
     """The sample that it is, or is another spelling of."""
+    flags: tuple[str, ...] | None = field(init=False, repr=False)
+    """The sample's own, for a Kattis validator. One text under other flags is another test."""
+
+    def __post_init__(self) -> None:
+        object.__setattr__(self, "flags", self.sample.flags if self.sample else None)
 
     @property
     def usual(self) -> bytes:

@@ -5,7 +5,7 @@ import pytest
 
 from golf_harness import ProblemError, check
 
-SETTINGS = """limits = { time = 1, memory = 200 }
+SETTINGS = """limits = { time = 1, memory = 100 }
 [languages]
 pl = { run = ["perl", "{file}"] }
 js = { run = ["node", "{file}"] }

@@ -11,7 +11,7 @@ from ..trials.evidence import Test
 from ..trials.tester import Tester
 
 _MOST_TESTS = 24
-_BATCH = 150
+_BATCH, _BATCH_SECONDS = 150, 0.02
 _LONGEST_RUN = 0.25
 
 
@@ -58,14 +58,15 @@ def _better(
 ) -> bytes | None:
     """One that passes all, or else the one that passes most when half of the time is gone."""
     usable = [source for source in sources if source.mends and (program.tree or not source.needs_tree)]
-    streams = [filter(None, deadline.over(source.variants(program))) for source in usable]
+    streams = [source.variants(program) for source in usable]
     order = [*failing, *(test for test in tests if test not in failing)]
     best, fewest, patience = None, len(failing), deadline.share(0.5)
     seen = {program.text}
     for stream in itertools.cycle(streams):
         if deadline.has_passed or (best and patience.has_passed):
             break
-        batch = [text for _, text in itertools.islice(stream, _BATCH) if text not in seen]
+        turn = filter(None, deadline.within(_BATCH_SECONDS).over(stream))
+        batch = [text for _, text in itertools.islice(turn, _BATCH) if text not in seen]
         seen.update(batch)
         for text in sorted(tester.passing(batch, failing[0], 4 * usual), key=len):
             if (count := len(_failures(text, order, tester, 10 * usual + 0.05, fewest))) < fewest:

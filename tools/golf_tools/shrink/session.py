@@ -38,7 +38,7 @@ EXAMINING_SHARE, CONFIRMING_SHARE, DRAWING_SHARE = 0.2, 0.08, 0.2
 FEWEST_DRAWN = 4000
 """Cases are drawn at twice the pace until there are so many."""
 EARLY_CHECK_SHARE, OVERTIME_SHARE = 0.08, 0.05
-INTERRUPTED_SECONDS = 3
+INTERRUPTED_SECONDS = SPARE_CHECK_SECONDS = 3
 UNKNOWN_PROGRAM_SECONDS, UNKNOWN_CHECK_SECONDS = 3, 60
 """For one input, and for the first check, where there is no start to go by."""
 MOST_DONORS = 6
@@ -200,20 +200,17 @@ class Session:
         tester.choose_quick_tests(None, deadline)
         context = Context(self._wishes, tester, deadline, Random(self.judge.inputs.seed))
         sources = [source(context) for source in SOURCES if source.mends]
-        while text := mended(self._view(start.text), tester, sources, deadline):
-            with contextlib.suppress(OutOfTimeError):
-                if confirmation := tester.confirm(
-                    text, self.judge, self.deadline.later(self._options.seconds)
-                ):
+        with contextlib.suppress(OutOfTimeError):
+            while text := mended(self._view(start.text), tester, sources, deadline):
+                confirmation = tester.confirm(text, self.judge, self.deadline.later(self._options.seconds))
+                if confirmation:
                     self.ledger.original, self.judge.confines_all = text, True  # it is not the user's own
                     self.notes.append("The program was wrong, and was mended before the search.")
-                    return start.after(
-                        Step("mending", "Mend a program that was nearly right"), text, self.metric.size(text)
-                    )
-                if confirmation.failure:
-                    tester.learn(confirmation.failure, None)
-                    continue
-            break
+                    step = Step("mending", "Mend a program that was nearly right")
+                    return start.after(step, text, self.metric.size(text))
+                if not confirmation.failure:
+                    break
+                tester.learn(confirmation.failure, None)
         raise error
 
     def _search(self) -> None:
@@ -261,12 +258,14 @@ class Session:
         if not self._starts:
             check = 2 * self.ledger.confirming_seconds + 1 if self.ledger.best else UNKNOWN_CHECK_SECONDS
         deadline = Deadline.after(self.deadline.left + OVERTIME_SHARE * self._options.seconds + check)
-        self._tester.keep_to(deadline)
+        # A check that is cut short loses the find, and its length is only an estimate.
+        cutoff = deadline.later(check + SPARE_CHECK_SECONDS)
+        self._tester.keep_to(cutoff)
         # While finds keep failing, half of the time is kept for one that has stood so far.
         examining = deadline.share(0.5)
         while (
             (not examining.has_passed and self.ledger.examine())
-            or self.ledger.confirm_standing(deadline)
+            or self.ledger.confirm_standing(cutoff)
             or self.ledger.examine()
         ):
             deadline.require_time()

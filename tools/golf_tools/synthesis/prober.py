@@ -103,9 +103,6 @@ def _integers(centre: int, works: Callable[[int], bool], steps: list[int]) -> Al
                 return Allowed(only(centre % period).spans, period)
             return Allowed(_runs(filter(works, range(period))), period)
     tried = {-centre, *range(centre - 2, centre + 3), *(centre - step for step in steps)}
-    tried |= (
-        {*range(256)} if centre < 0 else set()
-    )  # a table of bytes cannot hold it, so seek one that it can
     for direction in (1, -1):
         last_hit, distance, streak = 0, 0, 0
         while distance <= min(last_hit + WINDOW, WIDEST_WINDOW) and streak <= WINDOW:
@@ -113,6 +110,8 @@ def _integers(centre: int, works: Callable[[int], bool], steps: list[int]) -> Al
             streak = streak + 1 if works(distance * direction) else 0
             last_hit = distance if streak or distance <= abs(centre) < 4 * WINDOW else last_hit
             distance += 1
+    if centre < 0 and not any(works(value) for value in tried if value >= 0):
+        tried.update(range(256))  # a table of bytes needs a value that it can hold
     spans: list[tuple[Number, Number]] = []
     for low, high in _runs(filter(works, sorted(tried))):
         if not spans or high > spans[-1][1]:
