@@ -2,6 +2,7 @@
 
 import contextlib
 from collections.abc import Iterator
+from dataclasses import replace
 from pathlib import Path
 
 from ..errors import ProblemError
@@ -18,9 +19,11 @@ class SavedInputs:
         self._store, self._inputs = store, inputs
         self.current: list[Saved] = []
         self._outdated: list[Saved] = []
-        samples = {sample.text for sample in inputs.samples}
+        samples = {sample.text: sample for sample in inputs.samples}
         for entry in store.counterexamples():
-            if entry.item.text in samples or entry.fingerprint == inputs.cases.fingerprint:
+            if (sample := samples.get(entry.item.text)) and sample.flags is not None:
+                self.current.append(replace(entry, item=sample))  # to be judged under its group's flags
+            elif sample or entry.fingerprint == inputs.cases.fingerprint:
                 self.current.append(entry)
             elif entry.fingerprint:
                 (self.current if self._still_made(entry.item) else self._outdated).append(entry)

@@ -113,3 +113,10 @@ def test_limits(make_problem):
 def test_what_cannot_be_judged_gets_no_verdict(make_problem, files, message):
     with pytest.raises(ProblemError, match=message):
         check(b"print('Yes 100')", make_problem(TEST | files))
+
+
+def test_a_saved_counterexample_keeps_the_flags_of_its_group(make_problem):
+    loose = {"data/secret/g/testdata.yaml": "output_validator_flags: float_tolerance 0.1"}
+    root = make_problem({"problem.yaml": "", **TEST, **loose})
+    assert check(b"print('Yes 5')", root).counterexample.saved_as
+    assert check(b"print('Yes 101')", root)
