@@ -8,6 +8,7 @@ from golf_harness import check, solutions
 
 
 @pytest.mark.parametrize("path", solutions(Path(__file__).parent), ids=lambda path: path.name)
+@pytest.mark.slow
 def test_solution(path):
     result = check(path, seed=1)
     assert result.accepted, str(result)

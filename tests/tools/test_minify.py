@@ -58,6 +58,7 @@ def test_trap_keeps_its_output_and_exit_status(name, tmp_path):
 
 
 @pytest.mark.parametrize("seed", range(int(os.environ.get("GOLF_TEST_SEEDS", 4))))
+@pytest.mark.slow
 def test_generated_programs_keep_their_behaviour(seed):
     for number in range(20):
         source = random_program(Random(f"{seed} {number}"))
@@ -135,6 +136,7 @@ def test_one_long_step_does_not_outlast_the_time(monkeypatch):
 
 
 @pytest.mark.parametrize("folder", sorted(ROOT.glob("benchmarks/corpus/*/")), ids=lambda path: path.name)
+@pytest.mark.slow
 def test_corpus_keeps_its_answers_and_golfs_get_no_longer(folder, tmp_path):
     reference, par = (folder / "reference.py").read_text(), (folder / "solutions/par.py").read_text()
     text = min(folder.glob("samples/*.in")).read_text()

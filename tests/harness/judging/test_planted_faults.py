@@ -48,6 +48,7 @@ def test_wrong_on_one_position(ovoxo):
         pytest.param("9 if has_line(next_board, player) else min(score, 1)", id="only immediate wins"),
     ],
 )
+@pytest.mark.slow
 def test_wrong_readings_of_the_best_move(ovoxo, score):
     choice = "        if best_score is None or score > best_score:\n"
     ranked = (
@@ -79,6 +80,7 @@ def test_wrong_only_without_the_final_newline(ovoxo):
     assert not result.counterexample.input.endswith(b"\n")
 
 
+@pytest.mark.slow
 def test_no_memo_is_too_slow(ovoxo):
     result = judge(ovoxo, "@lru_cache(maxsize=None)\n", "")
     assert (result.verdict, boards(result)) == ("TLE", ["_________"])

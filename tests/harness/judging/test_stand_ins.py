@@ -40,6 +40,7 @@ def site(venue, answer="1 2\n"):
         ("code.golf", NEW, "x:int=1;print(x,2)", "def f(x:print(1,2)):0"),
     ],
 )
+@pytest.mark.slow
 def test_only_what_both_accept_passes(make_problem, venue, python, right, wrong):
     with Judge(load_problem(make_problem(site(venue)))) as judge:
         result = judge.check(right.encode(), python)

@@ -201,6 +201,7 @@ def test_old_syntax_is_not_mistaken_for_new(source):
 
 
 @pytest.mark.parametrize("version", ["2.7", "3.6", "3.13"])
+@pytest.mark.slow
 def test_other_pythons(make_problem, version, installed):
     installed(version)
     root = make_problem(SAMPLE)

@@ -49,6 +49,7 @@ def require(extension):
 
 
 @pytest.mark.parametrize("extension", PROGRAMS)
+@pytest.mark.slow
 def test_each_verdict(golf, make_problem, extension):
     require(extension)
     files = {

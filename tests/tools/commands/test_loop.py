@@ -96,6 +96,7 @@ def test_a_trace_lists_values_in_source_order_and_uses_up_no_iterator(golf, make
     assert [row["column"] for row in rows] == sorted(row["column"] for row in rows)
 
 
+@pytest.mark.slow
 def test_add_keeps_only_the_shortest_and_overwrites_nothing(golf, make_problem, tmp_path):
     root = make_problem(TEAM)
     with zipfile.ZipFile(tmp_path / "team.zip", "w") as archive:
@@ -113,6 +114,7 @@ def test_add_keeps_only_the_shortest_and_overwrites_nothing(golf, make_problem, 
     assert golf(root, "add", tmp_path / "team.zip").returncode == 1
 
 
+@pytest.mark.slow
 def test_add_serves_both_boards(golf, make_problem):
     settings = "judge.venue='code.golf'\njudge.python='3'"
     root = make_problem({"golf.toml": settings, "samples/1.out": "€" * 5, "solutions/a.py": "print('€'*5 )"})

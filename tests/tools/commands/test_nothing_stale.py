@@ -16,6 +16,7 @@ ECHO = {
 }
 
 
+@pytest.mark.slow
 def test_the_problems_own_code_runs_again(golf, make_problem):
     root = make_problem(ECHO)
     assert golf(root, "submission").returncode == 0
@@ -26,6 +27,7 @@ def test_the_problems_own_code_runs_again(golf, make_problem):
     assert golf(root, "check", env=os.environ | {"LAST": "9"}).returncode == 1
 
 
+@pytest.mark.slow
 def test_a_verdict_follows_the_installed_modules(golf, make_problem, tmp_path):
     subprocess.run([sys.executable, "-m", "venv", "--without-pip", tmp_path / "v"], check=True)
     module = next(tmp_path.glob("v/lib/*/site-packages")) / "extra.py"

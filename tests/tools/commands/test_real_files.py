@@ -32,6 +32,7 @@ def test_a_wrong_program_does_not_replace_a_right_one(golf, make_problem):
     assert (root / "best.py").read_text() == GOOD
 
 
+@pytest.mark.slow
 def test_a_zip_has_the_sites_names_and_loses_no_member(golf, make_problem):
     root = make_problem(TEAM)
     golf(root, "submission")
@@ -47,6 +48,7 @@ def test_a_zip_has_the_sites_names_and_loses_no_member(golf, make_problem):
 
 
 @pytest.mark.parametrize("line_end", ["\n", "\r\n"])
+@pytest.mark.slow
 def test_notes_are_no_part_of_a_program_and_outlive_it(golf, make_problem, line_end):
     notes = f"{line_end}## drafts{line_end}print(("
     root = make_problem(DOUBLE | {"solutions/a.py": f"print( 4 ){notes}"})

@@ -54,6 +54,7 @@ def test_check_lists_failures_and_goes_on_past_a_broken_problem(golf, make_probl
     assert check(root / "solutions/task002.py")
 
 
+@pytest.mark.slow
 def test_the_zip_is_repeatable_and_leaves_out_a_shorter_wrong_file(golf, make_problem):
     root = make_problem(TEAM)
     done = golf(root, "submission")
@@ -103,6 +104,7 @@ FOLDERS = {
         ("golf.toml", "limits.bytes = 5\n[workspace]\n"),
     ],
 )
+@pytest.mark.slow
 def test_no_pass_outlives_what_it_depends_on(golf, make_problem, name, content):
     root = make_problem(FOLDERS)
     assert golf(root, "check").returncode == 0
@@ -117,6 +119,7 @@ def test_a_pass_on_one_python_says_nothing_of_another(golf, make_problem, instal
     assert golf(root, "check", "--python", "2.7").returncode == 1
 
 
+@pytest.mark.slow
 def test_only_an_edited_file_is_judged_again(golf, make_problem, tmp_path):
     def logging(name):
         return f"open({str(tmp_path / name)!r},'w');print(int(input())*2)"

@@ -55,6 +55,7 @@ def test_one_rare_case_refutes_the_easy_answer(fill):
     assert done.stdout in (program % "n==777", program % "777==n")
 
 
+@pytest.mark.slow
 def test_nothing_found_says_how_far_it_came_and_writes_nothing(fill, tmp_path):
     too_many_for_a_table = {"cases.py": "def every_case():\n    return [f'{n}\\n' for n in range(500)]"}
     done = fill(
@@ -80,6 +81,7 @@ def test_says_when_the_variables_cannot_decide(fill):
 @pytest.mark.parametrize(
     ("program", "planted"), [("print({})", ["s[::-1]"]), ("print({},{})", ["s[0]", "s*2"])]
 )
+@pytest.mark.slow
 def test_a_hole_takes_any_value(fill, program, planted):
     read = "s=str(int(input())**5+99)\n"
     done = fill(read + program.format(*planted), read + program.format("??", "??"))
@@ -96,6 +98,7 @@ def test_a_hole_takes_any_value(fill, program, planted):
         ),
     ],
 )
+@pytest.mark.slow
 def test_replace_shortens_an_expression_of_a_program_that_works(fill, program, text, result):
     done = fill(READ + program, READ + program, "--replace", text)
     assert 0 < len(done.stdout) <= len(READ + result), done.stderr
@@ -110,12 +113,14 @@ def test_replace_shortens_an_expression_of_a_program_that_works(fill, program, t
         ("print(n*2+1)", "n*2", 1, "Nothing shorter"),
     ],
 )
+@pytest.mark.slow
 def test_replace_says_why_it_gives_nothing(fill, program, text, status, message):
     done = fill(READ + "print(n*2+1)", READ + program, "--replace", text, "--time=3")
     assert (done.returncode, done.stdout) == (status, "")
     assert message in done.stderr
 
 
+@pytest.mark.slow
 def test_python_2_divides_with_one_slash(fill, tmp_path):
     try:
         find_python("2.7", tmp_path)

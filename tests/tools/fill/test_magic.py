@@ -54,6 +54,7 @@ NUMBERED = {name: at for at, name in enumerate(MONTHS, 1)}
         (dict(zip("01234", "qwert", strict=True)), "print(??[int(input())])", 28),
     ],
 )
+@pytest.mark.slow
 def test_constants_and_tables_are_found(golf, make_problem, answers, template, longest):
     root = make_problem(lookup_problem(answers, template))
     done = golf(
@@ -104,6 +105,7 @@ def test_no_table_is_fitted_unasked_to_samples_that_stand_for_hidden_tests(golf,
     assert golf(make_problem(files), "fill", "holes.py", "--time", 4).returncode == 1
 
 
+@pytest.mark.slow
 def test_a_second_run_goes_on_where_the_first_stopped(golf, make_problem):
     answers = {str(key): random.Random(key).randrange(90) for key in range(50, 70)}
     root = make_problem(lookup_problem(answers, "n=int(input());print(??)"))

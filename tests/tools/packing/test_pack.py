@@ -87,6 +87,7 @@ def test_literals_survive_a_real_file(version, tmp_path, installed):
         b"".join
     )
 )
+@pytest.mark.slow
 def test_recoded_streams_inflate(data):
     text, stream = recoding.recoded(data)
     assert text == data
@@ -99,6 +100,7 @@ def test_recoding_beats_the_libraries():
 
 @settings(seeded, max_examples=15)
 @given(st.text() | st.text(AWKWARD), st.sampled_from(["", "\n", "\r\n", " ", "\n#\\"]))
+@pytest.mark.slow
 def test_arbitrary_sources_round_trip_and_run(tmp_path_factory, text, ending):
     source = f"print(ascii({text!r})){ending}".encode()
     for packed in every_form(source):
@@ -124,6 +126,7 @@ SOURCES = {
 
 
 @pytest.mark.parametrize("version", ["2.7", "3.7", "3"])
+@pytest.mark.slow
 def test_every_form_runs_as_its_source_does(version, tmp_path, installed):
     python = installed(version)
     for name, source in SOURCES.items():
@@ -190,6 +193,7 @@ class C:
 print(f({expression(1)}),C.k,{expression(3)},a,b,c,d)"""
 
 
+@pytest.mark.slow
 def test_renaming_keeps_generated_programs(capsys):
     random, changed = Random(1), 0
     for _ in range(80):

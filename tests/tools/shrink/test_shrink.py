@@ -66,6 +66,7 @@ def shrink(golf, folder, seconds):
     return done
 
 
+@pytest.mark.slow
 def test_result_beats_minify_and_its_steps_add_up(make_problem, golf):
     folder = make_problem({"reference.py": PARITY, "cases.py": EVERY})
     done = shrink(golf, folder, 3)
@@ -102,6 +103,7 @@ def test_samples_alone_allow_only_safe_rewrites(make_problem, golf):
     assert output_of(done.stdout, "2\n3\n4\n") == ["odd", "even"]
 
 
+@pytest.mark.slow
 def test_a_start_that_is_nearly_right_is_mended(make_problem, golf):
     folder = make_problem({"reference.py": PARITY, "cases.py": EVERY, "a.py": PARITY.replace("% 2", "% 3")})
     done = golf(folder, "shrink", "a.py", "--time", 4)
@@ -160,6 +162,7 @@ def test_bad_options_are_refused_before_the_search(make_problem, golf, arguments
     assert golf(folder, "shrink", "reference.py", *arguments).returncode == 2
 
 
+@pytest.mark.slow
 def test_ctrl_c_writes_a_right_program_and_leaves_no_process(make_problem):
     folder = make_problem({"reference.py": PARITY, "cases.py": EVERY})
     process = subprocess.Popen(

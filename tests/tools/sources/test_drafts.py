@@ -110,6 +110,7 @@ def halo_problem(make_problem, is_hidden):
 
 
 @pytest.mark.parametrize("is_hidden", [False, True])
+@pytest.mark.slow
 def test_drafts_are_only_for_where_the_examples_are_all(make_problem, offers, is_hidden):
     assert bool(next(offers(Drafts, halo_problem(make_problem, is_hidden), HALO), None)) != is_hidden
 

@@ -87,6 +87,7 @@ def test_what_was_learnt_is_offered(calls, offers, source, row):
     assert "p=lambda r:min(r)" in offers(source, calls(program), program, learnt=(("A(", "broken"), row))
 
 
+@pytest.mark.slow
 def test_dead_statements_go_and_ties_are_right(golf, make_problem):
     start = "a=input()\nb=input()\nprint(a==b)\nc=[a,b]\nc.sort()\nc.pop()\n"
     cases = "def every_case():\n    return ['1\\n1\\n', '1\\n2\\n', '2\\n1\\n']"

@@ -62,6 +62,7 @@ def plants(rng, operands):
 
 @pytest.mark.parametrize("loosen", LOOSENINGS)
 @pytest.mark.parametrize("stored", [3, 5])
+@pytest.mark.slow
 def test_taking_apart_loses_no_formula(loosen, stored):
     rng = random.Random(stored)
     for text, values in itertools.chain(*(itertools.islice(plants(rng, count), 15) for count in (2, 3, 4))):

@@ -66,6 +66,7 @@ def test_writing_to_any_descriptor_does_not_stall_a_screen(tmp_path):
             assert screen.run(b"print(input())", b"new\n", 5)[:2] == (b"new\n", False)
 
 
+@pytest.mark.slow
 def test_a_counterexample_keeps_its_plain_spelling(make_problem, open_tester):
     cases = "def every_case():\n return [f'{n}\\n' for n in range(200)]\ndef layouts(text):\n yield text[:-1]"
     root = make_problem({"reference.py": "print(open(0).read().index('\\n'))", "cases.py": cases})

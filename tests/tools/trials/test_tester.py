@@ -60,6 +60,7 @@ def test_a_batch_is_sifted_whatever_its_members_do(make_problem, open_tester):
     assert tester.sift([*wrong, *right], 8, 0.05) == right
 
 
+@pytest.mark.slow
 def test_an_input_that_refutes_a_program_joins_the_quick_tests(make_problem, open_tester):
     tester, evidence = open_tester(make_problem(PROBLEM))
     wrong = b"n=int(input());print(n%2+(n==38))"

@@ -20,6 +20,8 @@ MOST_FAILURES = 2
 _MOST_REPLAYED = 40
 _COUNTING_SECONDS, _COUNTING_SHARE = 1.5, 0.15
 _LONGEST_EXCERPT = 200
+_GUARD = ("/bin/sh", "-c", "read line; kill -9 0")
+"""Leads the command's process group, and ends it when this process ends, however that happens."""
 
 
 class _Asked:
@@ -28,6 +30,7 @@ class _Asked:
     def __init__(self, asking: Asking, call: Call) -> None:
         self.call, self._store, self.watch = call, asking.store, Deadline()
         call.log(asking.store)
+        self._guard = subprocess.Popen(_GUARD, stdin=subprocess.PIPE, process_group=0)
         with tempfile.TemporaryFile() as given:
             given.write(call.prompt.encode(errors="replace"))
             given.seek(0)
@@ -37,7 +40,7 @@ class _Asked:
                 stdout=subprocess.PIPE,
                 stderr=subprocess.PIPE,
                 cwd=asking.folder,
-                start_new_session=True,
+                process_group=self._guard.pid,
             )
         self._reply, self._stderr = bytearray(), bytearray()
         self.thread = threading.Thread(target=self._collect, daemon=True)
@@ -73,7 +76,7 @@ class _Asked:
     def end(self, why: str) -> None:
         self.call.error = self.call.error or why
         with contextlib.suppress(OSError):
-            os.killpg(self._process.pid, signal.SIGKILL)
+            os.killpg(self._guard.pid, signal.SIGKILL)
 
 
 class Model(Source):
