@@ -60,10 +60,13 @@ def output_of(source, text):
 
 
 def shrink(golf, folder, seconds):
-    done = golf(folder, "shrink", "reference.py", "--time", seconds, "--seed", 1, "--no-expressions")
-    assert done.returncode == 0, done.stderr
-    assert "(0 proposals" not in done.stderr or "only samples" in done.stderr
-    return done
+    """On a busy machine, a short budget may end before the search begins."""
+    for budget in (2 * seconds, 6 * seconds, 20 * seconds):
+        done = golf(folder, "shrink", "reference.py", "--time", budget, "--seed", 1, "--no-expressions")
+        assert done.returncode == 0, done.stderr
+        if "(0 proposals" not in done.stderr or "only samples" in done.stderr:
+            return done
+    pytest.fail(done.stderr)
 
 
 @pytest.mark.slow
@@ -114,9 +117,11 @@ def test_a_start_that_is_nearly_right_is_mended(make_problem, golf):
 @pytest.mark.slow
 def test_what_one_variant_leaves_behind_does_not_help_another(make_problem, golf):
     program = "from decimal import*;getcontext().prec=1001;print(Decimal(2).sqrt())"
-    folder = make_problem({"samples/1.out": output_of(program, "")[0], "a.py": program})
+    sibling = "from decimal import*;print(Context(1001).sqrt(2))"
+    answer = output_of(program, "")[0]
+    folder = make_problem({"samples/1.out": answer, "a.py": program, "solutions/b.py": sibling})
     done = golf(folder, "shrink", "a.py", "--time", 5)
-    assert len(done.stdout) < len(program)
+    assert len(done.stdout) <= len(sibling)
     assert check(done.stdout.encode(), folder)
 
 

@@ -10,6 +10,7 @@ from golf_harness import check
 from golf_tools.analysis.facts import Facts
 from golf_tools.rewrites.text.dictionary import text_by_dictionary
 from golf_tools.sources.cuts import Cuts
+from golf_tools.sources.donors import Donors
 from golf_tools.sources.learnt import Banked, Learnt
 from golf_tools.sources.mutations import Mutations
 from golf_tools.sources.registry import SOURCES
@@ -97,3 +98,13 @@ def test_dead_statements_go_and_ties_are_right(golf, make_problem):
     for tie in done.stderr.split("As short:\n    ")[1:]:
         source = tie.splitlines()[0].encode()
         assert len(source) == len(done.stdout) and check(source, root)
+
+
+def test_a_similar_program_lends_each_difference_and_an_unlike_one_none(offers, make_problem):
+    root = make_problem({"samples/1.out": "6 4\n"})
+    donors = ["a=3\nprint(a*2,-~a)", "exec('x=6;y=4;'+'print(x,y)')"]
+    assert set(offers(Donors, root, "a=3\nprint(a+a+0,a+1)", donors=donors)) >= {
+        "a=3\nprint(a*2,-~a)",
+        "a=3\nprint(a+a)",
+    }
+    assert not [*offers(Donors, root, "a=3\nprint(a+a+0,a+1)", donors=donors[1:])]

@@ -115,3 +115,14 @@ def test_a_written_table_becomes_a_hash_or_a_constant(source, keys, longest, mon
     text = to_source(apply(tree, next(Lookups(100).edits(tree))), (3, 11))
     assert len(text) <= longest
     assert [eval(text, {"k": key}) for key in keys] == [eval(source, {"k": key}) for key in keys]
+
+
+@pytest.mark.parametrize("text", ["len(s)", "len(s)%7", "3*len(s)-x", "-len(s)//2"])
+def test_a_terminal_longer_than_the_bank_is_found(text):
+    lengths = (3, 9, 14, 27, 1, 40, 8, 22, 5, 33)
+    grammar = Grammar([Terminal("x", COLUMNS["x"]), Terminal("len(s)", lengths)])
+    rows = [only(eval(text, {"x": x, "s": "." * n})) for x, n in zip(COLUMNS["x"], lengths, strict=True)]
+    bank = Bank(grammar, rows, range(len(rows)), len(rows), Threads(NEVER, 1))
+    while bank.stored < 4:
+        bank.grow()
+    assert [*bank.search(Pass(len(text), Reach.EVERY_FORMULA, Binding.ANY, INTEGERS))]

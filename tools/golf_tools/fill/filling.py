@@ -23,6 +23,8 @@ _GLANCE_SECONDS = 0.3
 _PATIENCE = 20
 _LEAST_LINGERING, _LINGERING_SHARE = 1.5, 0.025
 """After a find, the search for something shorter goes on for so many seconds, or so much of the budget."""
+_ALWAYS_SEARCHED = 3
+"""It never ends before this length, though a few endless loops may use up its time."""
 _TABLE_TURNS = ((0.03, 0.01), (0.4, 0.15))
 """When formulas have had so much of the budget, constants and tables that nobody asked for get so much."""
 _WORTH_RESUMING = 2
@@ -101,7 +103,8 @@ class Filling:
 
     def _tick(self, status: str) -> None:
         self._show(status)
-        self._lingering.require_time()
+        if not self.routes or self.routes[0].total > _ALWAYS_SEARCHED * len(self.template.holes):
+            self._lingering.require_time()
 
     def _linger(self) -> None:
         seconds = max(_LEAST_LINGERING, _LINGERING_SHARE * self._seconds, self.deadline.spent / 4)

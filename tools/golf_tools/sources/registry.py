@@ -1,6 +1,7 @@
 """Every source. A new one needs a file of its own, and a line here."""
 
 from .cuts import Cuts
+from .donors import Donors
 from .drafts import Drafts
 from .formulas import Formulas, Tables
 from .learnt import Banked, Learnt
@@ -13,6 +14,7 @@ from .values import Values
 
 SOURCES: list[type[Source]] = [
     Cuts,
+    Donors,
     Rules,
     Learnt,
     Values,

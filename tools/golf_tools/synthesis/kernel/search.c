@@ -44,7 +44,7 @@ typedef struct {
     Query *query;
     const Table *table;
     uint32_t spare;  // the first of MOST_STEPS nodes that are this thread's own
-    int64_t depth, passed_tickets, ticket, tried;
+    int64_t depth, passed_tickets, ticket, tried, longest_terminal;
     int32_t lows[LANES], highs[LANES];
     Step steps[MOST_STEPS];
 } Descent;
@@ -193,6 +193,17 @@ static void solve_literal(Descent *descent, Hole hole) {
     }
 }
 
+// A terminal such as `len(s)` may be longer than all that the bank holds, and cannot be taken apart.
+static void try_terminals(Descent *descent, Hole hole) {
+    const Bank *bank = descent->query->bank;
+    for (int64_t at = 0; at < bank->leaf_count; at++) {
+        Leaf leaf = bank->leaves[at];
+        if (leaf.length != hole.length || leaf.binding < hole.floor || !(hole.kinds >> leaf.kind & 1)) continue;
+        descent->table->nodes[descent->spare] = (Node){TERMINAL, leaf.kind, leaf.is_constant, 0, at, 0};
+        verify(descent, descent->spare);
+    }
+}
+
 static void fill(Descent *descent, Hole hole, bool is_own);
 
 // Threads walk the top of the search together, and each part below goes to the first that comes to it.
@@ -289,8 +300,9 @@ static void fill(Descent *descent, Hole hole, bool is_own) {
     const Query *query = descent->query;
     bool seeks_literal = query->reach == LONG_LITERALS;
     bool is_stored = !seeks_literal && hole.length <= query->stored && hole.kinds != 1 << LINK;
-    if ((seeks_literal || is_stored) && (is_own || claims(descent))) {
+    if ((seeks_literal || is_stored || hole.length <= descent->longest_terminal) && (is_own || claims(descent))) {
         if (is_stored) look_up(descent, hole);
+        else if (!seeks_literal) try_terminals(descent, hole);
         else if (hole.length >= 3) solve_literal(descent, hole);
     }
     if (is_stored || descent->depth + 1 == MOST_STEPS) return;
@@ -308,6 +320,8 @@ void bank_prepare(Bank *bank) {
 void search(Query *query, uint32_t spare) {
     Descent descent = {query, &query->bank->table, spare, .ticket = -1};
     for (int row = 0; row < LANES; row++) descent.steps[0].bounds[row] = (Bounds){query->rows[row].low, query->rows[row].high};
+    for (int64_t at = 0; at < query->bank->leaf_count; at++)
+        descent.longest_terminal = max(descent.longest_terminal, query->bank->leaves[at].length);
     fill(&descent, (Hole){query->length, query->floor, query->kinds}, false);
     __atomic_fetch_add(&query->tried, descent.tried, __ATOMIC_RELAXED);
 }
