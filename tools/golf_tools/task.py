@@ -123,8 +123,10 @@ def rules_of(judge: Judge) -> Iterator[str]:
         yield "Nothing can be judged yet. Add samples, or a reference.py and a cases.py."
     elif judge.inputs.has_hidden_tests:
         yield "The examples are not all the tests: the program must be right on every valid input."
+    elif (count := len(examples_for(judge))) == 1:
+        yield "Its one example is the whole test."
     else:
-        yield f"Its {len(examples_for(judge)):,} examples are all the tests, though few may be shown here."
+        yield f"Its {count:,} examples are all the tests, though few may be shown here."
 
 
 def _compact(text: bytes) -> str:

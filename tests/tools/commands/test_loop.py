@@ -114,6 +114,21 @@ def test_add_keeps_only_the_shortest_and_overwrites_nothing(golf, make_problem, 
     assert golf(root, "add", tmp_path / "team.zip").returncode == 1
 
 
+def test_a_final_line_break_does_not_hide_a_gain(golf, make_problem):
+    root = make_problem({"samples/1.out": "7", "solutions/a.py": "print(+7)"})
+    assert golf(root, "add", "-", input="print(-0+7)\n").returncode == 1
+    assert golf(root, "add", "-", input="print(7)\n").returncode == 0
+    assert golf(root, "add", "-", input="print(7)\n").returncode == 1
+
+
+@pytest.mark.parametrize(
+    ("words", "hint"),
+    [(["shwo"], "did you mean show"), (["check", "1"], "--problem 1"), (["check", "no.py"], "No such file")],
+)
+def test_a_slip_gets_a_hint(golf, make_problem, words, hint):
+    assert hint in golf(make_problem(TEAM), *words).stderr
+
+
 @pytest.mark.slow
 def test_add_serves_both_boards(golf, make_problem):
     settings = "judge.venue='code.golf'\njudge.python='3'"

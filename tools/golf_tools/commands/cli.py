@@ -11,7 +11,7 @@ import click
 
 from golf_harness import ProblemError
 
-from .common import directory_option
+from .common import directory_option, suggestion
 from .display import harmless
 
 COMMANDS = (
@@ -31,6 +31,13 @@ class LazyGroup(click.Group):
             return None
         command: click.Command = importlib.import_module(f"golf_tools.commands.{cmd_name}").command
         return command
+
+    def resolve_command(
+        self, ctx: click.Context, args: list[str]
+    ) -> tuple[str | None, click.Command | None, list[str]]:
+        if args[0] not in COMMANDS and (hint := suggestion(args[0], COMMANDS)):
+            ctx.fail(f"No such command {args[0]!r}{hint}")
+        return super().resolve_command(ctx, args)
 
 
 @click.group(cls=LazyGroup, context_settings={"help_option_names": ["-h", "--help"]})

@@ -86,6 +86,7 @@ def _choose_problem(context: click.Context, _: click.Parameter, name: str | None
 
 
 problem_option = click.option(
+    "-p",
     "--problem",
     metavar="NAME",
     expose_value=False,
@@ -237,7 +238,11 @@ def read_program(file: Path, problem: Problem | None = None) -> bytes:
 
 
 def problem_for(file: Path) -> Problem:
-    return problem_in(_nearby_place(file) or load_place(Path()), file)
+    place = _nearby_place(file) or load_place(Path())
+    if isinstance(place, Workspace) and file != STDIN and not file.exists():
+        hint = f"; for the problem of that name, use --problem {file}" if place.named(str(file)) else ""
+        raise ProblemError(f"{shown(file)}: No such file or directory{hint}")
+    return problem_in(place, file)
 
 
 def by_problem(

@@ -137,7 +137,8 @@ def contrast(example: Counterexample, comparison: Comparison) -> list[str]:
 def _counterexample(example: Counterexample, comparison: Comparison) -> list[str]:
     lines = contrast(example, comparison)
     if example.stderr:
-        lines += block("stderr", excerpt(example.stderr, max(0, len(_lines(example.stderr)) - MOST_LINES)))
+        errors = block("stderr", excerpt(example.stderr, max(0, len(_lines(example.stderr)) - MOST_LINES)))
+        lines = lines + errors if example.actual else errors + lines  # with no output, the error is the news
     if example.explanation:
         lines += block("explanation", harmless(example.explanation).splitlines()[: 3 * MOST_LINES])
     return lines

@@ -103,4 +103,4 @@ def command(words: tuple[str, ...], clone: Path | None, site: str | None, as_jso
     else:
         click.echo(f"{len(holes):,} pulled, of which {len(holes) - len(partial):,} judge as the site does.")
     if partial:
-        common.note(f"The site makes cases of its own, so these need a reference: {common.some_of(partial)}")
+        common.note(f"The site makes cases of its own, so these need a reference: {', '.join(partial)}")

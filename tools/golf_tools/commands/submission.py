@@ -161,7 +161,7 @@ def _submit_all(contest: Contest, terms: Terms, output: Path | None) -> int:
             for name, forms in best.items()
             for key, form in forms.items()
         }
-        if unsolved := [name for name in contest.names if not best.get(name)]:
+        if not board and (unsolved := [name for name in contest.names if not best.get(name)]):
             common.note(f"Unsolved: {common.some_of(unsolved)}")
         if not files:
             common.note(f"No problem is solved, so {shown(output)} is left as it was.")

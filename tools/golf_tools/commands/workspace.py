@@ -3,7 +3,7 @@
 import contextlib
 import json
 from collections.abc import Iterable, Mapping
-from functools import partial
+from functools import cache, partial
 from pathlib import Path
 
 import click
@@ -23,6 +23,7 @@ from .reporting import json_row, judge_file
 
 SLOWEST_SHOWN = 5
 _WORTH_SHOWING = 0.5
+_note_once = cache(common.note)
 
 
 def check_all(contest: Contest, terms: Terms, options: dict[str, bool], as_json: bool) -> int:
@@ -55,7 +56,7 @@ def note_notes(contest: Contest, terms: Terms, notes: Mapping[str, Iterable[str]
     with contextlib.suppress(ProblemError):
         for python in pythons_for(Problem(contest.place.root, contest.place.config), terms.pythons):
             if python.caveat:
-                common.note(python.caveat)
+                _note_once(python.caveat)
     for name, texts in notes.items():
         for text in dict.fromkeys(texts):
             common.note(f"{name}: {text}")

@@ -36,13 +36,23 @@ def _verdict(judge: RecordingJudge, source: bytes, name: Path) -> Result:
     return result
 
 
-def _size_to_beat(judge: RecordingJudge, paths: Sequence[Path], metric: Metric) -> tuple[int | None, bool]:
-    """And whether a packed candidate has it."""
+def _shortest(judge: RecordingJudge, paths: Sequence[Path], metric: Metric) -> bytes | None:
     sources = {path: judge.problem.read_program(path) for path in paths}
     for path, source in sorted(sources.items(), key=lambda entry: metric.size(entry[1])):
         if _verdict(judge, source, path):
-            return metric.size(source), not source.isascii() and b"exec" in source
-    return None, False
+            return source
+    return None
+
+
+def _size_against(judge: RecordingJudge, row: Weighed, best: bytes | None, metric: Metric) -> int:
+    """As written, unless that would hide a gain: `submission` packs, and drops a final line break."""
+    if best and not best.isascii() and b"exec" in best:
+        return _packed_size(judge, row.source, row.offer.name, metric)
+    if best is None or metric.size(row.source) < metric.size(best):
+        return metric.size(row.source)
+    bare = metric.size(row.source.rstrip(b"\r\n"))
+    is_python = not judge.problem.config.language_of(row.offer.name)
+    return bare if is_python and bare < metric.size(best.rstrip(b"\r\n")) else metric.size(row.source)
 
 
 def _packed_size(judge: RecordingJudge, source: bytes, name: Path, metric: Metric) -> int:
@@ -56,7 +66,6 @@ def _packed_size(judge: RecordingJudge, source: bytes, name: Path, metric: Metri
 
 
 def weighed(judge: RecordingJudge, offers: Mapping[str, Sequence[Offer]]) -> list[Weighed]:
-    """Sizes are as written, but a packed candidate is met by the offer's own packed form."""
     problem, rows = judge.problem, []
     for offer in offers[problem.name]:
         source = problem.config.split_notes(offer.content)[0]
@@ -64,15 +73,10 @@ def weighed(judge: RecordingJudge, offers: Mapping[str, Sequence[Offer]]) -> lis
     for extension in {problem.extension_of(row.offer.name) for row in rows}:
         rivals = [row for row in rows if problem.extension_of(row.offer.name) == extension]
         for metric in problem.boards:
-            to_beat, is_packed = _size_to_beat(
-                judge, problem.solutions_by_extension().get(extension, []), metric
-            )
+            leader = _shortest(judge, problem.solutions_by_extension().get(extension, []), metric)
+            to_beat = None if leader is None else metric.size(leader)
             sizes = {
-                at: _packed_size(judge, row.source, row.offer.name, metric)
-                if is_packed
-                else metric.size(row.source)
-                for at, row in enumerate(rivals)
-                if row.result
+                at: _size_against(judge, row, leader, metric) for at, row in enumerate(rivals) if row.result
             }
             for row in rivals:
                 row.to_beat[metric.unit] = to_beat

@@ -12,7 +12,7 @@ from ..minify import minify
 from ..trials.evidence import Evidence, Test
 from ..trials.tester import Tester
 from .messages import Found, Refuted, Step
-from .start import WrongStartError, require_right
+from .start import TIME_MARGIN, WrongStartError, require_right
 from .undoing import undone
 from .workers import WorkerPool
 
@@ -133,7 +133,8 @@ class Ledger:
         confirmation = self._tester.confirm(found.text, self._evidence.judge, deadline, is_own=is_own)
         slowest = max(result.seconds for result in confirmation.results)
         is_too_slow = (
-            not (is_own or self._evidence.judge.driver.kept) and slowest > 0.02 + self._tester.seconds / 0.7
+            not (is_own or self._evidence.judge.driver.kept)
+            and slowest > 0.02 + self._tester.seconds / TIME_MARGIN
         )
         if confirmation and not is_too_slow:
             self._confirmed.append(Confirmed(found, confirmation.basis))

@@ -1,7 +1,7 @@
 """One run of `golf shrink`. Workers search; this process makes the tests and decides what to trust.
 
 All of its time is decided here. The search ends with the budget, less what confirming is seen to take. Then
-comes one last check, for which the start's own check is the measure.
+comes one last check, and more only while the start's own check would still be running.
 """
 
 import contextlib
@@ -38,7 +38,7 @@ EXAMINING_SHARE, CONFIRMING_SHARE, DRAWING_SHARE = 0.2, 0.08, 0.2
 FEWEST_DRAWN = 4000
 """Cases are drawn at twice the pace until there are so many."""
 EARLY_CHECK_SHARE, OVERTIME_SHARE = 0.08, 0.05
-INTERRUPTED_SECONDS = SPARE_CHECK_SECONDS = 3
+INTERRUPTED_SECONDS = 3
 UNKNOWN_PROGRAM_SECONDS, UNKNOWN_CHECK_SECONDS = 3, 60
 """For one input, and for the first check, where there is no start to go by."""
 MOST_DONORS = 6
@@ -156,6 +156,9 @@ class Session:
         self._tester.keep_to(NEVER)
         if self._starts and not self.ledger.best:
             self.ledger.confirm_start(self._starts)
+        least, best = self.ledger.least_size, self.ledger.best
+        if least and best and least < best.found.size:
+            self.notes.append(f"A find of size {least} came too late to be checked. Try a longer --time.")
         if self._options.ties:
             self.ties = self.ledger.ties(self._options.ties, Deadline.after(self._options.seconds / 4))
 
@@ -258,14 +261,13 @@ class Session:
         if not self._starts:
             check = 2 * self.ledger.confirming_seconds + 1 if self.ledger.best else UNKNOWN_CHECK_SECONDS
         deadline = Deadline.after(self.deadline.left + OVERTIME_SHARE * self._options.seconds + check)
-        # A check that is cut short loses the find, and its length is only an estimate.
-        cutoff = deadline.later(check + SPARE_CHECK_SECONDS)
-        self._tester.keep_to(cutoff)
+        # A check that has begun is never cut short: that would lose the find, and the start would need one.
+        self._tester.keep_to(NEVER)
         # While finds keep failing, half of the time is kept for one that has stood so far.
         examining = deadline.share(0.5)
         while (
             (not examining.has_passed and self.ledger.examine())
-            or self.ledger.confirm_standing(cutoff)
+            or self.ledger.confirm_standing(NEVER)
             or self.ledger.examine()
         ):
             deadline.require_time()

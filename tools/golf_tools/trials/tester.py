@@ -1,4 +1,4 @@
-"""Whether a variant is acceptable, and which input refuted it. All of that is decided here.
+"""Whether a variant is right, and which input refuted it.
 
 The gates, cheapest first: the memo, a glance at the syntax, the quick tests (`sift`), the rules that no run
 shows (`is_allowed`), every test in a clean process (`audit`), and the judge (`confirm`). Only the last can

@@ -247,6 +247,8 @@ def become_program() -> None:
     for name in os.environ.pop("GOLF_PRELOAD").split():
         __import__(name)
         hidden.clear()
+    if conditions and eval(wanted)["confined"]:
+        conditions.preload()
     compile("def warm(up): return [1.0 for the in 'compiler']", "", "exec")
     if hasattr(gc, "freeze"):
         if not atexit._ncallbacks():

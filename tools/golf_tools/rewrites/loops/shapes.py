@@ -184,5 +184,6 @@ rule(
     "Update a loop's variable in its test",
     ("while True:\n X = A\n if not X: break\n B", "while X := A: B"),
     ("while 1:\n X = A\n if not X: break\n B", "while X := A: B"),
+    ("while C:\n X = A\n B", "while X := A: B"),
     example=("while 1:\n x=f()\n if not x:break\n g(x)", "while x:=f():g(x)"), since=(3, 8),
 )  # fmt: skip
