@@ -55,7 +55,7 @@ def test_a_good_reply_needs_no_start_and_is_never_lost(ask, golf):
     assert "The model's reply had" in done.stderr
     assert len(ask.prompts) == 2
     assert "Transpose the grid." in ask.prompts[0]
-    assert f"The size to beat is {len(GOOD)} bytes" in ask.prompts[1]
+    assert f"so far has {len(GOOD)} bytes" in ask.prompts[1]
     again = ask("raise SystemExit(1)", "--asks", 0, seconds=1.5)
     assert check(again.stdout.encode(), ask.root)
 
@@ -76,7 +76,7 @@ def test_a_readable_reply_is_polished(ask):
 def test_a_reply_that_is_nearly_right_is_mended_and_the_next_prompt_says_why_it_failed(ask):
     done = ask(replying("p=lambda g:[*zip(*g[1:])]"), "--asks", 2)
     assert check(done.stdout.encode(), ask.root)
-    assert "It passes 0 of 12 examples" in ask.prompts[1]
+    assert "It passes 0 of the 12 examples" in ask.prompts[1]
 
 
 @pytest.mark.parametrize(

@@ -186,7 +186,8 @@ class Model(Source):
                 cause = f" On {given!r} {result}, and the answer is {wanted!r}."
         tester.screen.renew()
         size = f"{asking.metric.size(text)} {asking.metric.unit}"
-        return Try(program, not cause, f"{size}. It passes {passes} of {count} examples tried.{cause}")
+        tried = "examples" if count == len(tester.others) else "examples that there was time for"
+        return Try(program, not cause, f"{size}. It passes {passes} of the {count} {tried}.{cause}")
 
     def close(self) -> None:
         if self._asked and self._asked.thread.is_alive():

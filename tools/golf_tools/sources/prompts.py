@@ -26,6 +26,7 @@ Techniques that often pay:
 - `:=` keeps state inside a comprehension. `*x,=y`, `[*x]` and `{*x}` convert. Slices replace index checks.
 - `zip(*g)` transposes, `sum(g,[])` flattens, and `map(max,a,b)` overlays. Four quarter turns treat all sides.
 - `exec("..."*n)` repeats, and `eval(re.sub(...,str(g)))` edits a nested list as text.
+- A repeated string under `eval` can replace nested loops. A variable at hand may do for `[]` or 0.
 - A table can be a string, a bytes literal, or a magic number with `>>`, `%` and `&`.
 """
 _REPLY = (
@@ -126,7 +127,7 @@ def prompt(asking: Asking, kind: str, passing: Sequence[bytes], tries: Sequence[
         ]
     parts.append(
         _ASKS[kind].format(size=size, unit=unit)
-        + (f" The size to beat is {size} {unit}." if passing and not shown else "")
+        + (f" The shortest that passes so far has {size} {unit}." if passing and not shown else "")
     )
     parts += (_fenced(text.decode(errors="replace"), _LONGEST_PROGRAM) for text in passing[:shown])
     tail = "\n\n".join(part.strip() for part in [*parts, _REPLY])
