@@ -16,8 +16,8 @@ p = runpy.run_path(sys.argv[1])["p"]
 
 
 def seconds(command: list[str], folder: Path) -> float:
-    times = []
-    for _ in range(3):
+    times: list[float] = []
+    while len(times) < 3 and sum(times) < 5:
         began = time.perf_counter()
         subprocess.run([sys.executable, *command], cwd=folder, capture_output=True, check=False)
         times.append(time.perf_counter() - began)
@@ -47,7 +47,7 @@ def main() -> None:
                 whole = seconds(["-m", "golf_tools", *arguments, "--problem", task], root)
                 extra.setdefault(title, []).append(whole - bare)
     for title, times in extra.items():
-        print(f"{title}: median {statistics.median(times):.2f} s more, worst {max(times):.2f} s")
+        print(f"{title}: median {statistics.median(times):.2f} s more;", *(f"{each:.2f}" for each in times))
 
 
 if __name__ == "__main__":

@@ -47,10 +47,10 @@ def _passes_by_example(trial: Trial, attempt: Attempt) -> Iterator[bool]:
     outputs = driver.parts(run.stdout)
     for text, expected, actual in zip(texts, driver.parts(attempt.expected), outputs, strict=False):
         yield trial.comparison.accepts(Input(text), expected, actual)
-    # With no result at all, the program has failed as it was loaded.
-    yield from [False] * (
-        len(texts) - len(outputs) if not (outputs or run.exceeded) else len(outputs) < len(texts)
-    )
+    if not (outputs or run.exceeded):  # the program has failed as it was loaded
+        yield from [False] * len(texts)
+    elif len(outputs) < len(texts):
+        yield False
 
 
 def tally(trial: Trial, known: Attempt | None = None) -> Tally:

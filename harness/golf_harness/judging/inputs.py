@@ -59,7 +59,7 @@ class Inputs:
             # It can be taken apart only where the parts have answers.
             Input(
                 each.text,
-                each.cases * bool(problem.reference or driver.answers_each_case),
+                each.cases if problem.reference or driver.answers_each_case else (),
                 origin=shown(each.path),
                 sample=each,
             )

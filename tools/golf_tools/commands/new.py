@@ -38,7 +38,7 @@ def _template(example: str | None, venue: str | None, way: str | None) -> Path:
 def command(folder: Path, example: str | None, venue: str | None, way: str | None) -> None:
     """Start a problem folder. Nothing is ever overwritten."""
     template = _template(example, venue, way)
-    parts = [name for name in _PARTS + _SITE_PARTS * bool(venue) if (template / name).exists()]
+    parts = [name for name in (_PARTS + _SITE_PARTS if venue else _PARTS) if (template / name).exists()]
     if folder.exists() and not folder.is_dir():
         raise ProblemError(f"{folder}: this is a file; name a new folder")
     for name in (*_PARTS, *parts):
