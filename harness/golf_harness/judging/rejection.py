@@ -47,7 +47,7 @@ def rejection(
         if not minimiser.finished:
             notes.append("The search for a smaller input ran out of time.")
     detail = trial.describe(failure)
-    if not known or may_use_luck(trial.source):
+    if may_use_luck(trial.source) or (trial.python.foreign and not known):
         detail += _luck(trial, failure)
     run, item = failure.run, failure.item
     if complaint := trial.comparison.complaint(item, failure.expected, run.stdout):
