@@ -20,6 +20,7 @@ MARKED = [
 
 
 @pytest.mark.parametrize("trap", MARKED, ids=lambda trap: trap["name"])
+@pytest.mark.slow
 def test_trap(trap, make_problem, golf, installed):
     if "--python" in trap["args"]:
         installed(trap["args"][trap["args"].index("--python") + 1])

@@ -35,6 +35,8 @@ _REFLECTION = re.compile(
     rb"|class|except|_getframe|func_\w+|__(?!name__ *==|main__|future__)\w+__)\b|`|import *\*"
 )
 _READS_ITSELF = re.compile(rb"__file__|argv\[0\]|\b(inspect|linecache|traceback|f_lineno|tb_lineno)\b")
+_T_STRING = re.compile(rb"(?i)\b(r?t|tr)['\"]")
+"""Its fields know their own spelling, which python-minifier changes."""
 _DOES_IO = re.compile(rb"\b(print|input|raw_input|stdin|stdout)\b")
 
 
@@ -45,6 +47,8 @@ def by_python_minifier(
     spec = importlib.util.find_spec("python_minifier")
     assert spec and spec.origin
     if not is_known_plain and _READS_ITSELF.search(source):
+        return source
+    if python.language >= (3, 14) and _T_STRING.search(source):
         return source
     may_rename = is_known_plain or not _REFLECTION.search(source)
     options = dict.fromkeys(_ALWAYS_OFF, False) | dict.fromkeys(_NEEDS_NO_REFLECTION, may_rename)

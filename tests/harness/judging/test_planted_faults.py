@@ -58,11 +58,13 @@ def test_wrong_readings_of_the_best_move(ovoxo, score):
     assert (result.verdict, len(boards(result))) == ("WA", 1)
 
 
+@pytest.mark.slow
 def test_state_leaking_between_cases_takes_two_boards(ovoxo):
     result = judge(ovoxo, SOLVE, f"{SOLVE}; main.won = score = max(score, getattr(main, 'won', 0))")
     assert (result.verdict, len(boards(result))) == ("WA", 2)
 
 
+@pytest.mark.slow
 def test_wrong_only_on_a_repeated_board(ovoxo):
     result = judge(ovoxo, SOLVE, f"{SOLVE}; score *= tokens[start:start+3] != tokens[start-3:start]")
     first, second = boards(result)
@@ -98,6 +100,7 @@ def test_walrus_does_not_compile_on_the_judges_python(ovoxo):
 
 
 @pytest.mark.parametrize(("size", "verdict"), [(999, "AC"), (1000, "SLE")])
+@pytest.mark.slow
 def test_source_limit(ovoxo, size, verdict):
     shutil.copy(ROOT / "golf.toml", ovoxo)
     assert check(RECORD.ljust(size, b"#"), ovoxo, seed=1).verdict == verdict

@@ -9,6 +9,7 @@ INTEGERS = "from hypothesis.strategies import *\nstrategy=integers(0,10**9).map(
 
 
 @pytest.mark.parametrize("join", ["", "join=''.join\n"], ids=["whole inputs", "joined"])
+@pytest.mark.slow
 def test_every_case_meets_every_layout(make_problem, join):
     cases = f"{join}def every_case():\n return [f'{{n}}\\n' for n in range(700, 760)]\n{NO_NEWLINE}"
     root = make_problem({"reference.py": "for l in open(0):print(int(l)==733)", "cases.py": cases})
@@ -30,6 +31,7 @@ def test_every_sample_meets_every_layout(make_problem):
         b"print(*dict.fromkeys(input()).keys()-[],sep='')",
     ],
 )
+@pytest.mark.slow
 def test_luck_on_the_last_case_fails(make_problem, source):
     cases = "def every_case():\n return ['a' * n for n in range(1, 40)] + ['ab']"
     root = make_problem({"reference.py": "print(*sorted(set(input())),sep='')", "cases.py": cases})
@@ -63,6 +65,7 @@ def test_a_pass_says_how_much_was_repeated(make_problem, monkeypatch):
     ],
     ids=["the reference's", "a neighbour's", "the candidate's", "a string"],
 )
+@pytest.mark.slow
 def test_constants_are_drawn_wherever_the_folder_lies(make_problem, monkeypatch, files, source, blamed):
     monkeypatch.setattr("golf_harness.judging.inputs.ROUND_SIZES", (5,))
     root = make_problem({f"tests/p/{name}": text for name, text in ({"cases.py": INTEGERS} | files).items()})
@@ -91,6 +94,7 @@ SLOW = "import time\ntime.sleep(.06)\n"
         ("import os\nprint(len(os.listdir('words')))", {"words/b": ""}),
     ],
 )
+@pytest.mark.slow
 def test_no_answer_outlives_what_it_depends_on(make_problem, reference, edit):
     files = {"samples/1.in": "", "k.py": "K=1", "data": "1", "words/a": "", "reference.py": SLOW + reference}
     root = make_problem(files)

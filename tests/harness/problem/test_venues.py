@@ -33,6 +33,7 @@ def problem(make_problem, venue, files, keys=HERE):
     ],
     ids=lambda value: str(value)[:30],
 )
+@pytest.mark.slow
 def test_code_golf(make_problem, source, verdict):
     root = problem(make_problem, "code.golf", {"samples/hole.out": "1\n"})
     assert [check(source, root, fresh=fresh).verdict for fresh in (False, True)] == [verdict] * 2

@@ -43,6 +43,7 @@ def test_a_program_may_lean_on_earlier_calls(make_problem):
     assert check(b"f=lambda n,m=[]:m.append(0)or len(m)", root).detail == "2 samples only"
 
 
+@pytest.mark.slow
 def test_the_time_limit_is_for_each_call(make_problem):
     root = make_problem(
         {"golf.toml": CALL["golf.toml"] + "\n[limits]\ntime=0.2"} | table(*((n, n) for n in range(5)))
@@ -53,6 +54,7 @@ def test_the_time_limit_is_for_each_call(make_problem):
     assert (result.verdict, result.counterexample.input) == ("TLE", b"3")
 
 
+@pytest.mark.slow
 def test_values_that_json_would_change_keep_their_types(make_problem):
     cases = "def every_case():\n yield {1:(2,)},b'x'\n yield {3},''"
     root = make_problem(CALL | {"reference.py": "def f(a,b):return {repr(a),b}", "cases.py": cases})

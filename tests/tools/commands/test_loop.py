@@ -114,6 +114,7 @@ def test_add_keeps_only_the_shortest_and_overwrites_nothing(golf, make_problem, 
     assert golf(root, "add", tmp_path / "team.zip").returncode == 1
 
 
+@pytest.mark.slow
 def test_a_final_line_break_does_not_hide_a_gain(golf, make_problem):
     root = make_problem({"samples/1.out": "7", "solutions/a.py": "print(+7)"})
     assert golf(root, "add", "-", input="print(-0+7)\n").returncode == 1
@@ -157,6 +158,7 @@ def test_a_bad_zip_is_refused_whole(golf, make_problem, tmp_path, name, size, ca
 
 
 @pytest.mark.parametrize("command", [["minify", "-"], ["pack", "-"], ["shrink", "--time", "1"]])
+@pytest.mark.slow
 def test_a_command_that_makes_a_program_reports_it_as_json(golf, make_problem, command):
     made = report(
         golf(

@@ -54,6 +54,7 @@ def test_a_build_runs_again(golf, make_problem, tmp_path):
 
 
 @pytest.mark.parametrize("named", [False, True])
+@pytest.mark.slow
 def test_each_problem_has_a_process_of_its_own(golf, make_problem, named):
     files = {"golf.toml": "[workspace]\n"}
     for name, last in zip("abc", (2, 2, 9), strict=True):

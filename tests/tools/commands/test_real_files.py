@@ -18,6 +18,7 @@ TEAM = {
 
 
 @pytest.mark.parametrize("command", [["minify"], ["pack"], ["shrink", "--time", "0.5"]])
+@pytest.mark.slow
 def test_a_shorter_file_that_passes_is_left(golf, make_problem, command):
     root = make_problem(DOUBLE | {"best.py": "print(4)", "wrong.py": "print(5)"})
     for name in ("best.py", "wrong.py"):
@@ -59,6 +60,7 @@ def test_notes_are_no_part_of_a_program_and_outlive_it(golf, make_problem, line_
     assert golf(root, "submission", "-o", "-").stdout == "print(4)"
 
 
+@pytest.mark.slow
 def test_each_board_gets_its_form_of_a_packed_candidate(golf, make_problem):
     program = "print(" + ",".join(f"{n}**{n % 7}" for n in range(40, 60)) + ")"
     packed = f"exec(bytes({(program + ' ' * (len(program) % 2)).encode().decode('u16')!r},'u16')[2:])"

@@ -43,6 +43,7 @@ def test_a_wrong_grid_is_shown_as_grids(golf, make_problem):
     assert ["1", "2", "1", "3*", "1", "2*"] in [line.split() for line in report.splitlines()]
 
 
+@pytest.mark.slow
 def test_code_golf_gets_a_program_for_each_board(golf, make_problem):
     text = "the quick brown fox jumps over the lazy dog; " * 2 + "pack my box with five dozen liquor jugs"
     files = {"golf.toml": f"[judge]\nvenue='code.golf'\npython='{sys.executable}'", "samples/hole.out": text}

@@ -42,6 +42,7 @@ def scores(done):
     return {row["name"]: row["bytes"] for row in json.loads(done.stdout)["problems"]}
 
 
+@pytest.mark.slow
 def test_check_lists_failures_and_goes_on_past_a_broken_problem(golf, make_problem):
     root = make_problem(TEAM | {"tasks/task004.json": "{", "solutions/task004.py": FLIP})
     done = golf(root, "check")
@@ -69,6 +70,7 @@ def test_the_zip_is_repeatable_and_leaves_out_a_shorter_wrong_file(golf, make_pr
     assert report["problems"][2]["bytes"] is None
 
 
+@pytest.mark.slow
 def test_the_page_keeps_programs_as_text_and_sorts_by_the_gap(golf, make_problem):
     odd = 'p=lambda g:g[::-1]*("</pre><script>"<"a")'
     root = make_problem(TEAM | {"solutions/task002.py": odd, "best.csv": "task001,29\ntask002,18\n"})
@@ -112,6 +114,7 @@ def test_no_pass_outlives_what_it_depends_on(golf, make_problem, name, content):
     assert golf(root, "check").returncode in (1, 2)
 
 
+@pytest.mark.slow
 def test_a_pass_on_one_python_says_nothing_of_another(golf, make_problem, installed):
     installed("2.7")
     root = make_problem(FOLDERS | {"double/solutions/a.py": "print(int(input())*2,end='')"})

@@ -72,6 +72,7 @@ def test_nothing_found_says_how_far_it_came_and_writes_nothing(fill, tmp_path):
     assert not (tmp_path / "problem" / "out.py").exists()
 
 
+@pytest.mark.slow
 def test_says_when_the_variables_cannot_decide(fill):
     done = fill("print(input())", "print(??)", "--time=2")
     assert done.returncode == 1

@@ -71,6 +71,7 @@ def mirror_and_recolour(grid):
         (pipelines, mirror_and_recolour, grids([0, 1, 2])),
     ],
 )
+@pytest.mark.slow
 def test_a_draft_gives_every_answer(learner, solve, inputs):
     examples = [Example(grid, solve(grid)) for grid in inputs]
     exec(next(learner.drafts("solve", examples, NEVER)), names := {})
@@ -125,6 +126,7 @@ def test_drafts_are_only_for_where_the_examples_are_all(make_problem, offers, is
         "import math\nfor n in range(9):print(*[math.comb(n,k)for k in range(n+1)])",
     ],
 )
+@pytest.mark.slow
 def test_a_fixed_output_of_numbers_gets_a_draft(program):
     def output_of(source):
         return subprocess.check_output([sys.executable, "-Sc", source], text=True)

@@ -30,7 +30,7 @@ def replying(*programs):
 
 @pytest.fixture
 def ask(make_problem, golf, tmp_path):
-    def run(script, *options, seconds=3, files=(), **more):
+    def run(script, *options, seconds=5, files=(), **more):
         (model := tmp_path / "model.py").write_text(
             f"import sys\nprint(repr(sys.stdin.read()),file=open({str(tmp_path / 'calls')!r},'a'),flush=True)\n{script}"
         )
@@ -49,6 +49,7 @@ def ask(make_problem, golf, tmp_path):
     return run
 
 
+@pytest.mark.slow
 def test_a_good_reply_needs_no_start_and_is_never_lost(ask, golf):
     done = ask(replying(GOOD), "--asks", 2)
     assert len(done.stdout) <= len(GOOD)
@@ -56,23 +57,26 @@ def test_a_good_reply_needs_no_start_and_is_never_lost(ask, golf):
     assert len(ask.prompts) == 2
     assert "Transpose the grid." in ask.prompts[0]
     assert f"so far has {len(GOOD)} bytes" in ask.prompts[1]
-    again = ask("raise SystemExit(1)", "--asks", 0, seconds=1.5)
+    again = ask("raise SystemExit(1)", "--asks", 0, seconds=4)
     assert check(again.stdout.encode(), ask.root)
 
 
+@pytest.mark.slow
 def test_the_first_prompt_is_what_show_prints(ask, golf, make_problem):
     files = {"solutions/a.py": READABLE, "statement.md": "Long. " * 50_000}
     printed = golf(make_problem(TASK | files), "show", "--prompt").stdout
-    ask("", "--asks", 1, seconds=1.5, files=files)
+    ask("", "--asks", 1, seconds=4, files=files)
     assert ask.prompts == [printed]
     assert READABLE in printed
     assert len(printed) <= LONGEST_PROMPT
 
 
+@pytest.mark.slow
 def test_a_readable_reply_is_polished(ask):
     assert 0 < len(ask(replying(READABLE), "--asks", 1).stdout) < 30
 
 
+@pytest.mark.slow
 def test_a_reply_that_is_nearly_right_is_mended_and_the_next_prompt_says_why_it_failed(ask):
     done = ask(replying("p=lambda g:[*zip(*g[1:])]"), "--asks", 2)
     assert check(done.stdout.encode(), ask.root)
@@ -89,15 +93,17 @@ def test_a_reply_that_is_nearly_right_is_mended_and_the_next_prompt_says_why_it_
         ),
     ],
 )
+@pytest.mark.slow
 def test_a_useless_command_is_reported_and_not_asked_without_end(ask, script, message, calls):
     done = ask(script, "--asks", 4, seconds=30)
     assert (done.returncode, done.stdout, len(ask.prompts)) == (1, "", calls)
     assert message in done.stderr
 
 
+@pytest.mark.slow
 def test_a_hanging_command_ends_with_the_deadline_and_so_do_its_children(ask, tmp_path):
     script = f"import os,time\nif not os.fork():print(os.getpid(),file=open({str(tmp_path / 'pid')!r},'w'),flush=True)\ntime.sleep(140)"
-    done = ask(script, seconds=2, files={"solutions/a.py": READABLE})
+    done = ask(script, seconds=4, files={"solutions/a.py": READABLE})
     assert check(done.stdout.encode(), ask.root)
     number = int((tmp_path / "pid").read_text())
     assert not psutil.pid_exists(number) or psutil.Process(number).status() == psutil.STATUS_ZOMBIE

@@ -91,6 +91,7 @@ def test_long_literals_are_solved_or_swept(text):
     assert [only(eval(found.text, {}, row)) for row in ROWS] == rows
 
 
+@pytest.mark.slow
 def test_running_backwards_reaches_far():
     rows = [only(eval("x*y%13^x+y%7", {}, row)) for row in ROWS]
     found = next(finds(rows, 6, 12, Reach.NARROW_HOLES, threads=2))

@@ -51,6 +51,7 @@ def test_on_the_screen_and_in_confirmation(make_problem, installed, victims, ver
         assert judge.trial(b"open('own','w')", python, confined=True).attempt(Input(b""), 0).verdict == "AC"
 
 
+@pytest.mark.slow
 def test_shrinking_on_inputs_that_are_paths(make_problem, golf, tmp_path):
     (path := tmp_path / "precious").write_text("mine")
     program = "s=input();open(1,'w').write(s+' '+str(len(s)))"
