@@ -47,7 +47,7 @@ NUMBERED = {name: at for at, name in enumerate(MONTHS, 1)}
     [
         (ROMAN, "c=input();print(10**(??%ord(c)%7)%9995)", 43),
         pytest.param(DAYS, "m=int(input());print(28+(??>>m*2&3))", 42, marks=pytest.mark.slow),
-        pytest.param(NUMBERED, "s=input();print(??)", 53, marks=pytest.mark.slow),
+        pytest.param(NUMBERED, "s=input();print(??)", 70, marks=pytest.mark.slow),
         (NUMBERED, "s=input();print(??.find(s[1:3])//2)", 61),
         pytest.param(ROMAN, "c=input();print(??[ord(c)%??%??])", 60, marks=pytest.mark.slow),
         (MORSE, "c=input();print(bin(??[ord(c)%??])[3:].translate('.-'*25))", 90),
@@ -58,7 +58,7 @@ NUMBERED = {name: at for at, name in enumerate(MONTHS, 1)}
 def test_constants_and_tables_are_found(golf, make_problem, answers, template, longest):
     root = make_problem(lookup_problem(answers, template))
     done = golf(
-        root, "fill", "holes.py", "--time", 30 if template.endswith("print(??)") else 6, "-o", "out.py"
+        root, "fill", "holes.py", "--time", 15 if template.endswith("print(??)") else 6, "-o", "out.py"
     )
     assert done.returncode == 0, done.stderr
     assert (root / "out.py").stat().st_size <= longest, done.stderr

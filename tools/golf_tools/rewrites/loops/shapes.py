@@ -186,4 +186,5 @@ rule(
     ("while 1:\n X = A\n if not X: break\n B", "while X := A: B"),
     ("while C:\n X = A\n B", "while X := A: B"),
     example=("while 1:\n x=f()\n if not x:break\n g(x)", "while x:=f():g(x)"), since=(3, 8),
+    guard=lambda match, facts: isinstance(match["X"], ast.Name),
 )  # fmt: skip
