@@ -178,6 +178,8 @@ def confine(folder):  # type: (str) -> None
             seatbelt(folder)
     except (ImportError, AttributeError):
         pass
+    for name in [name for name in sys.modules if name.lstrip("_").startswith("ctypes")]:
+        del sys.modules[name]  # the fence has loaded it, and the program has not
     listen(hook)
 
 
@@ -232,7 +234,7 @@ def apply(conditions):  # type: (dict[str, Any]) -> None
         sys.path[:] = [entry for entry in sys.path if entry.startswith(library) and "-packages" not in entry]
     if conditions["missing_modules"]:
         for name in list(sys.modules):
-            if name in conditions["missing_modules"] or name.startswith("ctypes"):  # the fence has loaded it
+            if name in conditions["missing_modules"]:
                 del sys.modules[name]
         sys.meta_path.insert(0, Missing(conditions["missing_modules"]))
 

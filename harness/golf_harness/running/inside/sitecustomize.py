@@ -230,6 +230,7 @@ def become_program() -> None:
     requests, replies = map(int, os.environ.pop("GOLF_CHANNELS").split())
     wanted = os.environ.pop("GOLF_CONDITIONS")
     conditions = __import__("conditions") if wanted else None
+    is_confined = conditions and eval(wanted)["confined"]
     sys.modules.pop("conditions", None)
     home = os.environ.pop("PYTHONPATH")
     sys.path_importer_cache.pop(home, None)
@@ -247,7 +248,7 @@ def become_program() -> None:
     for name in os.environ.pop("GOLF_PRELOAD").split():
         __import__(name)
         hidden.clear()
-    if conditions and eval(wanted)["confined"]:
+    if conditions and is_confined:
         conditions.preload()
     compile("def warm(up): return [1.0 for the in 'compiler']", "", "exec")
     if hasattr(gc, "freeze"):
@@ -275,6 +276,9 @@ def become_program() -> None:
         getattr(sys, "orig_argv", []).extend(arguments)
     if conditions:
         conditions.apply(eval(wanted))
+    if is_confined and hasattr(gc, "freeze"):
+        gc.freeze()  # what the fence has made would count as the program's, and call for a teardown
+        renew_main_module()
     for name in hidden:
         del sys.modules[name]
     may_skip_teardown = is_plain
