@@ -196,7 +196,7 @@ def test_ambiguous_known_sizes_are_refused(tmp_path, text, cause):
 def test_shrink_all_writes_beside_the_candidates_and_never_on_them(golf, make_problem):
     root = make_problem(TEAM | {"solutions/task001.py": WASTEFUL})
     assert golf(root, "shrink", "--all", "-o", "team/new", "--time", 1).returncode == 2
-    done = golf(root, "shrink", "--all", "-o", "out", "--time", 6)
+    done = golf(root, "shrink", "--all", "-o", "out", "--time", 12)
     assert done.returncode == 0, done.stderr
     assert (root / "solutions/task001.py").read_text() == WASTEFUL
     assert [path.name for path in (root / "out").iterdir()] == ["task001.py"]

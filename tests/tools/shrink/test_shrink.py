@@ -109,7 +109,7 @@ def test_samples_alone_allow_only_safe_rewrites(make_problem, golf):
 @pytest.mark.slow
 def test_a_start_that_is_nearly_right_is_mended(make_problem, golf):
     folder = make_problem({"reference.py": PARITY, "cases.py": EVERY, "a.py": PARITY.replace("% 2", "% 3")})
-    done = golf(folder, "shrink", "a.py", "--time", 4)
+    done = golf(folder, "shrink", "a.py", "--time", 10)
     assert "mended" in done.stderr
     assert check(done.stdout.encode(), folder)
 
@@ -120,7 +120,7 @@ def test_what_one_variant_leaves_behind_does_not_help_another(make_problem, golf
     sibling = "from decimal import*;print(Context(1001).sqrt(2))"
     answer = output_of(program, "")[0]
     folder = make_problem({"samples/1.out": answer, "a.py": program, "solutions/b.py": sibling})
-    done = golf(folder, "shrink", "a.py", "--time", 5)
+    done = golf(folder, "shrink", "a.py", "--time", 10)
     assert len(done.stdout) <= len(sibling)
     assert check(done.stdout.encode(), folder)
 

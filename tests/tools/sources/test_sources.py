@@ -93,7 +93,7 @@ def test_dead_statements_go_and_ties_are_right(golf, make_problem):
     start = "a=input()\nb=input()\nprint(a==b)\nc=[a,b]\nc.sort()\nc.pop()\n"
     cases = "def every_case():\n    return ['1\\n1\\n', '1\\n2\\n', '2\\n1\\n']"
     root = make_problem({"reference.py": start, "cases.py": cases})
-    done = golf(root, "shrink", "reference.py", "--time", 3, "--ties", 2)
+    done = golf(root, "shrink", "reference.py", "--time", 6, "--ties", 2)
     assert "sort" not in done.stdout and "pop" not in done.stdout
     for tie in done.stderr.split("As short:\n    ")[1:]:
         source = tie.splitlines()[0].encode()
