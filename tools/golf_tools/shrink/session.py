@@ -153,7 +153,6 @@ class Session:
             self.workers.stop()
             with contextlib.suppress(OutOfTimeError):
                 self._finish()
-        self._tester.keep_to(NEVER)
         if self._starts and not self.ledger.best:
             self.ledger.confirm_start(self._starts)
         least, best = self.ledger.least_size, self.ledger.best

@@ -20,13 +20,14 @@ class Donors(Source):
     name, role, share, slack, needs_tree = "donors", Role.STUDY, 0.5, 0.002, False
 
     def variants(self, program: Program) -> Variants:
+        ours, here = [token[0] for token in program.tokens], _offsets(program)
         for donor in [*self.context.donors]:
-            ours, theirs = ([token[0] for token in each.tokens] for each in (program, donor))
+            theirs = [token[0] for token in donor.tokens]
             if max(len(ours), len(theirs)) > _MOST_TOKENS:
                 continue
             matcher = SequenceMatcher(None, ours, theirs, autojunk=False)
             if matcher.ratio() >= _LEAST_LIKENESS:
-                here, there = _offsets(program), _offsets(donor)
+                there = _offsets(donor)
                 changes = [change for change in matcher.get_opcodes() if change[0] != "equal"]
                 for first, last in itertools.combinations_with_replacement(changes, 2):
                     taken = donor.text[there[first[3]] : there[last[4]]]

@@ -230,7 +230,8 @@ def become_program() -> None:
     requests, replies = map(int, os.environ.pop("GOLF_CHANNELS").split())
     wanted = os.environ.pop("GOLF_CONDITIONS")
     conditions = __import__("conditions") if wanted else None
-    is_confined = conditions and eval(wanted)["confined"]
+    settings = eval(wanted or "{}")
+    is_confined = settings.get("confined")
     sys.modules.pop("conditions", None)
     home = os.environ.pop("PYTHONPATH")
     sys.path_importer_cache.pop(home, None)
@@ -275,7 +276,7 @@ def become_program() -> None:
         sys.argv += arguments
         getattr(sys, "orig_argv", []).extend(arguments)
     if conditions:
-        conditions.apply(eval(wanted))
+        conditions.apply(settings)
     if is_confined and hasattr(gc, "freeze"):
         gc.freeze()  # what the fence has made would count as the program's, and call for a teardown
         renew_main_module()
