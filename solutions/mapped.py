@@ -1,2 +1,2 @@
-def f(t,b,a,c,d={}):b+=a+c;v,B=d[b]=d.get(b)or min(x>'Z'and f(x,b[:i],'OX'[b.count(x)%2],b[i+1:])or(a*3in b[-i%8%3::5-i*i%7]or 9,0)for i,x in enumerate(b));t<a==print(['CONTINUE','WON'][v<2],B);return-7*v%8.4,b
+def f(t,b,a,c,d={}):b+=a+c;v,B=d[b]=d.get(b)or min(b[i:]>'Z'and f(b,b[:i],'OX'[b.count('_')%2],b[i+1:])or(a*3in b[i|-4::i%7^-7]or 9,0)for i in range(34));t<b==print(['CONTINUE','WON'][v<2],B);return-7*v%8.4,b
 *map(f,*[open(0)]*4),
