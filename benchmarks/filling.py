@@ -2,11 +2,12 @@
 
 A plant is drawn as text, by rules that share nothing with the search. It is kept if it uses all its
 variables, has an integer or boolean value below 10**12 everywhere, and takes more than one value. A plant
-for which `golf fill` finds a shorter equal is not counted, and another is drawn.
+with a shorter equal is not counted, and another is drawn.
 """
 
 import argparse
 import ast
+import itertools
 import random
 import statistics
 import subprocess
@@ -16,6 +17,13 @@ import time
 from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
+
+from golf_harness.running.deadline import NEVER
+from golf_tools.synthesis.allowed import only
+from golf_tools.synthesis.kernel.expressions import Grammar, Terminal
+from golf_tools.synthesis.kernel.operators import Kind
+from golf_tools.synthesis.search import Search
+from golf_tools.synthesis.threads import Threads
 
 DOMAINS = {"x": range(100), "y": range(1, 21)}
 OPERATORS = [*"+-*%%&|^<>", "//", "**", "<<", ">>", "==", "!="]
@@ -66,6 +74,14 @@ def value_of(text: str, row: dict[str, int]) -> object:
     return eval(text, {}, row)
 
 
+def has_formula_below(length: int, columns: dict[str, list[int]], goal: list[int]) -> bool:
+    """Far quicker than finding that out with the whole command."""
+    grammar = Grammar([*itertools.starmap(Terminal, columns.items())])
+    kinds = frozenset([Kind.BOOL if {*map(type, goal)} == {bool} else Kind.INT])
+    search = Search(grammar, [*map(only, goal)], Threads(NEVER), kinds)
+    return any(next(search.of_length(each), None) for each in range(1, length))
+
+
 def plant(rng: random.Random, names: str, length: int) -> str:
     rows = [{"x": x, "y": y} for x in DOMAINS["x"] for y in DOMAINS["y"][: None if "y" in names else 1]]
     while True:
@@ -73,10 +89,12 @@ def plant(rng: random.Random, names: str, length: int) -> str:
         if len(text) != length or not all(name in text for name in names):
             continue
         try:
-            values = {value_of(text, row) for row in reversed(rows)}
+            values = [value_of(text, row) for row in rows]
         except (ArithmeticError, ValueError, TypeError):
             continue
-        if len(values) > 1 and all(isinstance(value, int) and abs(value) < 10**12 for value in values):
+        goal = [value for value in values if isinstance(value, int) and abs(value) < 10**12]
+        columns = {name: [row[name] for row in rows] for name in names}
+        if len(goal) == len(rows) and len({*goal}) > 1 and not has_formula_below(length, columns, goal):
             return text
 
 

@@ -1,7 +1,8 @@
 """`golf fill` beside lynn/pysearch, on the same seeded tables, with the same cores and the same time.
 
-pysearch is told the planted length and the range of the literals, and its compile time is left out. Its time
-ends with its first find. That of `golf fill` is the whole command's, with the checks and the search for less.
+pysearch is told the range of the literals, its cache suits the planted length, and its compile time is left
+out. Its time ends with its first find. That of `golf fill` is the whole command's, with the checks and
+the search for less.
 """
 
 import argparse
@@ -18,12 +19,7 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import NamedTuple
 
-from filling import DOMAINS, random_text, value_of
-from golf_harness.running.deadline import NEVER
-from golf_tools.synthesis.allowed import only
-from golf_tools.synthesis.kernel.expressions import Grammar, Terminal
-from golf_tools.synthesis.search import Search
-from golf_tools.synthesis.threads import Threads
+from filling import DOMAINS, has_formula_below, random_text, value_of
 
 ROWS, LENGTHS, LARGEST_LITERAL = 16, range(10, 15), 40
 CACHE_LENGTHS = {"x": 9, "xy": 8}
@@ -38,12 +34,6 @@ class Table(NamedTuple):
 class Outcome(NamedTuple):
     found: str
     seconds: float
-
-
-def has_short_formula(table: Table) -> bool:
-    terminals = [*itertools.starmap(Terminal, table.columns.items())]
-    search = Search(Grammar(terminals), [*map(only, table.goal)], Threads(NEVER))
-    return any(next(search.of_length(length), None) for length in range(1, LENGTHS[0]))
 
 
 def drawn_table(rng: random.Random, names: str, length: int) -> Table:
@@ -63,7 +53,8 @@ def drawn_table(rng: random.Random, names: str, length: int) -> Table:
             continue
         numbers = [int(value) for value in goal if isinstance(value, int) and abs(value) < 1000]
         table = Table(text, {name: [row[name] for row in rows] for name in names}, numbers)
-        if len(numbers) == ROWS and len(set(numbers)) > 3 and not has_short_formula(table):
+        is_varied = len(numbers) == ROWS and len(set(numbers)) > 3
+        if is_varied and not has_formula_below(LENGTHS[0], table.columns, numbers):
             return table
 
 
@@ -97,7 +88,7 @@ def by_pysearch(table: Table, seconds: float, clone: Path, copy: Path) -> Outcom
     settings = {
         "INPUTS": f"&[{','.join(inputs)}]",
         "GOAL": f"&{table.goal}",
-        "MAX_LENGTH": len(table.planted),
+        "MAX_LENGTH": LENGTHS[-1],
         "MAX_CACHE_LENGTH": min(len(table.planted) - 3, CACHE_LENGTHS["".join(table.columns)]),
         "MIN_MULTITHREAD_LENGTH": 7,
         "MAX_LITERAL": LARGEST_LITERAL,

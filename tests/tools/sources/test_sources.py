@@ -81,6 +81,20 @@ def test_a_source_offers_the_step(calls, offers, source, before, after):
 
 
 @pytest.mark.parametrize(
+    ("source", "most"),
+    [
+        ("print([0,3,6,2,5,1,4][n%7])", "print(n*3%7)"),
+        ("print('ab'[n==0 or n==4 or n==8 or n==12])", "print('ab'[n%4<1])"),
+        ("if n%3!=0:print(n)", "if n%3:print(n)"),
+    ],
+)
+def test_values_shorten_tables_and_conditions(source, most, make_problem, offers):
+    start = "n=int(input())\n"
+    root = make_problem({"reference.py": start + source} | {f"samples/{n}.in": f"{n}\n" for n in range(15)})
+    assert any(len(text) <= len(start + most) for text in offers(Values, root, start + source, passing=True))
+
+
+@pytest.mark.parametrize(
     ("source", "row"), [(Learnt, ("sorted(A)[B-B]", "min(A)")), (Banked, ("Z", "min(A)"))]
 )
 def test_what_was_learnt_is_offered(calls, offers, source, row):

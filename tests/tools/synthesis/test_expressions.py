@@ -1,17 +1,13 @@
-import ast
 import itertools
 
 import pytest
 
 from golf_harness.running.deadline import NEVER, Deadline, OutOfTimeError
 from golf_tools.syntax.precedence import Binding
-from golf_tools.syntax.printer import to_source
-from golf_tools.syntax.trees import apply
 from golf_tools.synthesis.allowed import ANYTHING, FALSY, TRUTHY, only
 from golf_tools.synthesis.kernel.expressions import Grammar, Terminal
 from golf_tools.synthesis.kernel.operators import Kind
 from golf_tools.synthesis.prober import ValueProber
-from golf_tools.synthesis.proposals import Memory, propose
 from golf_tools.synthesis.search import NUMBERS, Place, Search
 from golf_tools.synthesis.threads import Threads
 
@@ -112,23 +108,3 @@ def test_survey_knows_truth_and_types():
     printed = ValueProber()
     printed.survey(1, lambda v: str(v) == "1")
     assert printed.kinds == {Kind.INT}
-
-
-@pytest.mark.parametrize(
-    ("source", "most"),
-    [
-        ("print([0,3,6,2,5,1,4][n%7])", "print(n*3%7)"),
-        ("print('ab'[n==0 or n==4 or n==8 or n==12])", "print('ab'[n%4<1])"),
-        ("if n%3!=0:print(n)", "if n%3:print(n)"),
-        ("print('abc'[(n+3)%3-3])", "print('abc'[n%3])"),
-    ],
-)
-def test_proposals_shorten_tables_chains_and_indices(source, most, make_problem, open_tester):
-    start, version = "n=int(input())\n", (3, 11)
-    tree, memory = ast.parse(start + source), Memory()
-    samples = {f"samples/{n}.in": f"{n}\n" for n in range(15)}
-    tester, _ = open_tester(make_problem({"reference.py": start + source} | samples))
-    tester.tests[:] = tester.others
-    while len(text := to_source(tree, version)) > len(start + most):
-        tree = apply(tree, next(propose(tree, version, tester, NEVER, memory)))
-    assert not tester.audit(text.encode())

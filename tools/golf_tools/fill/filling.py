@@ -158,6 +158,9 @@ class Filling:
             self.routes.append(Formulas(learner, self._threads, True, earlier))
         active: list[Route] = [*self.routes, self.values]
         while active := [route for route in active if route.total < self.cost]:
+            lingered, odds = self._lingering.spent, max(route.share for route in active)
+            if lingered > odds * (lingered + self._lingering.left):
+                return  # a route with poor odds is not worth the whole wait
             self._route = route = min(
                 active, key=lambda route: (route.seconds + route.next_step) / route.share
             )
@@ -169,7 +172,8 @@ class Filling:
 
     def _give_tables_their_turn(self, next_step: float) -> None:
         turns, is_lingering = self._table_turns, self._lingering is not NEVER
-        if turns and not is_lingering and self.deadline.spent + next_step / 2 > turns[0][0] * self._seconds:
+        searched = sum(route.seconds for route in self.routes)
+        if turns and not is_lingering and searched + next_step / 2 > turns[0][0] * self._seconds:
             self.magic.unprompted(self.deadline.within(max(0.5, turns.pop(0)[1] * self._seconds)))
 
     def _step(self, route: Route, learner: Learner) -> bool:

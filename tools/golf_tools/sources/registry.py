@@ -3,12 +3,12 @@
 from .cuts import Cuts
 from .donors import Donors
 from .drafts import Drafts
-from .formulas import Formulas, Tables
 from .learnt import Banked, Learnt
 from .model import Model
 from .mutations import Mutations
 from .rules import EveryRule, Rules
 from .source import Source
+from .tables import Tables
 from .tokens import SingleEdits, Tokens
 from .values import Values
 
@@ -22,7 +22,6 @@ SOURCES: list[type[Source]] = [
     Mutations,
     Tokens,
     EveryRule,
-    Formulas,
     Tables,
     Banked,
     Drafts,

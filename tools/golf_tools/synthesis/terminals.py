@@ -25,7 +25,6 @@ class Shape(IntEnum):
 class Spelling(NamedTuple):
     text: str
     binding: Binding = Binding.ATOM
-    weight: int = 0
 
 
 def shape_calls(names: Sequence[str]) -> list[str]:
@@ -73,11 +72,11 @@ def always_numeric(offered: Sequence[Spelling], states: Sequence[State]) -> list
 def columns(offered: Sequence[Spelling], states: Sequence[State]) -> list[Terminal]:
     """The terminals that have a value, of a size that can be worked with, in every one of these states."""
     terminals = []
-    for at, (text, binding, weight) in enumerate(offered):
+    for at, (text, binding) in enumerate(offered):
         values = [value for _, row in states if (value := row[at]) is not None]
         bits = 1000 if any(isinstance(value, float) for value in values) else MAX_BITS
         if len(values) == len(states) and max(map(abs, values), default=0) < 1 << bits:
-            terminals.append(Terminal(text, values, binding, weight))
+            terminals.append(Terminal(text, values, binding))
     # The kernel cannot take the remainder of a terminal that it holds only roughly.
     wide = [
         each for each in terminals if each.binding is Binding.ATOM and max(map(abs, each.values)) >= LIMIT
