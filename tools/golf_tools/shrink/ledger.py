@@ -35,6 +35,8 @@ class Ledger:
         """The user's program, once it is taken to be right."""
         self.is_protected = False
         self.confirming_seconds = 0.0
+        self.refusals = 0
+        """By the judge."""
         self._confirmed: list[Confirmed] = []
         self._standing: list[Found] = []
         """Those that have passed every test, and await the judge. Each is shorter than the one before."""
@@ -140,6 +142,7 @@ class Ledger:
             self._confirmed.append(Confirmed(found, confirmation.basis))
             self.confirming_seconds = watch.spent
             return True
+        self.refusals += 1
         self._spread(found.text, confirmation.failure)
         return False
 
@@ -151,7 +154,8 @@ class Ledger:
         if not (self.best and self.best.found.size <= found.size):
             polished = self._polished(found, deadline)
             is_sound = polished is not found and not self._tester.audit(polished.text)
-            if not (is_sound and self.confirm(polished, deadline)):
+            # The input that refutes the polished one often topples this one too.
+            if not (is_sound and self.confirm(polished, deadline)) and found in self._standing:
                 self.confirm(found, deadline)
         is_confirmed = self.best and self.best.found.size <= found.size
         self._standing = [] if is_confirmed else [each for each in self._standing if each is not found]

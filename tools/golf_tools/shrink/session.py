@@ -1,7 +1,7 @@
 """One run of `golf shrink`. Workers search; this process makes the tests and decides what to trust.
 
 All of its time is decided here. The search ends with the budget, less what confirming is seen to take. Then
-comes one last check, and more only while the start's own check would still be running.
+comes one last check, and more only while the start's own check would still be running, or none has passed.
 """
 
 import contextlib
@@ -41,7 +41,7 @@ EARLY_CHECK_SHARE, OVERTIME_SHARE = 0.08, 0.05
 INTERRUPTED_SECONDS = 3
 UNKNOWN_PROGRAM_SECONDS, UNKNOWN_CHECK_SECONDS = 3, 60
 """For one input, and for the first check, where there is no start to go by."""
-MOST_DONORS = 6
+MOST_DONORS, MOST_REFUSALS = 6, 6
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -238,7 +238,8 @@ class Session:
             if examining.is_due:
                 with examining.turn():
                     ledger.examine()
-            if (confirming.is_due or not ledger.best) and left > 2 * ledger.confirming_seconds:
+            has_time = left > (2 * ledger.confirming_seconds or self._check_seconds)
+            if (confirming.is_due or not ledger.best) and has_time:
                 with confirming.turn():
                     ledger.confirm_standing(self.deadline)
             duty = hurrying if len(evidence.drawn) < FEWEST_DRAWN else drawing
@@ -269,7 +270,9 @@ class Session:
             or self.ledger.confirm_standing(NEVER)
             or self.ledger.examine()
         ):
-            deadline.require_time()
+            # With nothing confirmed the start would need a check, and that time is better spent on a find.
+            if self.ledger.best or self.ledger.refusals >= MOST_REFUSALS:
+                deadline.require_time()
 
     def _brief(self) -> Brief:
         judge, evidence, tester = self.judge, self._evidence, self._tester

@@ -27,13 +27,14 @@ FINAL_TEMPERATURE = 0.25
 ROUND_SECONDS_PER_BYTE = 0.005
 KICK_SHARE, LARGEST_KICK, KICK_SECONDS_PER_BYTE = 0.6, 40, 0.0007
 EXPLORING_SHARE = 0.15
-"""Of the budget: for further explorations of a start that has much to lose, in other orders."""
+"""Of the budget: for exploring the other start, and again in other orders where there is much to lose."""
 FAR = 25
 """A start of so many times the leader's size is not even explored."""
 PROMISING, CLOSE = 1.6, 1.15
 """A line within so many times the leader's size gets a few fruitless rounds, or many."""
 PATIENCE = 100
 """The search is exhausted after this many fruitless draws, times the square of the size."""
+MOST_RIVALS = 3
 PULSE_SECONDS = 0.1
 MENDING_SECONDS, COVERING_SECONDS = 2, 0.5
 
@@ -51,9 +52,11 @@ class Walk:
         self._tester, self._random, self._sources = context.tester, context.random, sources
         self._scheduler = Scheduler(sources)
         self._stepper = Stepper(brief, self._tester, self._scheduler, self._announce)
-        self._lines = [
-            Line(State(found), self._guards(brief.protection, found.text)) for found in brief.starts
-        ]
+        self._starts = [(State(found), self._guards(brief.protection, found.text)) for found in brief.starts]
+        self._explorations = brief.share[0]
+        """Workers begin with different starts, and take the others in turn."""
+        self._lines = [self._fresh_line()] if self._starts else []
+        self._lenders = [*context.donors]
         self._announced = min((found.size for found in brief.starts), default=0)
         """The size that the session has last heard of."""
         self._ties = self._improved_at = 0
@@ -84,6 +87,7 @@ class Walk:
                 self._start_turn(source)  # a call must not wait for a long exploration
             line = self._next_line()
             self._stepper.leave_from(line)
+            self._lend_to(line)
             line.vain_rounds += 1
             if line.is_explored:
                 if self._random.random() < KICK_SHARE:
@@ -93,9 +97,20 @@ class Walk:
                 continue
             line.is_explored, origin = True, line.best
             self._explore()
-            if line.best.size < 0.9 * origin.size and not exploring.has_passed:
-                line.vain_rounds = 2
-                self._lines.append(Line(origin, line.guards))
+            if any(origin is start for start, _ in self._starts) and not exploring.has_passed:
+                is_rich = line.best.size < 0.9 * origin.size
+                if is_rich or self._explorations < self._brief.share[0] + len(self._starts):
+                    self._lines.append(self._fresh_line())
+
+    def _fresh_line(self) -> Line:
+        self._explorations += 1
+        return Line(*self._starts[(self._explorations - 1) % len(self._starts)])
+
+    def _lend_to(self, line: Line) -> None:
+        """Lines from one start differ in a few places, and each is the shorter in some."""
+        others = {each.best.text for each in self._lines if each.is_explored} - {line.best.text}
+        rivals = sorted(others, key=len)[:MOST_RIVALS]
+        self._context.donors[:] = [*self._lenders, *map(self._stepper.view, rivals)]
 
     def _guards(self, protection: Protection, text: bytes) -> ForcedGuards | None:
         tree = self._stepper.view(text).tree
@@ -307,7 +322,7 @@ class Walk:
                     self._stepper.move_to(self._stepper.line.best)
                 if not self._lines or found.size < FAR * min(line.best.size for line in self._lines):
                     self._lines.append(self._line_from(found))
-                self._context.donors.append(self._stepper.view(found.text))
+                self._lenders.append(self._stepper.view(found.text))
                 self._improved_at = self._stepper.draws
             case Found() if self._lines and all(message.size < line.best.size for line in self._lines):
                 self._adopt(message)
