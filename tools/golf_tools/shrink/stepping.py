@@ -1,7 +1,6 @@
 """Taking steps: from a source's variants, through the tester, to the next state. And taking them back."""
 
 import math
-from collections import Counter
 from collections.abc import Callable
 
 from golf_harness.running.deadline import Deadline
@@ -31,8 +30,6 @@ class Stepper:
         self._size = brief.metric.size
         self._banned: set[tuple[bytes, bytes]] = set()
         """Steps that are wrong in a way that no quick test shows, such as dropping a memo."""
-        self._blamed: Counter[bytes] = Counter()
-        """What those steps replaced."""
         self._audit_due = Deadline.after(0)
         self.line: Line
         self.current: State
@@ -115,9 +112,7 @@ class Stepper:
         if program.text in (before.text, self.forbidden):
             return
         start, end, new = difference(before.text, program.text)
-        old = before.text[start:end]
-        is_needed = len(old) > 2 and self._blamed[old] > 1
-        if is_needed or (old, new) in self._banned or not self._is_allowed(program):
+        if (before.text[start:end], new) in self._banned or not self._is_allowed(program):
             self._tester.remember(text, False)
             return
         program.focus = start, start + len(new)
@@ -170,7 +165,7 @@ class Stepper:
             if not (is_quick and killer and not self._tester.passes(blamed.text, killer)):
                 start, end, new = difference(right.text, blamed.text)
                 self._banned.add((right.text[start:end], new))
-                self._blamed[right.text[start:end]] += 1
+                self._tester.learn_pace(right.text, blamed.text)
         if self.line.best in later:
             self.line.best = min(reversed(right.history()), key=lambda state: state.size)
             self.line.studies.clear()

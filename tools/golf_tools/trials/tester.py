@@ -28,6 +28,7 @@ MOST_REMEMBERED = 1_000_000
 FIRST_QUICK_TESTS, MOST_QUICK_TESTS, FEWEST_QUICK_TESTS = 16, 60, 6
 QUICK_SECONDS = 0.03
 """For all the quick tests together."""
+SLOWDOWN = 2.5
 Answerer = Callable[[tuple[str, ...], int | None], Test | None]
 """The test that some cases make, in a layout."""
 
@@ -166,6 +167,10 @@ class Tester:
         tests = self.tests.copy()
         # An endless loop shows on the first input. Whatever gets past that may be slow but right.
         limits = [slack + 4 * tests[0].seconds, *(0.005 + 3 * slack + 8 * test.seconds for test in tests[1:])]
+        limits = [
+            slack + SLOWDOWN * test.seconds if test.is_strict else limit
+            for test, limit in zip(tests, limits, strict=True)
+        ]
         known_tests = [
             Known(test.text, test.expected if test.known is None else test.known, min(limit, self.seconds))
             for test, limit in zip(tests, limits, strict=True)
@@ -315,6 +320,17 @@ class Tester:
         ):
             quick.pop()
         return True
+
+    def learn_pace(self, sound: bytes, slow: bytes) -> None:
+        """A lost memo fails only on an input that is too slow for a quick test, but shows on smaller ones."""
+        if any(test.is_strict for test in self.tests):
+            return
+        affordable = [test for test in self.others if 0 < test.seconds < QUICK_SECONDS / 4]
+        for test in sorted(affordable, key=lambda test: -test.seconds)[:4]:
+            if self.passes_timed(sound, test) and not self.passes(slow, test, 1.3 * SLOWDOWN * test.seconds):
+                test.is_strict = True
+                self.tests[:] = [*(other for other in self.tests if other != test), test]
+                return
 
     def confirm(
         self, source: bytes, judge: Judge, deadline: Deadline, *, is_own: bool = False

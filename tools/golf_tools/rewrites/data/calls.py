@@ -21,6 +21,7 @@ rule(
     ("[A for X in L]", "(A for X in L)", "{A for X in L}"), ("(A for X in L)", "[A for X in L]"),
     ("map(F, L)", "[F(NEW) for NEW in L]"), ("[*map(F, L)]", "map(F, L)"),
     ("''.join(A[I:I + 3])", "A[I] + A[I + 1] + A[I + 2]"), ("A[I] + A[I + 1] + A[I + 2]", "sum(A[I:I + 3])"),
+    ("''.join([A, B])", "A + B"), ("''.join([A, B, C])", "A + B + C"),
     ("A[I] + A[I + 1]", "sum(A[I:I + 2])"), ("A[I:I + N]", "A[I:][:N]"),
     ("ord(A) - ord(B)", "ord(A) % 32", "ord(A) % 32 - 1", "int(A, 36) - 10"), ("chr(A)", "'%c' % A"),
     ("bin(A)[2:]", "f'{A:b}'"), ("str(A)", "f'{A}'"), ("float(A)", "eval(A)"),

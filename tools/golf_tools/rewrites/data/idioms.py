@@ -45,6 +45,8 @@ rule(
     ("[X or Y for X, Y in zip(A, B)]", "[*map(max, A, B)]"),
     ("[X | Y for X, Y in zip(A, B)]", "[*map(max, A, B)]"),
     ("[1] + [*map(sum, zip(A, A[1:]))] + [1]", "[*map(sum, zip([0] + A, A + [0]))]"),
+    ("''.join(S % X for X in L)", "S * len(L) % L", "S * len(L) % (*L,)"),
+    ("[A for X in L]", "[A] * len(L)"),
     ("sum(int(X) for X in A)", "sum(map(int, A))"), ("S.join(A.split(S)[I:])", "A.split(S, I)[I]"),
     ("A.split(S)[I]", "A.split(S, I)[I]"), ("''.join(D[X] for X in A)", "A.translate(D)"),
     ("''.join(D[ord(X)] for X in A)", "A.translate(D)"),
