@@ -9,6 +9,7 @@ import pytest
 from golf_harness import check
 from golf_tools.analysis.facts import Facts
 from golf_tools.rewrites.text.dictionary import text_by_dictionary
+from golf_tools.sources.chains import Chains
 from golf_tools.sources.cuts import Cuts
 from golf_tools.sources.donors import Donors
 from golf_tools.sources.learnt import Banked, Learnt
@@ -66,6 +67,7 @@ def test_random_changes_borrow_from_a_donor(calls, offers, source):
     ("source", "before", "after"),
     [
         (Cuts, "p=lambda r:max(r[0],-1)", "p=lambda r:r[0]"),
+        (Chains, "def p(r):\n for i in range(2):r=r[1:]\n return r", "p=lambda r:r[1:][1:]"),
         (SingleEdits, "exec('p=lambda r:max([c for c in r])')", "exec('p=lambda r:max(c for c in r)')"),
         (Values, "p=lambda r:r[len(r)-1]", "p=lambda r:r[-1]"),
         (Values, "p=lambda r:5+sum(r[::1])", "p=lambda r:sum(r,5)"),

@@ -1,6 +1,5 @@
 """Taking steps: from a source's variants, through the tester, to the next state. And taking them back."""
 
-import math
 from collections.abc import Callable
 
 from golf_harness.running.deadline import Deadline
@@ -36,7 +35,6 @@ class Stepper:
         self.program: Program
         """The views of the current state."""
         self.unaudited: State | None = None
-        self.forbidden = b""
         self.is_early = False
         self.draws = 0
         self._seen: set[int] = set()
@@ -56,9 +54,9 @@ class Stepper:
         self._tester.time_quick_tests(line.best.text)
 
     def survivors(
-        self, source: Source, variants: Variants, base: State, room: float, least: float = -math.inf
+        self, source: Source, variants: Variants, base: State, room: float
     ) -> list[tuple[Step, bytes]] | None:
-        """Of one batch that adds from `least` to `room`, shortest first. None at the source's end."""
+        """Of one batch that adds at most `room`, shortest first. None at the source's end."""
         tester, size = self._tester, self._size
         protected = self.line.guards.protection.texts if self.line.guards else ()
         if len(self._seen) > MOST_REMEMBERED:
@@ -71,7 +69,7 @@ class Stepper:
             self.draws += 1
             if variant:
                 self._seen.add(hash(variant[1]))
-            if variant and least <= (added := size(text := variant[1]) - base.size) <= room:
+            if variant and (added := size(text := variant[1]) - base.size) <= room:
                 is_intact = not protected or all(piece in text for piece in protected)
                 if is_intact and text != base.text and not tester.has_failed(text):
                     (gains if added < 0 else others)[text] = variant[0]
@@ -109,7 +107,7 @@ class Stepper:
         before, program = self.current, self.view(text)
         if program.printed != text and self._size(program.printed) <= self._size(text):
             program = self.view(program.printed)
-        if program.text in (before.text, self.forbidden):
+        if program.text == before.text:
             return
         start, end, new = difference(before.text, program.text)
         if (before.text[start:end], new) in self._banned or not self._is_allowed(program):

@@ -25,7 +25,6 @@ TEMPERATURES = (0.5, 0.8, 1.2, 1.8, 2.6)
 """In bytes: a step that adds so many is allowed about one time in three."""
 FINAL_TEMPERATURE = 0.25
 ROUND_SECONDS_PER_BYTE = 0.005
-KICK_SHARE, LARGEST_KICK, KICK_SECONDS_PER_BYTE = 0.6, 40, 0.0007
 EXPLORING_SHARE = 0.15
 """Of the budget: for exploring the other start, and again in other orders where there is much to lose."""
 FAR = 25
@@ -90,10 +89,7 @@ class Walk:
             self._lend_to(line)
             line.vain_rounds += 1
             if line.is_explored:
-                if self._random.random() < KICK_SHARE:
-                    self._kick()
-                else:
-                    self._wander()
+                self._wander()
                 continue
             line.is_explored, origin = True, line.best
             self._explore()
@@ -160,21 +156,6 @@ class Walk:
     def _wander(self) -> None:
         self._cool(self._random.choice(TEMPERATURES), ROUND_SECONDS_PER_BYTE)
         self._descend(1)
-
-    def _kick(self) -> None:
-        """Takes a step that costs more than annealing would pay, and sees whether it opens a way down."""
-        stepper, origin = self._stepper, self._stepper.current
-        for source in self._random.sample(sweeps := self._with_role(Role.SWEEP), len(sweeps)):
-            variants = source.variants(stepper.program)
-            while (
-                stepper.current is origin
-                and (found := stepper.survivors(source, variants, origin, LARGEST_KICK, 2)) is not None
-            ):
-                stepper.take(origin, found)
-        stepper.forbidden = origin.text
-        self._cool(0.5, KICK_SECONDS_PER_BYTE)
-        self._descend(1)
-        stepper.forbidden = b""
 
     def _descend(self, saving: int) -> None:
         """Until no sweep saves so much."""

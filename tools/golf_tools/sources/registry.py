@@ -1,12 +1,13 @@
 """Every source. A new one needs a file of its own, and a line here."""
 
+from .chains import Chains
 from .cuts import Cuts
 from .donors import Donors
 from .drafts import Drafts
 from .learnt import Banked, Learnt
 from .model import Model
 from .mutations import Mutations
-from .rules import EveryRule, Rules
+from .rules import Rules
 from .source import Source
 from .tables import Tables
 from .tokens import SingleEdits, Tokens
@@ -21,7 +22,7 @@ SOURCES: list[type[Source]] = [
     SingleEdits,
     Mutations,
     Tokens,
-    EveryRule,
+    Chains,
     Tables,
     Banked,
     Drafts,

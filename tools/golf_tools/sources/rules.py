@@ -10,12 +10,13 @@ from ..syntax.trees import Edit
 from .program import Program
 from .source import Context, Role, Source, Variants
 
+_MOST_OFFERS = 8
+
 
 class Rules(Source):
     """A few offers of each rewrite in turn. With a new program it goes on from the same rewrite."""
 
     name, role, share, slack = "rules", Role.SWEEP, 3, 0.001
-    most_offers = 8
 
     def __init__(self, context: Context) -> None:
         super().__init__(context)
@@ -33,15 +34,13 @@ class Rules(Source):
         facts.random = self.context.random
         nodes = facts.of_type(rewrite.kinds)
         for node in facts.shuffled(nodes) if len(nodes) > 1 else nodes:
-            yield from itertools.islice(
-                rewrite.edits_at(node, facts), 2 if rewrite.blind and self.role is Role.SWEEP else None
-            )
+            yield from itertools.islice(rewrite.edits_at(node, facts), 2 if rewrite.blind else None)
 
     def _offers(self, rewrite: Rewrite, program: Program) -> list[Edit]:
         listed = list(
-            itertools.islice(self._edits(rewrite, program), self.most_offers * (1 if rewrite.blind else 4))
+            itertools.islice(self._edits(rewrite, program), _MOST_OFFERS * (1 if rewrite.blind else 4))
         )
-        return self.context.random.sample(listed, min(len(listed), self.most_offers))
+        return self.context.random.sample(listed, min(len(listed), _MOST_OFFERS))
 
     def variants(self, program: Program) -> Variants:
         for _ in self._rewrites:
@@ -55,10 +54,3 @@ class Rules(Source):
         has_long_name = any(len(variable.name) > 1 for variable in facts.variables if variable.writes)
         if has_long_name and (text := program.edited(renaming_edit(facts, choose_names(facts)))):
             yield "Shorten names", text
-
-
-class EveryRule(Rules):
-    """All offers of each rewrite."""
-
-    name, role, share = "rules, in full", Role.STUDY, 1
-    most_offers = 400
