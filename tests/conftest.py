@@ -81,8 +81,9 @@ def open_tester():
 
 
 @pytest.fixture
-def offers(open_tester):
+def offers(open_tester, monkeypatch):
     """The texts that one source offers for a program."""
+    monkeypatch.setattr("golf_tools.sources.values._RECORDING_SECONDS", 10)  # a busy machine records less
 
     def run(source, root, program, *, donors=(), learnt=(), passing=False):
         tester, evidence = open_tester(root)

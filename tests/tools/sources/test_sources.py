@@ -67,7 +67,7 @@ def test_random_changes_borrow_from_a_donor(calls, offers, source):
     ("source", "before", "after"),
     [
         (Cuts, "p=lambda r:max(r[0],-1)", "p=lambda r:r[0]"),
-        (Chains, "def p(r):\n for i in range(2):r=r[1:]\n return r", "p=lambda r:r[1:][1:]"),
+        (Chains, "p=lambda r:[c for c in r if not c<3]", "p=lambda r:[c for c in r if c>2]"),
         (SingleEdits, "exec('p=lambda r:max([c for c in r])')", "exec('p=lambda r:max(c for c in r)')"),
         (Values, "p=lambda r:r[len(r)-1]", "p=lambda r:r[-1]"),
         (Values, "p=lambda r:5+sum(r[::1])", "p=lambda r:sum(r,5)"),

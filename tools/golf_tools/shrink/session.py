@@ -252,9 +252,8 @@ class Session:
         """The last find needs all tests and then the judge, where only the judge's time comes on top."""
         if not self.ledger.has_unconfirmed:
             return 0
-        return min(
-            self._options.seconds / 4, max(0, 2 * self.ledger.confirming_seconds - self._check_seconds)
-        )
+        needed = (1 + EXAMINING_SHARE) * self.ledger.confirming_seconds
+        return min(self._options.seconds / 4, max(0, needed - self._check_seconds))
 
     def _finish(self) -> None:
         check = self._check_seconds
@@ -271,8 +270,9 @@ class Session:
             or self.ledger.examine()
         ):
             # With nothing confirmed the start would need a check, and that time is better spent on a find.
-            if self.ledger.best or self.ledger.refusals >= MOST_REFUSALS:
-                deadline.require_time()
+            is_late = deadline.left <= self.ledger.confirming_seconds
+            if is_late and (self.ledger.best or self.ledger.refusals >= MOST_REFUSALS):
+                return
 
     def _brief(self) -> Brief:
         judge, evidence, tester = self.judge, self._evidence, self._tester
