@@ -10,12 +10,16 @@ import psutil
 import pytest
 
 from golf_harness import check
+from golf_harness.judging.judge import Judge
+from golf_harness.problem.finding import load_problem
 from golf_harness.running.deadline import NEVER
+from golf_tools.shrink import session
 from golf_tools.shrink.effects import outside_effect
 from golf_tools.shrink.scheduler import Scheduler
 from golf_tools.shrink.undoing import undone
 from golf_tools.sources.cuts import Cuts
 from golf_tools.sources.tokens import Tokens
+from golf_tools.trials.tester import Confirmation, Tester
 
 VERSION = sys.version_info[:2]
 JOIN = "def join(cases):\n    return f'{len(cases)}\\n' + ''.join(cases)\n"
@@ -123,6 +127,27 @@ def test_what_one_variant_leaves_behind_does_not_help_another(make_problem, golf
     done = golf(folder, "shrink", "a.py", "--time", 10)
     assert len(done.stdout) <= len(sibling)
     assert check(done.stdout.encode(), folder)
+
+
+@pytest.mark.slow
+def test_a_find_survives_when_the_last_check_refuses_a_shorter_one(make_problem, monkeypatch):
+    folder = make_problem({"reference.py": PARITY, "cases.py": EVERY})
+    refused, confirm, vet = [], Tester.confirm, session.vet
+
+    def refuse_once(tester, source, *arguments, **options):
+        if refused:
+            return confirm(tester, source, *arguments, **options)
+        refused.append(source)
+        return Confirmation((check(b"", folder),))
+
+    monkeypatch.setattr(Tester, "confirm", refuse_once)
+    monkeypatch.setattr(session, "vet", lambda *arguments: vet(*arguments) + 10)  # no check before the end
+    with Judge(load_problem(folder), (), 1) as judge:
+        run = session.Session(judge, PARITY.encode(), session.Options(seconds=8))
+        run.run(print)
+    result = run.ledger.best.found
+    assert result.text not in refused
+    assert {step.source for step in result.steps} - {"minify"}
 
 
 def test_a_change_that_saved_nothing_is_undone():

@@ -72,6 +72,18 @@ def test_an_input_that_refutes_a_program_joins_the_quick_tests(make_problem, ope
     assert "all 40 cases" in tester.confirm(PROBLEM["reference.py"].encode(), evidence.judge, NEVER).basis
 
 
+def test_a_lost_memo_is_refused_on_an_input_that_is_quick_with_it(make_problem, open_tester):
+    slow = b"f=lambda n:n if n<2else f(n-1)+f(n-2)\nprint(f(int(input())))"
+    sound = b"import functools\n" + slow.replace(b"\n", b";f=functools.lru_cache(99)(f)\n")
+    samples = {"samples/1.in": "1", "samples/1.out": "1", "samples/2.in": "30", "samples/2.out": "832040"}
+    tester, _ = open_tester(make_problem(samples))
+    tester.choose_quick_tests(sound, NEVER)
+    tester.tests[:] = [test for test in tester.others if test.text == b"1"]
+    assert tester.sift([slow], 1, 0.02)
+    tester.learn_pace(sound, slow)
+    assert tester.sift([slow + b"\n", sound], 2, 0.02) == [sound]
+
+
 def test_a_glance_refuses_many_broken_programs_and_no_other():
     refused = 0
     for path in [*ROOT.glob("solutions/*.py"), *ROOT.glob("benchmarks/corpus/*/solutions/par.py")]:

@@ -34,7 +34,7 @@ class Ledger:
         self.original = original
         """The user's program, once it is taken to be right."""
         self.is_protected = False
-        self.confirming_seconds = 0.0
+        self.examining_seconds = self.confirming_seconds = 0.0
         self.refusals = 0
         """By the judge."""
         self._confirmed: list[Confirmed] = []
@@ -89,12 +89,14 @@ class Ledger:
         """Runs every test on the shortest find that is news. False if there is none."""
         if not (found := self._next_find()):
             return False
+        watch = Deadline()
         killer = self._tester.audit(found.text)
         self._examined.add(found.text)
         if killer:
             self._spread(found.text, killer)
         else:
             self._standing.append(found)
+            self.examining_seconds = watch.spent
         return True
 
     def widen(self, tests: list[Test]) -> None:

@@ -252,7 +252,7 @@ class Session:
         """The last find needs all tests and then the judge, where only the judge's time comes on top."""
         if not self.ledger.has_unconfirmed:
             return 0
-        needed = (1 + EXAMINING_SHARE) * self.ledger.confirming_seconds
+        needed = self.ledger.examining_seconds + self.ledger.confirming_seconds
         return min(self._options.seconds / 4, max(0, needed - self._check_seconds))
 
     def _finish(self) -> None:

@@ -4,8 +4,8 @@ from ..synthesis.grids.examples import examples_in
 from .program import Program
 from .source import Role, Source, Variants
 
-_SHARE, _MOST_SECONDS = 0.25, 30
-_SHORTEST_WORTH_REDRAFTING, _LONGEST_DRAFT = 110, 300
+_SHARE, _LEAST_SHARE, _MOST_SECONDS = 0.25, 0.08, 30
+_SHORTEST_REPAINTING, _LONGEST_DRAFT = 110, 300
 """The longer a program, the likelier that a draft beats it."""
 
 
@@ -24,18 +24,13 @@ class Drafts(Source):
 
             for draft in sequences.drafts(text, wishes.version, context.deadline.share(_SHARE)):
                 yield ("Start anew from the numbers in the answer", draft.encode()) if draft else None
-        is_worth_it = (
-            wishes.kept
-            and wishes.version >= (3, 8)
-            and not 0 < len(program.text) < _SHORTEST_WORTH_REDRAFTING
-        )
-        if is_worth_it and (examples := examples_in(context.tester.others)):
+        if wishes.kept and wishes.version >= (3, 8) and (examples := examples_in(context.tester.others)):
             from ..synthesis.grids import induction, pipelines  # NumPy is slow to import
 
-            excess = (len(program.text) or _LONGEST_DRAFT) - _SHORTEST_WORTH_REDRAFTING
-            share = _SHARE * min(1, excess / (_LONGEST_DRAFT - _SHORTEST_WORTH_REDRAFTING))
-            deadline = context.deadline.share(share).within(_MOST_SECONDS)
+            excess = (len(program.text) or _LONGEST_DRAFT) - _SHORTEST_REPAINTING
+            share = _SHARE * min(1, excess / (_LONGEST_DRAFT - _SHORTEST_REPAINTING))
+            deadline = context.deadline.share(max(share, _LEAST_SHARE)).within(_MOST_SECONDS)
             for text in list(pipelines.drafts(wishes.kept[0], examples, deadline.share(0.3).within(4))):
                 yield "Start anew: cut, turn and repeat the grid", text.encode()
-            for text in list(induction.drafts(wishes.kept[0], examples, deadline)):
+            for text in list(induction.drafts(wishes.kept[0], examples, deadline)) if excess > 0 else ():
                 yield "Start anew: repaint cells by what lies around them", text.encode()

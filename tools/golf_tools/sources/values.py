@@ -1,7 +1,6 @@
 """Shorter expressions that have the values of a longer one, as far as its place needs them."""
 
 import ast
-import contextlib
 import marshal
 from collections import defaultdict
 from collections.abc import Callable, Sequence
@@ -22,6 +21,8 @@ _FORMULA_LENGTHS = {2: range(3, 8), 4: range(3, 6), 5: range(3, 8), 7: range(8, 
 """After each of these efforts, the numbers found so far go into arithmetic of these lengths."""
 _GUESSES = 60
 """For each site and effort: how many expressions of its kind are tried although their values differ."""
+_FIRST_ROWS = 2
+"""Most expressions differ from every site already in these, and the rest need not be viewed."""
 _GATHERERS = ("set", "min", "max", "any", "all", "sorted", "sum")
 
 
@@ -41,9 +42,10 @@ _VIEWS: dict[str, Callable[[Any], Any]] = {
 
 
 def _key(view: str, values: tuple[Any, ...]) -> bytes | None:
-    with contextlib.suppress(TypeError, ValueError):
+    try:
         return marshal.dumps([*map(_VIEWS[view], values)], 2)
-    return None
+    except (TypeError, ValueError):
+        return None
 
 
 @dataclass
@@ -97,6 +99,7 @@ class _Study:
 
     def expressions(self, effort: int) -> Variants:
         wanted: dict[str, dict[bytes | None, list[_Site]]] = defaultdict(lambda: defaultdict(list))
+        beginnings = defaultdict(set)
         by_kind = defaultdict(list)
         for site in self.sites:
             site.guesses = _GUESSES
@@ -104,6 +107,7 @@ class _Study:
             for view in site.views:
                 if key := _key(view, site.term.values):
                     wanted[view][key].append(site)
+                    beginnings[view].add(_key(view, site.term.values[:_FIRST_ROWS]))
         longest = max(site.room for site in self.sites)
         for term in self._bank.of_effort(effort, longest if effort < 6 else min(longest, _LONGEST_TERM)):
             if term is None:
@@ -111,6 +115,8 @@ class _Study:
                 continue
             views = [view for view in wanted if view in ("value", "truth") or term.family != "n"]
             for view in views:
+                if _key(view, term.values[:_FIRST_ROWS]) not in beginnings[view]:
+                    continue
                 for site in wanted[view].get(_key(view, term.values), ()):
                     is_equal = _key(view, term.everywhere or ()) == _key(view, site.term.everywhere or ())
                     if is_equal and len(term.text) <= site.room:

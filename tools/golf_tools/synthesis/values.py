@@ -36,7 +36,7 @@ FORMS = [
     (3, "i", "bin(X); chr(X); X.bit_count(); X.bit_length()"),
     (4, "i", "f'{X:b}'; hex(X); oct(X)"),
     (2, "k", "range(X)"),
-    (1, "lgs", "X[-1]"),
+    (1, "lgs", "X[0]; X[-1]"),
     (1, "lgs i", "X[Y]"),
     (1, "lgs k", "X*Y"),
     (2, "lgs", "X[::-1]"),

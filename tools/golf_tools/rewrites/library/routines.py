@@ -1,6 +1,7 @@
 """Routines that are written out, known by their values: the oracle says which formula one is."""
 
 import ast
+from collections.abc import Iterator
 from itertools import permutations
 from typing import Any
 
@@ -34,19 +35,17 @@ _NEARLY_PRIME = ("2**A%A==2%A", "2**~-A%A<2", "2**A%A==2", "A>1 and 2**A%A==2%A"
 _MODULES = ("math", "itertools", "bisect", "re")
 
 
-def _formulas(texts: tuple[str, ...], names: list[str], facts: Facts) -> list[tuple[ast.expr, t.Change]]:
+def _formulas(texts: tuple[str, ...], names: list[str], facts: Facts) -> Iterator[tuple[ast.expr, t.Change]]:
     """Each text that takes just so many values, with the edit that imports what it needs."""
-    found: list[tuple[ast.expr, t.Change]] = []
+    first, fresh = facts.tree.body[0], next(t.fresh_names(facts.tree))
     for text in texts:
         if sum(letter in text for letter in "ABC") == len(names) and (
             ":=" not in text or facts.version >= (3, 8)
         ):
-            first = facts.tree.body[0]
             imports = [ast.Import([ast.alias(name)]) for name in _MODULES if f"{name}." in text]
             for order in permutations(map(t.variable, names)):
-                parts = dict(zip("ABC", order, strict=False), N=next(t.fresh_names(facts.tree)))
-                found.append((t.expression(text, **parts), {first: [*imports, first]} if imports else {}))
-    return found
+                parts = dict(zip("ABC", order, strict=False), N=fresh)
+                yield t.expression(text, **parts), {first: [*imports, first]} if imports else {}
 
 
 def _routine_edits(node: Any, facts: Facts, texts: tuple[str, ...]) -> Proposals:
