@@ -15,9 +15,16 @@ from .trail import Line, State
 
 BATCH, BATCH_SECONDS = 100, 0.006
 AUDIT_SECONDS = 0.1
-SUSPICIOUS_LEAD = 14
-"""So many bytes below the best call for an audit at once, before more is built on a mistake."""
+SUSPICIOUS_LEAD, SUSPICIOUS_SHARE = 14, 0.06
+"""So many bytes below the best, and so large a part of it, call for an audit at once, before more is built on a mistake."""
 MOST_REPLAYED = 200
+SURROUNDINGS = 8
+
+
+def _place(before: bytes, after: bytes) -> int:
+    """Names a step, so that it is known again after changes elsewhere."""
+    start, end, new = difference(before, after)
+    return hash((before[max(0, start - SURROUNDINGS) : end + SURROUNDINGS], new))
 
 
 class Stepper:
@@ -54,9 +61,12 @@ class Stepper:
         self._tester.time_quick_tests(line.best.text)
 
     def survivors(
-        self, source: Source, variants: Variants, base: State, room: float
+        self, source: Source, variants: Variants, base: State, room: float, vain: set[int] | None = None
     ) -> list[tuple[Step, bytes]] | None:
-        """Of one batch that adds at most `room`, shortest first. None at the source's end."""
+        """Of one batch that adds at most `room`, shortest first. None at the source's end.
+
+        `vain` holds the places of steps that failed on earlier programs. They are skipped, and more are added.
+        """
         tester, size = self._tester, self._size
         protected = self.line.guards.protection.texts if self.line.guards else ()
         if len(self._seen) > MOST_REMEMBERED:
@@ -71,7 +81,8 @@ class Stepper:
                 self._seen.add(hash(variant[1]))
             if variant and (added := size(text := variant[1]) - base.size) <= room:
                 is_intact = not protected or all(piece in text for piece in protected)
-                if is_intact and text != base.text and not tester.has_failed(text):
+                is_vain = tester.has_failed(text) or (vain and _place(base.text, text) in vain)
+                if is_intact and text != base.text and not is_vain:
                     (gains if added < 0 else others)[text] = variant[0]
             if len(gains) + len(others) >= BATCH or (
                 (variant is None or not self.draws % 16) and watch.has_passed
@@ -81,6 +92,8 @@ class Stepper:
             has_ended = not (gains or others)
         passed = tester.sift([*gains, *others], len(gains), source.slack) if gains or others else []
         self._scheduler.charge(source, watch.spent, len(self._seen) - seen, tester.tried - tried)
+        if vain is not None:
+            vain.update(_place(base.text, text) for text in gains if text not in passed)
         steps = gains | others
         return (
             None
@@ -127,7 +140,8 @@ class Stepper:
 
     def audit_if_due(self) -> None:
         lead = self.line.best.size - self.unaudited.size if self.unaudited else 0
-        if lead >= SUSPICIOUS_LEAD or (lead > 0 and self._audit_due.has_passed):
+        is_suspicious = lead >= max(SUSPICIOUS_LEAD, SUSPICIOUS_SHARE * self.line.best.size)
+        if is_suspicious or (lead > 0 and self._audit_due.has_passed):
             self.audit()
 
     def audit(self) -> None:

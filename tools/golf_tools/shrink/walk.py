@@ -8,7 +8,7 @@ import contextlib
 import queue
 from collections.abc import Callable
 
-from golf_harness.running.deadline import Deadline
+from golf_harness.running.deadline import NEVER, Deadline
 
 from ..rewrites.rewrite import FAILURES
 from ..sources.source import Context, Role, Source, Variants
@@ -27,6 +27,8 @@ FINAL_TEMPERATURE = 0.25
 ROUND_SECONDS_PER_BYTE = 0.005
 EXPLORING_SHARE = 0.15
 """Of the budget: for exploring the other start, and again in other orders where there is much to lose."""
+CHOOSY_SHARE = 0.08
+"""Of the time left: how long a descent may pass over small steps in search of large ones."""
 FAR = 25
 """A start of so many times the leader's size is not even explored."""
 PROMISING, CLOSE = 1.6, 1.15
@@ -146,8 +148,7 @@ class Walk:
         """The first large steps settle a program's shape, and another order of them gives another shape."""
         stepper = self._stepper
         stepper.is_early = stepper.program.is_early = True
-        for saving in (self._random.randint(12, 30), self._random.randint(4, 10), 1):
-            self._descend(saving)
+        self._descend(self._random.randint(12, 30), self._random.randint(4, 10), 1)
         self._cool(1, ROUND_SECONDS_PER_BYTE / 4)
         stepper.is_early = stepper.program.is_early = False
         self._descend(1)
@@ -157,18 +158,19 @@ class Walk:
         self._cool(self._random.choice(TEMPERATURES), ROUND_SECONDS_PER_BYTE)
         self._descend(1)
 
-    def _descend(self, saving: int) -> None:
-        """Until no sweep saves so much."""
-        stepper, pending = self._stepper, self._with_role(Role.SWEEP)
-        while pending:
-            start = stepper.current
-            while self._step(pending[0], -saving):
+    def _descend(self, *savings: int) -> None:
+        """Until no sweep saves so much, for each amount in turn. A step that has failed is not repeated."""
+        stepper, vain = self._stepper, set[int]()
+        for saving in savings:
+            pending = self._with_role(Role.SWEEP)
+            patience = self._brief.deadline.share(CHOOSY_SHARE) if saving > 1 else NEVER
+            while not patience.has_passed and (source := self._scheduler.pick(pending)):
+                start = stepper.current
+                if not self._step(source, -saving, vain):
+                    pending.remove(source)
                 self._attend()
-            pending = (
-                pending[1:]
-                if stepper.current is start
-                else [each for each in self._with_role(Role.SWEEP) if each is not pending[0]]
-            )
+                if stepper.current is not start:
+                    pending = self._with_role(Role.SWEEP)
 
     def _cool(self, temperature: float, seconds_per_byte: float) -> None:
         stepper, size = self._stepper, self._stepper.current.size
@@ -197,14 +199,14 @@ class Walk:
         study = self._stepper.line.studies.get(source)
         return study is None or study.variants is not None or study.base.text != self._stepper.line.best.text
 
-    def _step(self, source: Source, room: float) -> bool:
+    def _step(self, source: Source, room: float, vain: set[int] | None = None) -> bool:
         """One batch for the current program. False once the source has no more for it."""
         stepper, state = self._stepper, self._stepper.current
         if stepper.program.tree is None and source.needs_tree:
             return False
         if source not in self._drawing or self._drawing[source][0] is not state:
             self._drawing[source] = state, source.variants(stepper.program)
-        if (found := stepper.survivors(source, self._drawing[source][1], state, room)) is None:
+        if (found := stepper.survivors(source, self._drawing[source][1], state, room, vain)) is None:
             self._swept[source] = self._drawing.pop(source)[0]
             return False
         stepper.take(state, found)
