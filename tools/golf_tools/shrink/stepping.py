@@ -16,7 +16,7 @@ from .trail import Line, State
 BATCH, BATCH_SECONDS = 100, 0.006
 AUDIT_SECONDS = 0.1
 SUSPICIOUS_LEAD, SUSPICIOUS_SHARE = 14, 0.06
-"""So many bytes below the best, and so large a part of it, call for an audit at once, before more is built on a mistake."""
+"""A gain of so many bytes and so large a part is audited at once, before more is built on a mistake."""
 MOST_REPLAYED = 200
 SURROUNDINGS = 8
 
@@ -65,7 +65,7 @@ class Stepper:
     ) -> list[tuple[Step, bytes]] | None:
         """Of one batch that adds at most `room`, shortest first. None at the source's end.
 
-        `vain` holds the places of steps that failed on earlier programs. They are skipped, and more are added.
+        The steps in `vain` failed on earlier programs and are skipped. Those that fail now join them.
         """
         tester, size = self._tester, self._size
         protected = self.line.guards.protection.texts if self.line.guards else ()

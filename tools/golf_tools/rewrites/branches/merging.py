@@ -9,7 +9,7 @@ from ...analysis.facts import Facts
 from ...analysis.flow import always_jumps
 from ...syntax.trees import changed, same
 from .. import toolkit as t
-from ..rewrite import Proposals, example, rewrite
+from ..rewrite import Proposals, example, rewrite, rule
 from ..toolkit import Block
 from .conditions import negation
 
@@ -87,6 +87,13 @@ def merge_tests(node: ast.If, facts: Facts) -> Proposals:
         case ast.If(test, body, []), [ast.If(other, other_body) as second] if always_jumps(body):
             if same(body, other_body):
                 yield {node: [], second: changed(second, test=ast.BoolOp(ast.Or(), [test, other]))}
+
+
+rule(
+    "Do once what two `if` statements both do",
+    ("if A: B\nif C: B", "if A or C: B"),
+    example=("if a:x=1\nif b:x=1", "if a or b:x=1"),
+)
 
 
 @example("if a:b=1;f()\nelse:c=1;f()", "if a:b=1\nelse:c=1\nf()")

@@ -10,7 +10,7 @@ from .sequences import is_only_iterated, is_plain_iterable
 
 rule(
     "Use a shorter spelling that gives the same value here",
-    ("reversed(A)", "A[::-1]"), ("A.copy()", "A[:]", "A * 1", "{*A}"), ("A[:]", "A * 1"),
+    ("A.copy()", "A * 1", "{*A}"), ("A[:]", "A * 1"), ("(*(A for X in L),)", "[A for X in L]"),
     ("A[:][:N]", "A[:N]"), ("A.index(X)", "A.find(X)"), ("A.get(K, D)", "A[K]", "A.get(K) or D"),
     ("A.get(K)", "A[K]"), ("A[K] if K in A else D", "A.get(K, D)"), ("A.strip()", "A[:-1]"),
     ("A.rstrip()", "A[:-1]", "A.strip()"), ("A.rstrip(X)", "A[:-1]", "A.strip(X)"),
@@ -25,7 +25,7 @@ rule(
     ("A[I] + A[I + 1]", "sum(A[I:I + 2])"), ("A[I:I + N]", "A[I:][:N]"),
     ("ord(A) - ord(B)", "ord(A) % 32", "ord(A) % 32 - 1", "int(A, 36) - 10"), ("chr(A)", "'%c' % A"),
     ("bin(A)[2:]", "f'{A:b}'"), ("str(A)", "f'{A}'"), ("float(A)", "eval(A)"),
-    example=("reversed(a)", "a[::-1]"),
+    example=("a.copy()", "a*1"),
 )  # fmt: skip
 
 

@@ -152,7 +152,6 @@ rule(
     "Pick, bound, copy or paint cells with a shorter idiom",
     ("next(iter(A))", "min(A)", "max(A)", "A[0]", "[*A][0]"), ("frozenset(A)", "{*A}", "[*A]"),
     ("sorted(A, key=K)[0]", "min(A, key=K)"), ("sorted(A, key=K)[-1]", "max(A, key=K)"),
-    ("sorted(A)[0]", "min(A)"), ("sorted(A)[-1]", "max(A)"),
     ("max(A.items(), key=K)[0]", "max(A, key=A.get)"), ("min(A.items(), key=K)[0]", "min(A, key=A.get)"),
     ("max(A, key=lambda X: E)", "max((E, X) for X in A)[1]"),
     ("min(A, key=lambda X: E)", "min((E, X) for X in A)[1]"), ("lambda X: F(X)", "F"),

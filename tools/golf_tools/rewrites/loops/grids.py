@@ -41,11 +41,21 @@ rule(
     ("max(sum(G, []))", "max(max(G))"), ("max(map(max, G))", "max(max(G))"), ("any((A, B))", "A | B"),
     ("all((A, B))", "A * B"),
     ("sum([[X] * N for X in A], [])", "[X for X in A for NEW in [0] * N]", "sum(zip(*[A] * N), ())"),
-    ("[(C := K) and E for R in zip(*G)]", "[*map(lambda *R, C=K: E, *G)]"),
-    ("[(C := K) or E for R in zip(*G)]", "[*map(lambda *R, C=K: E, *G)]"),
     ("[E for R in zip(*G)]", "[*map(lambda *R: E, *G)]"), ("sum(zip(*G), ())", "sum(G, [])"),
     ("[A].pop()", "A"), ("sum([] + A)", "sum(A)"), ("sorted({*A}, key=K)", "sorted(range(10), key=K)"),
     example=("[x for r in g for x in r]", "sum(g,[])"),
+)  # fmt: skip
+
+
+rule(
+    "Build the rows that a loop changes in place",
+    ("for R in G:\n for J in L:\n  if C: R[J] = V", "G = [[V if C else R[J] for J in L] for R in G]",
+     "G = [[V if C else NEW for J, NEW in enumerate(R)] for R in G]"),
+    ("for R in G:\n for J, X in L:\n  if C: R[J] = V", "G = [[V if C else X for J, X in L] for R in G]"),
+    ("for R in G:\n for J in L: R[J] = V", "G = [[V for J in L] for R in G]"),
+    ("for R in G:\n for J, X in L: R[J] = V", "G = [[V for J, X in L] for R in G]"),
+    ("for R in G: R[:] = V", "G = [V for R in G]"), ("for R in G: R += V", "G = [R + V for R in G]"),
+    example=("for r in g:\n for j in s:\n  if c:r[j]=2", "g=[[2 if c else r[j]for j in s]for r in g]"),
 )  # fmt: skip
 
 

@@ -7,6 +7,7 @@ from typing import Any
 
 from ...analysis.facts import Facts
 from ...analysis.motion import depends_on_frame, is_constant, may_recurse
+from ...analysis.renaming import renaming_edit
 from ...syntax.printer import expression_source
 from ...syntax.trees import Edit, assign, clone, load, walk
 from .. import toolkit as t
@@ -126,3 +127,14 @@ def undo_alias(tree: ast.Module, facts: Facts) -> Proposals:
     for name in sorted(aliased & set(dir(builtins))):
         if (plain := t.without_aliases(tree, [name])) is not tree:
             yield t.whole_program(tree, plain.body)
+
+
+@example("def f(a):return f(a)\np=f", "def p(a):return p(a)")
+@rewrite(on=ast.Assign)
+def define_by_alias(node: ast.Assign, facts: Facts) -> Proposals:
+    """Define a function under the name that it is later given."""
+    if (name := t.assigned_name(node)) and isinstance(node.value, ast.Name):
+        variable = facts.variable(node.value)
+        if len(variable.writes) == 1:
+            edit = renaming_edit(facts, {variable: name})
+            yield {old: new for old, new in edit.items() if old is not node.value} | {node: []}

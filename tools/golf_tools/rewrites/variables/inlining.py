@@ -11,6 +11,7 @@ from ...analysis.motion import depends_on_frame, is_captured, is_constant, resol
 from ...analysis.scopes import Variable
 from ...syntax.trees import walk
 from .. import toolkit as t
+from ..patterns import Match, Patterns
 from ..rewrite import Proposals, example, rewrite
 from ..toolkit import Block, Change
 
@@ -273,6 +274,16 @@ def assign_at_first_use(tree: ast.Module, facts: Facts) -> Proposals:
     for statement, name, value, after in definitions(tree):
         for use in _reads_of_value(name, after)[:3]:
             yield {statement: [], use: t.expression("(N := V)", N=use, V=value)}
+
+
+@example("[x:=f(),g(x,x)][1]", "g(x:=f(),x)")
+@rewrite(on=Patterns(("[(N := V), R][1]", "R"), ("((N := V), R)[1]", "R"), ("(N := V) and R", "R")))
+def assign_where_read(match: Match, facts: Facts) -> Proposals:
+    """Move a `:=` to where its value is read, or do without it."""
+    name, value, rest = match["N"], match["V"], match["R"]
+    yield t.substitute(rest, {t.name_of(name): value})
+    for use in [each for each in t.find(rest, ast.Name) if t.same(each, t.variable(t.name_of(name)))][:3]:
+        yield t.swapped(rest, use, t.expression("(N := V)", N=use, V=value))
 
 
 @example("g(x:=f(),x)", "x=f();g(x,x)")
