@@ -170,7 +170,7 @@ class Stepper:
 
     def take_back(self, wrong: State, is_wrong: Callable[[bytes], bool], killer: Test | None) -> None:
         """Goes to the last right state before `wrong`, which is on the present line."""
-        right, *later = wrong.since_last_right(is_wrong)
+        right, *later = wrong.since_last_right(is_wrong, self.line.best)
         is_quick = killer is not None and self._tester.learn(killer, right.text)
         for blamed in later[:1]:
             self._tester.remember(blamed.text, False)

@@ -36,11 +36,13 @@ class State:
             states.append(previous)
         return states[::-1]
 
-    def since_last_right(self, is_wrong: Callable[[bytes], bool]) -> list["State"]:
+    def since_last_right(self, is_wrong: Callable[[bytes], bool], audited: "State") -> list["State"]:
         """The last right state, the step to blame, and all after it. Only this one, if it has no history."""
         states = self.history()
+        is_anchored = audited in states[:-1] and not is_wrong(audited.text)
+        earliest = states.index(audited) + 1 if is_anchored else min(1, len(states) - 1)
         first_wrong = bisect.bisect_left(
-            states, True, min(1, len(states) - 1), len(states) - 1, key=lambda state: is_wrong(state.text)
+            states, True, earliest, len(states) - 1, key=lambda state: is_wrong(state.text)
         )
         return states[max(0, first_wrong - 1) :]
 

@@ -29,6 +29,8 @@ class Test:
     """What the last right program to be timed took."""
     known: bytes | None = field(default=None, compare=False)
     """What that program gave, which may differ from `expected` in what does not count."""
+    audited: float = field(default=0, compare=False)
+    """The seconds that audits have given it."""
     is_strict: bool = field(default=False, compare=False)
     """A variant that takes a few times as long here has been too slow on a larger input."""
 

@@ -28,7 +28,8 @@ MOST_REMEMBERED = 1_000_000
 FIRST_QUICK_TESTS, MOST_QUICK_TESTS, FEWEST_QUICK_TESTS = 16, 60, 6
 QUICK_SECONDS = 0.03
 """For all the quick tests together."""
-SLOWDOWN = 2.5
+ROUND_TRIP_SECONDS = 0.0002
+SLOWDOWN, PACE_SLACK = 2.5, 0.003
 Answerer = Callable[[tuple[str, ...], int | None], Test | None]
 """The test that some cases make, in a layout."""
 
@@ -73,7 +74,7 @@ class Tester:
         self.tests: list[Test] = []
         """The quick ones. Those that have refuted most programs of late come first."""
         self.others: list[Test] = []
-        """All of them. An audit goes on where the last one stopped."""
+        """All of them."""
         self.is_apart = False
         """Each program gets a clean process, since what one left behind has helped another."""
         self.tried = 0
@@ -116,7 +117,10 @@ class Tester:
     def passes(
         self, source: bytes, test: Test, seconds: float = math.inf, screen: Screen | None = None
     ) -> bool:
-        return self.accepts(test, (screen or self.screen).run(source, test.text, min(seconds, self.seconds)))
+        seconds = min(
+            seconds, self.seconds, PACE_SLACK + SLOWDOWN * test.seconds if test.is_strict else math.inf
+        )
+        return self.accepts(test, (screen or self.screen).run(source, test.text, seconds))
 
     def passes_timed(self, source: bytes, test: Test, screen: Screen | None = None) -> bool:
         """A pass also sets how long the test should take."""
@@ -275,10 +279,11 @@ class Tester:
             for test in self._killers + self.tests if screen is self._clean_screens[0] else self.tests:
                 if not self.passes(source, test, screen=screen):
                     return self.narrowed(source, test)
-        for _ in deadline.over(range(len(self.others))):
-            self.others.append(test := self.others.pop(0))
+        # Each gets as much time, so that a few slow inputs do not keep the many quick ones waiting.
+        for test in deadline.over(sorted(self.others, key=lambda test: (test.audited, hash(test.text)))):
             if not self.passes_timed(source, test, self._clean_screens[0]):
                 return self.narrowed(source, test)
+            test.audited += test.seconds + ROUND_TRIP_SECONDS
         return None
 
     def narrowed(self, source: bytes, test: Test) -> Test:
@@ -322,15 +327,20 @@ class Tester:
         return True
 
     def learn_pace(self, sound: bytes, slow: bytes) -> None:
-        """A lost memo fails only on an input that is too slow for a quick test, but shows on smaller ones."""
-        if any(test.is_strict for test in self.tests):
+        """A lost memo fails only on an input that is slow to wait for, but shows on smaller ones."""
+        if any(test.is_strict and not self.passes(slow, test) for test in self._killers):
             return
-        affordable = [test for test in self.others if 0 < test.seconds < QUICK_SECONDS / 4]
-        for test in sorted(affordable, key=lambda test: -test.seconds)[:4]:
-            if self.passes_timed(sound, test) and not self.passes(slow, test, 1.3 * SLOWDOWN * test.seconds):
-                test.is_strict = True
-                self.tests[:] = [*(other for other in self.tests if other != test), test]
-                return
+        for most in QUICK_SECONDS / 4, QUICK_SECONDS, 8 * QUICK_SECONDS:
+            affordable = [test for test in self._killers + self.others if 0 < test.seconds < most]
+            for test in sorted(affordable, key=lambda test: -test.seconds)[:2]:
+                if self.passes_timed(sound, test) and self._is_far_slower(slow, test):
+                    test.is_strict = True
+                    self.learn(test, sound)
+                    return
+
+    def _is_far_slower(self, source: bytes, test: Test) -> bool:
+        seconds = min(self.seconds, PACE_SLACK + 1.5 * SLOWDOWN * test.seconds)
+        return self.screen.run(source, test.text, seconds).seconds == math.inf
 
     def confirm(
         self, source: bytes, judge: Judge, deadline: Deadline, *, is_own: bool = False
