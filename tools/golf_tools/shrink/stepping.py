@@ -139,7 +139,9 @@ class Stepper:
         return not self.line.guards or bool(program.tree and self.line.guards.hold_in(program.tree))
 
     def audit_if_due(self) -> None:
-        lead = self.line.best.size - self.unaudited.size if self.unaudited else 0
+        if not self.unaudited:
+            return
+        lead = self.line.best.size - self.unaudited.size
         is_suspicious = lead >= max(SUSPICIOUS_LEAD, SUSPICIOUS_SHARE * self.line.best.size)
         if is_suspicious or (lead > 0 and self._audit_due.has_passed):
             self.audit()

@@ -160,14 +160,16 @@ class Walk:
 
     def _descend(self, *savings: int) -> None:
         """Until no sweep saves so much, for each amount in turn. A step that has failed is not repeated."""
-        stepper, vain = self._stepper, set[int]()
+        stepper, vain, spent = self._stepper, set[int](), dict.fromkeys(self._sources, 0.0)
         for saving in savings:
             pending = self._with_role(Role.SWEEP)
             patience = self._brief.deadline.share(CHOOSY_SHARE) if saving > 1 else NEVER
-            while not patience.has_passed and (source := self._scheduler.pick(pending)):
-                start = stepper.current
+            while pending and not patience.has_passed:
+                source, start, watch = min(pending, key=spent.__getitem__), stepper.current, Deadline()
                 if not self._step(source, -saving, vain):
                     pending.remove(source)
+                # Cuts make all else cheaper, so a sweep keeps its turn while it gains.
+                spent[source] += watch.spent if stepper.current is start else 0
                 self._attend()
                 if stepper.current is not start:
                     pending = self._with_role(Role.SWEEP)
