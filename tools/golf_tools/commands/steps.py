@@ -6,7 +6,7 @@ import textwrap
 from collections import Counter
 from collections.abc import Iterator
 
-from ..shrink.messages import Found
+from ..shrink.messages import Effort, Found
 from ..shrink.session import Session
 from . import common
 from .display import harmless
@@ -59,7 +59,7 @@ def as_json(session: Session, found: Found) -> dict[str, object]:
             if amount
         ],
         "sources": {
-            name: {"saved": saved[name], **(efforts[name]._asdict() if name in efforts else {})}
+            name: {"saved": saved[name], **efforts.get(name, Effort())._asdict()}
             for name in (*efforts, *saved)
         },
         "variants": session.workers.variants,

@@ -252,7 +252,8 @@ class Session:
         """The last find needs all tests and then the judge, where only the judge's time comes on top."""
         if not self.ledger.has_unconfirmed:
             return 0
-        needed = self.ledger.examining_seconds + self.ledger.confirming_seconds
+        confirming = self.ledger.confirming_seconds
+        needed = (self.ledger.examining_seconds or confirming) + confirming
         return min(self._options.seconds / 4, max(0, needed - self._check_seconds))
 
     def _finish(self) -> None:
@@ -263,15 +264,19 @@ class Session:
         # A check that has begun is never cut short: that would lose the find, and the start would need one.
         self._tester.keep_to(NEVER)
         # While finds keep failing, half of the time is kept for one that has stood so far.
-        examining = deadline.share(0.5)
-        while (
-            (not examining.has_passed and self.ledger.examine())
-            or self.ledger.confirm_standing(NEVER)
-            or self.ledger.examine()
+        ledger, examining = self.ledger, deadline.share(0.5)
+        while not examining.has_passed and ledger.examine():
+            pass
+        # A find that stands gets its check however late. With no gain yet, one is sought for longer.
+        has_gain = ledger.best and self._starts and ledger.best.found.size < self._starts[0].size
+        patience = deadline if has_gain else deadline.later(2 * check)
+        while not ledger.confirm_standing(NEVER) and not patience.has_passed and ledger.examine():
+            pass
+        # With nothing confirmed the start would need a check, and that time is better spent on a find.
+        while deadline.left > ledger.confirming_seconds or not (
+            ledger.best or ledger.refusals >= MOST_REFUSALS
         ):
-            # With nothing confirmed the start would need a check, and that time is better spent on a find.
-            is_late = deadline.left <= self.ledger.confirming_seconds
-            if is_late and (self.ledger.best or self.ledger.refusals >= MOST_REFUSALS):
+            if not (ledger.confirm_standing(NEVER) or ledger.examine()):
                 return
 
     def _brief(self) -> Brief:
