@@ -37,7 +37,7 @@ def history(tmp_path):
     [
         ("p=lambda g:sorted(g[1:])[0]", "p=lambda g:min(g[1:])", ("sorted(A)[0]", "min(A)")),
         ("p=lambda g,n:g[n//3*3]", "p=lambda a,b:a[b-b%3]", ("A//3*3", "A-A%3")),
-        ("p=lambda g:[*map(list,zip(*g))]", "p=lambda g:[*zip(*g)]", ("Z", "zip(*A)")),
+        ("p=lambda g:[*map(list,zip(*g))]", "p=lambda g:[*zip(*g)]", ("map(list,A)", "A")),
     ],
 )
 def test_a_step_becomes_a_rule_over_any_names(old, new, row):

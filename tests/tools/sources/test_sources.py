@@ -12,7 +12,7 @@ from golf_tools.rewrites.text.dictionary import text_by_dictionary
 from golf_tools.sources.chains import Chains
 from golf_tools.sources.cuts import Cuts
 from golf_tools.sources.donors import Donors
-from golf_tools.sources.learnt import Banked, Learnt
+from golf_tools.sources.learnt import Learnt
 from golf_tools.sources.mutations import Mutations
 from golf_tools.sources.registry import SOURCES
 from golf_tools.sources.tokens import SingleEdits, Tokens
@@ -96,12 +96,10 @@ def test_values_shorten_tables_and_conditions(source, most, make_problem, offers
     assert any(len(text) <= len(start + most) for text in offers(Values, root, start + source, passing=True))
 
 
-@pytest.mark.parametrize(
-    ("source", "row"), [(Learnt, ("sorted(A)[B-B]", "min(A)")), (Banked, ("Z", "min(A)"))]
-)
-def test_what_was_learnt_is_offered(calls, offers, source, row):
+def test_what_was_learnt_is_offered_whatever_else_the_file_holds(calls, offers):
     program = "p=lambda r:sorted(r)[1-1]"
-    assert "p=lambda r:min(r)" in offers(source, calls(program), program, learnt=(("A(", "broken"), row))
+    learnt = (("A(", "broken"), ("A", "-A"), ("sorted(A)[B-B]", "min(A)"))
+    assert "p=lambda r:min(r)" in offers(Learnt, calls(program), program, learnt=learnt)
 
 
 @pytest.mark.slow

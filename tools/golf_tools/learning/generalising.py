@@ -9,14 +9,11 @@ from typing import Any
 
 from ..rewrites import toolkit as t
 from ..syntax.printer import expression_source, to_source
-from ..syntax.trees import changed, children, parents_of, walk
+from ..syntax.trees import changed, parents_of, walk
 
 Row = tuple[str, str]
 _VERSION = (3, 11)
 _LONGEST_SIDE, _MOST_GROWTH, _MOST_DIFFERENCES = 70, 3, 6
-_BANKED_LENGTHS = range(5, 22)
-ANYTHING = "Z"
-"""As a whole pattern, it makes the row an expression to try anywhere."""
 
 
 def text_of(tree: ast.Module) -> str | None:
@@ -125,16 +122,6 @@ def _row(old: ast.expr, new: ast.expr, shares_subtrees: bool) -> Row | None:
     return texts if is_plain and len(texts[1].replace("NEW", "N")) <= len(texts[0]) + _MOST_GROWTH else None
 
 
-def _banked(new: ast.expr) -> Row | None:
-    names = list(dict.fromkeys(name for node in walk(new) if (name := _name(node))))
-    if not 0 < len(names) < 3 or t.writes(new) or t.find(new, ast.Lambda):
-        return None
-    text = expression_source(
-        t.substitute(new, dict(zip(names, map(t.variable, "AB"), strict=False))), _VERSION
-    )
-    return (ANYTHING, text) if len(text) in _BANKED_LENGTHS and text.isprintable() else None
-
-
 def rows_between(old: ast.Module, new: ast.Module) -> set[Row]:
     try:
         new = _with_old_names(old, new)
@@ -143,12 +130,6 @@ def rows_between(old: ast.Module, new: ast.Module) -> set[Row]:
         old_parents, new_parents = parents_of(old), parents_of(new)
         rows: set[Row | None] = set()
         for one, other in pairs if len(pairs) <= _MOST_DIFFERENCES else ():
-            rows |= {
-                _banked(part)
-                for part in (other, *children(other))
-                if isinstance(part, ast.expr)
-                and not isinstance(part, ast.Starred | ast.Slice | ast.FormattedValue)
-            }
             # A step may be right only in its surroundings, or only together with its neighbour.
             for _ in range(3):
                 if (

@@ -4,7 +4,7 @@ from .chains import Chains
 from .cuts import Cuts
 from .donors import Donors
 from .drafts import Drafts
-from .learnt import Banked, Learnt
+from .learnt import Learnt
 from .model import Model
 from .mutations import Mutations
 from .rules import Rules
@@ -24,7 +24,6 @@ SOURCES: list[type[Source]] = [
     Tokens,
     Chains,
     Tables,
-    Banked,
     Drafts,
     Model,
 ]
