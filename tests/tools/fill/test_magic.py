@@ -58,7 +58,7 @@ NUMBERED = {name: at for at, name in enumerate(MONTHS, 1)}
 def test_constants_and_tables_are_found(golf, make_problem, answers, template, longest):
     root = make_problem(lookup_problem(answers, template))
     done = golf(
-        root, "fill", "holes.py", "--time", 45 if template.endswith("print(??)") else 12, "-o", "out.py"
+        root, "fill", "holes.py", "--time", 20 if template.endswith("print(??)") else 12, "-o", "out.py"
     )
     assert done.returncode == 0, done.stderr
     assert (root / "out.py").stat().st_size <= longest, done.stderr

@@ -26,7 +26,7 @@ _LEAST_LINGERING, _LINGERING_SHARE = 1.5, 0.025
 _ALWAYS_SEARCHED = 3
 """It never ends before this length, though a few endless loops may use up its time."""
 _TABLE_TURNS = ((0.03, 0.01), (0.4, 0.15))
-"""When formulas have had so much of the budget, constants and tables that nobody asked for get so much."""
+"""When the routes have had so much of the budget, constants and tables that nobody asked for get so much."""
 _WORTH_RESUMING = 2
 _LONGEST_PLAIN = 6
 """A formula no longer than this leaves a large constant or a table no chance worth the time."""
@@ -172,7 +172,7 @@ class Filling:
 
     def _give_tables_their_turn(self, next_step: float) -> None:
         turns, is_lingering = self._table_turns, self._lingering is not NEVER
-        searched = sum(route.seconds for route in self.routes)
+        searched = sum(route.seconds for route in (*self.routes, self.values))
         if turns and not is_lingering and searched + next_step / 2 > turns[0][0] * self._seconds:
             self.magic.unprompted(self.deadline.within(max(0.5, turns.pop(0)[1] * self._seconds)))
 
