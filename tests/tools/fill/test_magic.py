@@ -57,9 +57,8 @@ NUMBERED = {name: at for at, name in enumerate(MONTHS, 1)}
 @pytest.mark.slow
 def test_constants_and_tables_are_found(golf, make_problem, answers, template, longest):
     root = make_problem(lookup_problem(answers, template))
-    done = golf(
-        root, "fill", "holes.py", "--time", 20 if template.endswith("print(??)") else 12, "-o", "out.py"
-    )
+    seconds = 20 if template.endswith("print(??)") else 12
+    done = golf(root, "fill", "holes.py", "--time", seconds, "--seed", 1, "-o", "out.py")
     assert done.returncode == 0, done.stderr
     assert (root / "out.py").stat().st_size <= longest, done.stderr
     assert golf(root, "check", "out.py").returncode == 0
