@@ -156,7 +156,8 @@ class Filling:
         self.routes = [Formulas(learner, self._threads, False, earlier)]
         if learner.has_guesses:
             self.routes.append(Formulas(learner, self._threads, True, earlier))
-        active: list[Route] = [*self.routes, self.values]
+        every: list[Route] = [*self.routes, self.values]
+        active = every
         while active := [route for route in active if route.total < self.cost]:
             lingered, odds = self._lingering.spent, max(route.share for route in active)
             if lingered > odds * (lingered + self._lingering.left):
@@ -164,16 +165,15 @@ class Filling:
             self._route = route = min(
                 active, key=lambda route: (route.seconds + route.next_step) / route.share
             )
-            self._give_tables_their_turn(route.next_step)
+            self._give_tables_their_turn(sum(each.seconds for each in every) + route.next_step / 2)
             self._threads.check_time()
             is_hopeless = route is not self.values and any(known.conflict for known in learner.holes)
             if is_hopeless or not self._step(route, learner):
                 active.remove(route)
 
-    def _give_tables_their_turn(self, next_step: float) -> None:
+    def _give_tables_their_turn(self, searched: float) -> None:
         turns, is_lingering = self._table_turns, self._lingering is not NEVER
-        searched = sum(route.seconds for route in (*self.routes, self.values))
-        if turns and not is_lingering and searched + next_step / 2 > turns[0][0] * self._seconds:
+        if turns and not is_lingering and searched > turns[0][0] * self._seconds:
             self.magic.unprompted(self.deadline.within(max(0.5, turns.pop(0)[1] * self._seconds)))
 
     def _step(self, route: Route, learner: Learner) -> bool:
