@@ -7,7 +7,7 @@ import tempfile
 from pathlib import Path
 
 from golf_tools.sources.program import TOKEN
-from shrinking import GOLF, UNREAD, made_problem
+from shrinking import GOLF, SAMPLED_TASKS, made_problem
 
 KINDS = (
     b"0 1 2 3 4 5 6 7 8 9".split(),
@@ -38,7 +38,7 @@ def main(scratch: Path) -> None:
     options = parser.parse_args()
     rng, mended = random.Random(options.seed), 0
     # Task 23 takes longer than the budget to check, so its neighbour stands in.
-    for name in (name.replace("023", "025") for name in UNREAD):
+    for name in (name.replace("023", "025") for name in SAMPLED_TASKS):
         examples = (options.championship / f"tasks/{name}.json").read_bytes()
         folder = made_problem(scratch / name, "google-code-golf", "task.json", examples)
         (folder / "golf.toml").write_text('judge.venue = "google-code-golf"\nlimits.time = 2\n')
@@ -49,7 +49,7 @@ def main(scratch: Path) -> None:
         result = subprocess.run(command, input=draft, cwd=folder, capture_output=True).stdout
         mended += (is_mended := bool(result) and passes(result, folder))
         print(name, "mended" if is_mended else f"not mended: {draft!r}", flush=True)
-    print(f"{mended} of {len(UNREAD)} mended")
+    print(f"{mended} of {len(SAMPLED_TASKS)} mended")
 
 
 if __name__ == "__main__":

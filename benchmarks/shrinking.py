@@ -31,8 +31,7 @@ GROUPS = (
     "middle",
     "winner",
 )
-UNREAD = [f"task{number:03}" for number in range(3, 401, 20)]
-"""Twenty championship tasks whose programs no trick was written from."""
+SAMPLED_TASKS = [f"task{number:03}" for number in range(3, 401, 20)]
 
 
 class Task(NamedTuple):
@@ -69,7 +68,7 @@ def near_tasks(championship: Path, scratch: Path) -> Iterator[Task]:
 
 def championship_tasks(group: str, clones: list[Path], scratch: Path) -> Iterator[Task]:
     programs = {"ungolfed": clones[0], "middle": clones[1] / "code", "winner": clones[2] / "solutions"}
-    for name in UNREAD:
+    for name in SAMPLED_TASKS:
         examples = (clones[2] / f"tasks/{name}.json").read_bytes()
         yield Task(
             name,
