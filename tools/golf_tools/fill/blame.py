@@ -1,15 +1,14 @@
 """Ties each evaluation of a hole in a loop to the lines or cells of the output that it decides."""
 
 import re
-from collections import Counter
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from functools import lru_cache
 
 from ..synthesis.allowed import Number
 from ..trials.probe import State, Trace
 from .witnesses import Table
 
-_VALUES = sorted(range(-4, 40), key=abs)
+_VALUES: list[int] = [*sorted(range(-4, 40), key=abs), False, True]
 _NUDGES = 4
 
 
@@ -41,29 +40,55 @@ class Blame:
 
     def witness(self, most_states: int) -> tuple[Table, int] | None:
         """A value for each state that decides parts of its own, and one for the others."""
-        outputs = {value: parts for value in _VALUES if (parts := self._everywhere(value))}
-        if len(self._wanted) < 4 or not outputs:
+        values = [value for value in _VALUES if self._everywhere(value)]
+        if len(self._wanted) < 4 or not values:
             return None
-        base, usual = next(iter(outputs.items()))
-
-        def changes(parts: list[bytes] | None) -> set[int]:
-            return {at for at, part in enumerate(parts or ()) if part != usual[at]}
-
-        # The values that between them move the most parts.
-        nudges: list[int] = []
-        moved: set[int] = set()
-        for _ in range(_NUDGES):
-            value = max(outputs, key=lambda value: len(changes(outputs[value]) - moved))
-            nudges += [value] if changes(outputs[value]) - moved else []
-            moved |= changes(outputs[value])
+        base = values[0]
         states = list(self._run({}, base).values)
-        for state in states if 3 < len(states) <= most_states else ():
-            if own := set().union(*(changes(self._output({state: value}, base)) for value in nudges)):
-                self._decides[state] = own
-        claims = Counter(at for parts in self._decides.values() for at in parts)
-        if set(claims.values()) != {1}:
+        if not 3 < len(states) <= most_states:
             return None
-        choices = {
-            state: next((v for v in outputs if self.allows(state, v)), base) for state in self._decides
+        owners: dict[int, State] = {}
+        for _ in range(_NUDGES):
+            # The value that moves the most parts that have no owner yet.
+            moved, value = max(
+                ((self._changes(self._everywhere(value), base) - owners.keys(), value) for value in values),
+                key=lambda pair: len(pair[0]),
+            )
+            if not moved:
+                break
+            found = self._owners(states, value, base)
+            if found is None or any(owners.setdefault(at, state) != state for at, state in found.items()):
+                return None
+        for at, state in owners.items():
+            self._decides.setdefault(state, set()).add(at)
+        table: Table = {
+            state: next((value for value in values if self.allows(state, value)), base)
+            for state in self._decides
         }
-        return {**choices}, base
+        return (table, base) if table else None
+
+    def _changes(self, parts: list[bytes] | None, base: int) -> set[int]:
+        pairs = zip(parts or (), self._everywhere(base) or (), strict=False)
+        return {at for at, (part, usual) in enumerate(pairs) if part != usual}
+
+    def _owners(self, states: Sequence[State], value: int, base: int) -> dict[int, State] | None:
+        """For each part that the value moves, the one state that does it. None if some part has several.
+
+        Two runs halve the states by one bit of their numbers, and a part moves with the half that owns it.
+        """
+        numbers = dict.fromkeys(self._changes(self._everywhere(value), base), 0)
+        for bit in (1 << place for place in range((len(states) - 1).bit_length())):
+            without, within = (
+                self._changes(
+                    self._output({state: value for at, state in enumerate(states) if at & bit == half}, base),
+                    base,
+                )
+                for half in (0, bit)
+            )
+            if without & within or without | within != numbers.keys():
+                return None
+            for at in within:
+                numbers[at] |= bit
+        if max(numbers.values()) >= len(states):
+            return None
+        return {at: states[number] for at, number in numbers.items()}

@@ -20,6 +20,8 @@ from .template import Template
 _STUDY_SHARE = 0.12
 _GLANCE_SECONDS = 0.3
 """For short expressions of any type, before time goes into learning which numbers would do."""
+_HEAD_START, _LATER_SHARE = 2, 0.2
+"""After so many seconds they get less of the time, if numbers are known to do: formulas are far quicker."""
 _PATIENCE = 20
 _LEAST_LINGERING, _LINGERING_SHARE = 1.5, 0.025
 """After a find, the search for something shorter goes on for so many seconds, or so much of the budget."""
@@ -69,6 +71,7 @@ class Filling:
         self.runs, self.seconds_taken = 0, 0.0
         self._floats, self._show = floats, show
         self._lingering = NEVER
+        self._always_searched = _ALWAYS_SEARCHED * len(template.holes)
         self._threads = Threads(self.deadline, tick=lambda: self._tick(self._status()))
         self._wasted = 0.0
         self._route: Route | None = None
@@ -103,7 +106,7 @@ class Filling:
 
     def _tick(self, status: str) -> None:
         self._show(status)
-        if not self.routes or self.routes[0].total > _ALWAYS_SEARCHED * len(self.template.holes):
+        if not self.routes or self.routes[0].total > min(self._always_searched, self._room()):
             self._lingering.require_time()
 
     def _linger(self) -> None:
@@ -150,7 +153,11 @@ class Filling:
         while not glance.has_passed and self._step(self.values, learner):
             pass
         self._lingering = NEVER
-        learner.study(_LEAST_LINGERING / 2 if self.best else max(1, _STUDY_SHARE * min(self._seconds, 120)))
+        seconds = _LEAST_LINGERING / 2 if self.best else max(1, _STUDY_SHARE * min(self._seconds, 120))
+        learner.study(seconds)
+        if learner.has_weak_rows:
+            learner.study_widely(seconds / 2)
+            self._always_searched = LONGEST  # a find may be a long stroke of luck
         if self.best:
             self._linger()
         self.routes = [Formulas(learner, self._threads, False, earlier)]
@@ -162,6 +169,8 @@ class Filling:
             lingered, odds = self._lingering.spent, max(route.share for route in active)
             if lingered > odds * (lingered + self._lingering.left):
                 return  # a route with poor odds is not worth the whole wait
+            if learner.certain_rows and self.values.seconds > _HEAD_START:
+                self.values.share = min(self.values.share, _LATER_SHARE)
             self._route = route = min(
                 active, key=lambda route: (route.seconds + route.next_step) / route.share
             )

@@ -26,6 +26,7 @@ from .witnesses import Steering, Table, nudges, shared_start, words
 
 Run = Callable[[Table], Trace]
 ENOUGH_ROWS = 200
+_ENOUGH_WEAK_ROWS, _FEW_ANSWERS = 4000, 8
 _SCOUTED_STATES = 150
 _SCOUTED_EVALUATIONS = 2000
 _STATES_PER_TEST = 400
@@ -143,6 +144,20 @@ class Learner:
             if deadline.has_passed or fewest >= ENOUGH_ROWS or is_stuck:
                 return
 
+    @property
+    def has_weak_rows(self) -> bool:
+        """Many rows with few different answers. Each says little, and many a long formula fits them."""
+        known = self.holes[0].certain
+        return len(self.holes) == 1 and len(known) >= ENOUGH_ROWS and len({*known.values()}) <= _FEW_ANSWERS
+
+    def study_widely(self, seconds: float) -> None:
+        """Learns from the large tests too, where one run can tell of many states."""
+        deadline = Deadline.after(seconds)
+        for test in deadline.over(self.evidence.judged):
+            if self.certain_rows >= _ENOUGH_WEAK_ROWS:
+                return
+            self._learn_by_blame(test, _ENOUGH_WEAK_ROWS)
+
     def _small_tests(self, deadline: Deadline) -> Iterator[Test]:
         evidence, inputs = self.evidence, self.evidence.judge.inputs
         tests = sorted(self._tester.tests, key=lambda test: len(test.text))
@@ -170,7 +185,7 @@ class Learner:
         deadline = self._threads.deadline.within(max(seconds, 20 * self.usual_seconds))
         if self.template.original:
             self._copy_original(test)
-        elif len(self.holes) == 1 and self._learn_by_blame(test):
+        elif len(self.holes) == 1 and self._learn_by_blame(test, _STATES_PER_TEST):
             return
         for default in (0, 1):
 
@@ -199,7 +214,7 @@ class Learner:
             if value is not None and state not in known.guessed and len(values) > _STATES_PER_TEST:
                 known.note(state, value, truth_of(value) if self._conditions[0] else only(value), False)
 
-    def _learn_by_blame(self, test: Test) -> bool:
+    def _learn_by_blame(self, test: Test, most_states: int) -> bool:
         def run(table: Table, default: Number) -> Trace:
             self._threads.check_time()
             return self._run(test, table, default)
@@ -207,7 +222,7 @@ class Learner:
         if self.usual_seconds > _SLOWEST_BLAMED or len(run({}, 1).values) < 4:
             return False
         blame = Blame(test.expected, bool(self.evidence.judge.driver.kept), run)
-        if not (found := blame.witness(_STATES_PER_TEST)) or not self._passes(test, run(*found)):
+        if not (found := blame.witness(most_states)) or not self._passes(test, run(*found)):
             return False
         (witness, default), constraints = found, self.holes[0]
         for state, value in witness.items():

@@ -12,7 +12,7 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 
-from golf_harness.running.deadline import Deadline
+from golf_harness.running.deadline import NEVER, Deadline
 
 from ..syntax.precedence import Binding
 from .allowed import ANYTHING, Allowed
@@ -28,6 +28,10 @@ LONGEST_WITH_EVERY_LITERAL = 8
 GROWTH = 7
 """About how many times longer each length takes than the last."""
 _IMPOSTORS = 300
+_UNSTORED = 3
+"""The bank stays so many lengths behind the search."""
+_AHEAD_SHARE = 0.12
+"""Of the time left, for a pass that runs ahead: its length says little of what it will take."""
 INTEGERS = frozenset([Kind.BOOL, Kind.INT])
 NUMBERS = INTEGERS | {Kind.FLOAT}
 
@@ -114,12 +118,14 @@ class Search:
             yield from self._searched(length, Reach.LONG_LITERALS)
             return
         # The others go as far as they can in about the time of the next whole length.
+        ahead = min(self.longest, 2 * (length - _UNSTORED) + 2)  # further on, the bank would have to grow
         for reach, share in ((Reach.NARROW_HOLES, 1), (Reach.LONG_LITERALS, 0.3)):
             least = length if reach is Reach.NARROW_HOLES else LONGEST_WITH_EVERY_LITERAL
-            while (further := max(least, self.tally.reached.get(reach, 0)) + 1) <= self.longest:
-                if self._seconds[reach] > share * self._seconds[Reach.EVERY_FORMULA]:
+            while (further := max(least, self.tally.reached.get(reach, 0)) + 1) <= ahead:
+                if self._seconds[reach] > share * (whole := self._seconds[Reach.EVERY_FORMULA]):
                     break
-                yield from self._searched(further, reach)
+                patience = max(GROWTH * whole, _AHEAD_SHARE * self.threads.deadline.left)
+                yield from self._searched(further, reach, Deadline.after(patience))
 
     def _store_for(self, length: int, reach: Reach) -> bool:
         """Whether the bank has each shorter operand. It grows further once that is quicker than a pass."""
@@ -127,22 +133,27 @@ class Search:
         needed = length - 4 if reach is Reach.LONG_LITERALS else (length - 1) // 2
         while not bank.is_full and (
             bank.stored < max(1, needed)
-            or (bank.stored < length - 3 and 2 * bank.growing_seconds < self._seconds[reach])
+            or (bank.stored < length - _UNSTORED and 2 * bank.growing_seconds < self._seconds[reach])
         ):
             bank.grow()
         return bank.stored >= needed
 
-    def _searched(self, length: int, reach: Reach) -> Iterator[Expression]:
+    def _searched(self, length: int, reach: Reach, patience: Deadline = NEVER) -> Iterator[Expression]:
         while True:
             is_covered, bank, watch = self._store_for(length, reach), self._bank, Deadline()
             # A swept literal meets every row, and hides no twin.
             can_refine = bank.samples < min(MOST_SAMPLES, len(self.rows)) and reach is not Reach.LONG_LITERALS
             place, impostors = self.place, _IMPOSTORS if can_refine else 0
-            asked = Pass(length, reach, place.floor, self.kinds, place.is_condition, impostors)
+            asked = Pass(
+                length, reach, place.floor, self.kinds, place.is_condition, impostors, patience=patience
+            )
             for expression in bank.search(asked):
                 yield from self._if_new(expression, length)
             self.tally.tried += asked.tried
             self._seconds[reach] = watch.spent
+            if patience.has_passed:
+                self._seconds[reach] = patience.spent
+                return
             if not (can_refine and asked.blame.any()):
                 break
             blamed = [bank.order[at] for at in (-asked.blame).argsort()[:MORE_SAMPLES] if asked.blame[at]]

@@ -14,7 +14,7 @@ from typing import Any
 
 import numpy as np
 
-from golf_harness.running.deadline import Deadline
+from golf_harness.running.deadline import NEVER, Deadline
 
 from ...syntax.splicing import join
 from ..allowed import LIMIT, Allowed, Array, Number
@@ -66,6 +66,8 @@ class Pass:
     """It ends early once so many have passed the samples and failed another row."""
     keeps_twins: bool = False
     """It gives every spelling, and not just one for each row of values."""
+    patience: Deadline = NEVER
+    """It ends early then, too."""
     tried: int = 0
     blame: Array = field(default_factory=lambda: np.zeros(0))
     """For each row, how many of those failed there."""
@@ -216,12 +218,16 @@ class Bank:
 
         count = self._threads.threads if asked.length >= _SHORTEST_THREADED else 1
         try:
-            yield from self._run(query, [work] * count, finds)
+            yield from self._run(query, [work] * count, finds, asked.patience)
         finally:
             asked.tried, asked.blame = query.tried, blame
 
     def _run(
-        self, record: Any, tasks: list[Callable[[], None]], finds: queue.Queue[Expression | None]
+        self,
+        record: Any,
+        tasks: list[Callable[[], None]],
+        finds: queue.Queue[Expression | None],
+        patience: Deadline = NEVER,
     ) -> Iterator[Expression]:
         """However it ends, the threads are stopped before their memory can go."""
 
@@ -233,7 +239,7 @@ class Bank:
             threading.Thread(target=run, args=(task,), daemon=True).start()
         running = len(tasks)
         try:
-            while running:
+            while running and not patience.has_passed:
                 self._threads.check_time()
                 try:
                     find = finds.get(timeout=0.02)
