@@ -148,15 +148,29 @@ class _Register:
         return first.scope.is_comprehension and second.scope.is_comprehension and not is_nested
 
 
-def rivals(facts: Facts) -> dict[Variable, set[Variable]]:
-    """For each variable, the others whose name it may not take."""
-    register, variables = (
-        _Register(facts, {}),
-        [variable for variable in facts.variables if variable.mentions],
-    )
+def rivals(facts: Facts, *, may_hide: bool = False) -> dict[Variable, set[Variable]]:
+    """For each variable, the others whose name it may not take.
+
+    With `may_hide`, a comprehension's may hide a local one that it does not use. From 3.12, CPython does
+    not always keep the two apart.
+    """
+    register = _Register(facts, {})
+    variables = [variable for variable in facts.variables if variable.mentions]
     for variable in variables:
         register.add(variable, "")
-    return {variable: set(register.rivals(variable, "")) - {variable} for variable in variables}
+
+    def hides(inner: Variable, outer: Variable) -> bool:
+        is_hosted = inner.scope.is_comprehension and inner.scope.host is outer.scope
+        return is_hosted and isinstance(outer.scope.node, FUNCTIONS) and inner.scope not in _reach(outer)
+
+    return {
+        one: {
+            other
+            for other in register.rivals(one, "")
+            if other is not one and not (may_hide and (hides(one, other) or hides(other, one)))
+        }
+        for one in variables
+    }
 
 
 def choose_names(facts: Facts) -> dict[Variable, str]:

@@ -96,12 +96,13 @@ static void choose_runs(Block *block, const float *prices) {
 }
 
 // Huffman's code, with the counts flattened until it fits the header's seven bits.
-static void choose_header_code(Block *block) {
+// `idlers` has a bit for each symbol that gets a code though no run uses it.
+static void choose_header_code(Block *block, int idlers) {
     for (int floor = 1, longest = LONGEST_HEADER_CODE + 1; longest > LONGEST_HEADER_CODE; floor++) {
         int weights[HEADER_SYMBOLS] = {0}, tree[HEADER_SYMBOLS];
         for (int at = 0; at < block->run_count; at++) weights[block->runs[at].distance]++;
         for (int symbol = 0; symbol < HEADER_SYMBOLS; symbol++)
-            weights[symbol] = weights[symbol] ? max(weights[symbol], floor) : 0, tree[symbol] = symbol, block->header[symbol] = 0;
+            weights[symbol] = weights[symbol] || idlers >> symbol & 1 ? max(2 * weights[symbol], floor) : 0, tree[symbol] = symbol, block->header[symbol] = 0;
         for (longest = 0;;) {
             int one = -1, other = -1;
             for (int symbol = 0; symbol < HEADER_SYMBOLS; symbol++) {
@@ -120,16 +121,37 @@ static void choose_header_code(Block *block) {
     }
 }
 
-// Settles the header and `bits`, from the tokens and the code lengths.
-static void finish(Block *block, const uint8_t *text, const float *header_prices) {
-    int counts[ALL_SYMBOLS];
-    choose_runs(block, header_prices);
-    choose_header_code(block);
-    block->bits = 17 + 3 * listed_in_header(block) + count_symbols(block, text, counts);
+// The bytes that will need an escape among the header's code lengths, where three zeros in a row can make a NUL.
+static int escapes_in_header(const Block *block) {
+    unsigned __int128 bits = (listed(block->lengths + SYMBOLS, DISTANCES, 1) - 1) | (listed_in_header(block) - 4) << 5;
+    int count = 0, end = 9;
+    for (int at = 0; at < listed_in_header(block); at++, end += 3) bits |= (unsigned __int128)block->header[HEADER_ORDER[at]] << end;
+    for (; end >= 8; end -= 8, bits >>= 8) count += (uint8_t)bits == 0 || (uint8_t)bits == '\n' || (uint8_t)bits == '\r';
+    return count;
+}
+
+static int header_bits(Block *block, int idlers) {
+    choose_header_code(block, idlers);
+    int bits = 17 + 3 * listed_in_header(block) + 8 * escapes_in_header(block);
     for (int at = 0; at < block->run_count; at++) {
         int symbol = block->runs[at].distance;
-        block->bits += block->header[symbol] + (symbol >= REPEAT ? RUN_BITS[symbol - REPEAT] : 0);
+        bits += block->header[symbol] + (symbol >= REPEAT ? RUN_BITS[symbol - REPEAT] : 0);
     }
+    return bits;
+}
+
+// Settles the header and `bits`, from the tokens and the code lengths. A needless code is cheaper than an escape.
+static void finish(Block *block, const uint8_t *text, const float *header_prices) {
+    int counts[ALL_SYMBOLS], idlers = 0;
+    choose_runs(block, header_prices);
+    block->bits = header_bits(block, idlers);
+    for (int at = 0; at < listed_in_header(block) && escapes_in_header(block); at++) {
+        if (block->header[HEADER_ORDER[at]]) continue;
+        int more = idlers | 1 << HEADER_ORDER[at];
+        if (header_bits(block, more) < block->bits) idlers = more;
+        block->bits = header_bits(block, idlers);
+    }
+    block->bits += count_symbols(block, text, counts);
     for (int symbol = 0; symbol < ALL_SYMBOLS; symbol++) block->bits += counts[symbol] * block->lengths[symbol];
 }
 

@@ -1,4 +1,4 @@
-"""Which names in a program the search for a stream may change.
+"""Which names and spellings in a program the search for a stream may change.
 
 Letters that the text already uses have short Huffman codes, and like code with like names becomes one match.
 """
@@ -17,7 +17,8 @@ from ..analysis.renaming import LETTERS, can_rename, rename, renaming_edit, riva
 from ..syntax.parsing import compiles_on, reads_back
 from ..syntax.printer import to_source
 from ..syntax.trees import apply
-from .recoding import LONGEST_TEXT, Renamable
+from .recoding import LONGEST_TEXT, Freedom, Renamable
+from .spellings import respellings
 from .streams import by_libdeflate
 
 _ALIKE = bytes.maketrans(b"'\t\n", b'" ;')
@@ -26,10 +27,10 @@ _LONGEST_SOURCE = 50_000  # every pair of variables is compared
 
 class Naming(NamedTuple):
     source: bytes
-    variables: list[Renamable]
+    freedom: Freedom
 
 
-def _naming(facts: Facts) -> Naming:
+def _renamable(facts: Facts, bold: bool) -> tuple[bytes, list[Renamable]]:
     variables = [variable for variable in facts.variables if variable.mentions]
     free = [each for each in variables if can_rename(each, facts) and each.name in [*LETTERS]]
     # Not keywords, lest a parameter catch one meant for `**`; nor the wildcard of a pattern.
@@ -46,15 +47,16 @@ def _naming(facts: Facts) -> Naming:
         positions[number].append(len(source))
         source += (free[number].name + piece).encode()
     if source != plain.encode() or len(source) > LONGEST_TEXT or not all(positions):
-        return Naming(plain.encode(), [])
-    numbers, found, all_rivals = {each: at for at, each in enumerate(free)}, [], rivals(facts)
+        return plain.encode(), []
+    numbers, found = {each: at for at, each in enumerate(free)}, []
+    all_rivals = rivals(facts, may_hide=bold and facts.version < (3, 12))
     for variable, own in zip(free, positions, strict=True):
         taken = barred | {rival.name for rival in all_rivals[variable] if rival not in numbers}
         letters = "".join(letter for letter in LETTERS if letter not in taken).encode()
         found.append(
             Renamable(own, {numbers[each] for each in all_rivals[variable] if each in numbers}, letters)
         )
-    return Naming(bytes(source), found)
+    return bytes(source), found
 
 
 def _checked_source(tree: ast.Module, facts: Facts, python: Interpreter) -> bytes:
@@ -64,7 +66,9 @@ def _checked_source(tree: ast.Module, facts: Facts, python: Interpreter) -> byte
     return source
 
 
-def naming(source: bytes, python: Interpreter, kept: Collection[str] = ()) -> Naming | None:
+def naming(
+    source: bytes, python: Interpreter, kept: Collection[str] = (), bold: bool = False
+) -> Naming | None:
     """The same program, reprinted with short names. None where that is not safe."""
     if python.language < (3, 0) or len(source) > _LONGEST_SOURCE:
         return None
@@ -78,10 +82,12 @@ def naming(source: bytes, python: Interpreter, kept: Collection[str] = ()) -> Na
         )
         # Reading it back also joins variables that have come to share a name in one scope.
         printed = _checked_source(facts.tree if is_short else rename(facts), facts, python)
-        found = _naming(facts.of(parse_quietly(printed)))
+        text, variables = _renamable(facts.of(parse_quietly(printed)), bold)
+        # So may its quotes and line breaks.
+        is_alike = source.translate(_ALIKE) == text.translate(_ALIKE)
+        if is_alike and len(by_libdeflate(source, 12)) <= len(by_libdeflate(text, 12)):
+            text = source
+        spellings = respellings(text, facts.of(parse_quietly(text))) if len(text) <= LONGEST_TEXT else ()
     except (SyntaxError, ValueError, RecursionError, MemoryError):
         return None
-    # So may its quotes and line breaks.
-    is_alike = source.translate(_ALIKE) == found.source.translate(_ALIKE)
-    is_better = is_alike and len(by_libdeflate(source, 12)) <= len(by_libdeflate(found.source, 12))
-    return found._replace(source=source) if is_better else found
+    return Naming(text, Freedom(variables, spellings))

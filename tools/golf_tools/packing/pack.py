@@ -1,6 +1,6 @@
 """The shortest self-extracting form of a program."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Collection
 
 from golf_harness import ProblemError
 from golf_harness.problem.metric import BYTES, CHARS, Metric
@@ -8,7 +8,7 @@ from golf_harness.problem.venues import NO_VENUE, Venue
 from golf_harness.running.interpreters import Interpreter, Version
 
 from .hazards import obstacle
-from .recoding import Renamable
+from .recoding import FIXED, Freedom
 from .streams import by_libdeflate
 from .unwrapping import unpack
 from .wrappers import Form, deflated, unicode_forms
@@ -29,17 +29,17 @@ PACKED = Metric("packed bytes", _estimate)
 
 
 def _forms(
-    source: bytes, variables: Sequence[Renamable], version: Version, metric: Metric, site: Venue, bold: bool
+    source: bytes, freedom: Freedom, version: Version, metric: Metric, site: Venue, bold: bool
 ) -> list[Form]:
     as_text = metric == CHARS or site.takes_only_text
     forms = unicode_forms(source, version) if metric == CHARS and "unicode" in site.packers else []
     if "deflate" in site.packers:
         forms.append(quick := deflated(source, version, as_text, False, bold))
-        reach = _WITHIN_REACH_OF_RENAMING if variables else _WITHIN_REACH
+        reach = _WITHIN_REACH_OF_RENAMING if any(freedom) else _WITHIN_REACH
         if metric.size(quick.wrapper) * reach < min(
             map(metric.size, [source, *(each.wrapper for each in forms)])
         ):
-            forms.append(deflated(source, version, as_text, True, bold, variables))
+            forms.append(deflated(source, version, as_text, True, bold, freedom))
     return forms
 
 
@@ -62,11 +62,12 @@ def pack(
 ) -> bytes:
     """The shortest form, which is `source` itself where packing doesn't pay or meets an `obstacle`.
 
-    A `bold` form may differ for a program that looks at its globals, so an oracle must judge it.
+    A `bold` form may differ for a program that looks at its globals, or on a later Python, so an oracle must
+    judge it.
     """
     if obstacle(source):
         return source
-    sources: dict[bytes, Sequence[Renamable]] = {source: ()}
+    sources = {source: FIXED}
     quick = deflated(source, python.language, metric == CHARS, False).wrapper
     if (
         rename
@@ -75,7 +76,7 @@ def pack(
     ):
         from .names import naming
 
-        sources.update(filter(None, [naming(source, python, kept)]))
+        sources.update(filter(None, [naming(source, python, kept, bold)]))
     forms = [form for each in sources.items() for form in _forms(*each, python.language, metric, site, bold)]
     forms = [form for form in forms if metric.size(form.wrapper) < metric.size(source)]
     forms.sort(key=lambda form: metric.size(form.wrapper))

@@ -2,12 +2,12 @@
 
 import zlib
 from codecs import BOM_UTF8
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from typing import NamedTuple
 
 from ..syntax.literals import literal
 from .hazards import import_splits, may_see_import
-from .recoding import Renamable, recoded
+from .recoding import FIXED, Freedom, recoded
 from .streams import by_libdeflate, cheapest_stream
 
 # Three coprime moduli whose product is just below the number of code points.
@@ -29,18 +29,13 @@ class Form(NamedTuple):
     inside: bytes
 
 
-def _deflated_text(
-    source: bytes, thorough: bool, bold: bool, variables: Sequence[Renamable]
-) -> tuple[bytes, str]:
-    """The source with its new names, and a wrapper in whose literal each character stands for one byte."""
+def _deflated_text(source: bytes, thorough: bool, bold: bool, freedom: Freedom) -> tuple[bytes, str]:
+    """The source as the search left it, and a wrapper in whose literal each character stands for a byte."""
     sealed = not bold and may_see_import(source)
     splits = [(b"", source)] if sealed else import_splits(source)
     imports, payload = min(splits, key=lambda split: len(split[0]) + len(by_libdeflate(split[1], 12)))
     skipped = len(source) - len(payload)
-    # One that the wrapper's import sets must keep its name, and so must its rivals keep away from that.
-    is_movable = all(min(each.positions) >= skipped for each in variables)
-    moved = [each._replace(positions=[at - skipped for at in each.positions]) for each in variables]
-    payload, found = recoded(payload, moved if is_movable else ()) if thorough else (payload, b"")
+    payload, found = recoded(source, freedom, skipped) if thorough else (payload, b"")
     # zlib needs its window only to reach back into an earlier output buffer.
     window = -9 if len(payload) < _FIRST_OUTPUT_BUFFER else -15
     stream = literal(cheapest_stream(payload, thorough, found).decode("latin-1"))
@@ -91,12 +86,12 @@ def deflated(
     chars: bool,
     thorough: bool,
     bold: bool = False,
-    variables: Sequence[Renamable] = (),
+    freedom: Freedom = FIXED,
 ) -> Form:
-    """Being thorough takes seconds. It saves about 3%, and renames the `variables` to save more."""
+    """Being thorough takes seconds. It saves about 3%, and uses the `freedom` to save more."""
     if version < (3, 0):
         return Form(_deflated_for_python2(source, thorough), source)
-    inside, text = _deflated_text(source, thorough, bold, variables)
+    inside, text = _deflated_text(source, thorough, bold, freedom)
     # Sites that count characters take UTF-8, which also needs no coding line.
     return Form(_as_utf8(text, version) if chars else b"#coding:L1\n" + text.encode("latin-1"), inside)
 
