@@ -22,7 +22,7 @@ _GLANCE_SECONDS = 0.3
 """For short expressions of any type, before time goes into learning which numbers would do."""
 _HEAD_START, _LATER_SHARE = 2, 0.2
 """After so many seconds they get less of the time, if numbers are known to do: formulas are far quicker."""
-_PATIENCE = 20
+_PATIENCE, _REUSING_SECONDS = 20, 0.5
 _LEAST_LINGERING, _LINGERING_SHARE = 1.5, 0.025
 """After a find, the search for something shorter goes on for so many seconds, or so much of the budget."""
 _ALWAYS_SEARCHED = 3
@@ -197,9 +197,22 @@ class Filling:
             self._learn(learner, self.template.with_texts(texts), failure)
         if self.best is not before:
             self._linger()
+            self._reuse_parts()
         route.seconds += watch.spent
         route.next_step = 0 if texts or route is self.values else GROWTH * watch.spent / 2
         return texts != ()
+
+    def _reuse_parts(self) -> None:
+        """A long find often holds most of a shorter one, which the routes would come to far later."""
+        latest = None
+        while self.values and self.best and self.best is not latest and len(self.best.texts) == 1:
+            latest = self.best
+            if self.cost > _LONGEST_PLAIN:
+                for texts in self.deadline.within(_REUSING_SECONDS).over(
+                    self.values.from_parts_of(*latest.texts)
+                ):
+                    if texts:
+                        self._attempt(texts)
 
     def _attempt(self, texts: Texts) -> Test | None:
         """Keeps a filling that is confirmed, or returns the input that refutes it."""

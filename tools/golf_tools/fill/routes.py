@@ -97,7 +97,12 @@ class AnyValues(Route):
         self._template, self._tester, self._deadline, self._room = template, tester, deadline, room
         self.effort = self.tried = 0
         self._banks = [self._bank(states) for states in self._states()]
-        self.steps = self._passing(self._like_the_original() if template.original else self._enumerated())
+        like_the_original = self._like(template.original) if template.original else ()
+        self.steps = self._passing(itertools.chain(like_the_original, self._enumerated()))
+
+    def from_parts_of(self, working: str) -> Iterator[Texts | None]:
+        """For the one hole, from an expression that works there."""
+        return self._passing(self._like(working))
 
     def _states(self) -> list[list[tuple[str | None, ...]]]:
         template, tester = self._template, self._tester
@@ -145,11 +150,11 @@ class AnyValues(Route):
                             term.within(floor).decode() for term, floor in zip(chosen, floors, strict=True)
                         )
 
-    def _like_the_original(self) -> Iterator[Texts | None]:
+    def _like(self, working: str) -> Iterator[Texts | None]:
         template, python = self._template, self._tester.python
         start = template.holes[0].start
         head, tail = template.source[:start].rstrip(), template.source[start + 2 :].lstrip()
-        program = Program(template.with_texts([f"({template.original})"]), python.language)
+        program = Program(template.with_texts([f"({working})"]), python.language)
         inside = [
             part
             for part in program.parts
@@ -161,7 +166,6 @@ class AnyValues(Route):
                 text = variant[1][len(head) : len(variant[1]) - len(tail)].strip().decode()
                 yield from ((each,) for each in (text, text.removeprefix("(").removesuffix(")")))
             yield None
-        yield from self._enumerated()
 
     def _passing(self, fillings: Iterator[Texts | None]) -> Iterator[Texts | None]:
         """Sifted in batches, which is far quicker than one by one."""

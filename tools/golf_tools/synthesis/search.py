@@ -28,6 +28,8 @@ LONGEST_WITH_EVERY_LITERAL = 8
 GROWTH = 7
 """About how many times longer each length takes than the last."""
 _IMPOSTORS = 300
+_SAVING = 0.25
+"""About what one more length in the bank saves of a pass."""
 _UNSTORED = 3
 """The bank stays so many lengths behind the search."""
 _AHEAD_SHARE = 0.12
@@ -128,12 +130,12 @@ class Search:
                 yield from self._searched(further, reach, Deadline.after(patience))
 
     def _store_for(self, length: int, reach: Reach) -> bool:
-        """Whether the bank has each shorter operand. It grows further once that is quicker than a pass."""
+        """Whether the bank has each shorter operand. It grows further where that saves time."""
         bank = self._bank
         needed = length - 4 if reach is Reach.LONG_LITERALS else (length - 1) // 2
         while not bank.is_full and (
             bank.stored < max(1, needed)
-            or (bank.stored < length - _UNSTORED and 2 * bank.growing_seconds < self._seconds[reach])
+            or (bank.stored < length - _UNSTORED and bank.growing_seconds < _SAVING * self._seconds[reach])
         ):
             bank.grow()
         return bank.stored >= needed

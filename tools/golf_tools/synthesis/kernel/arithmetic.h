@@ -32,7 +32,7 @@ enum Code {
     ADD, SUBTRACT, MULTIPLY, DIVIDE, FLOOR_DIVIDE, MODULO, POWER, SHIFT_LEFT, SHIFT_RIGHT,
     BIT_AND, BIT_OR, BIT_XOR, AND, OR, LESS, GREATER, AT_MOST, AT_LEAST, EQUAL, UNEQUAL,
 };
-enum Chaining { ALONE, STARTS_CHAIN, ENDS_CHAIN };
+enum Chaining { ALONE, GIVES_LINK, TAKES_LINK };  // bits
 
 typedef struct {
     int32_t code, chaining, length, binding, left_floor, right_floor, is_symmetric;
@@ -78,8 +78,8 @@ static Vector raised(Vector base, Vector exponent, bool is_float) {
 }
 
 inlined Vector compared(const Operator *operator, Vector a, Vector b, Mask holds) {
-    if (operator->chaining == ENDS_CHAIN) holds &= a != BROKEN_LINK;
-    Vector result = operator->chaining == STARTS_CHAIN ? (holds ? b : (Vector)BROKEN_LINK) : from_bits(-holds);
+    if (operator->chaining & TAKES_LINK) holds &= a != BROKEN_LINK;
+    Vector result = operator->chaining & GIVES_LINK ? (holds ? b : (Vector)BROKEN_LINK) : from_bits(-holds);
     return only_where((a == a) & (b == b), result);
 }
 

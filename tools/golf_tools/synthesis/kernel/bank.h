@@ -118,7 +118,7 @@ static void combine(Bank *bank, int64_t length, int number, const Group *left, c
 static void offer_all(Bank *bank, int64_t length, int number) {
     const Operator *operator = &bank->table.operators[number];
     int64_t room = length - operator->length;
-    if (room < 1 || (operator->chaining == STARTS_CHAIN && length > LONGEST_LINK)) return;
+    if (room < 1 || (operator->chaining & GIVES_LINK && length > LONGEST_LINK)) return;
     if (operator->code <= PLUS) {
         EACH_GROUP(inner, bank->levels[room]) {
             int kind = operator->kinds[inner->kind][inner->kind];

@@ -45,15 +45,16 @@ inlined Bounds comparand(int code, bool is_true, double other, bool is_flipped) 
 }
 
 inlined Bounds compared_operand(const Operator *operator, Bounds result, double other, bool is_right) {
-    if (operator->chaining == STARTS_CHAIN) {
+    Bounds unbroken = operator->chaining & TAKES_LINK && !is_right ? (Bounds){BROKEN_LINK / 2, INFINITE} : EVERYTHING;
+    if (operator->chaining & GIVES_LINK) {
         if (result.low <= BROKEN_LINK) return EVERYTHING;
-        return meet(comparand(operator->code, true, other, is_right), is_right ? result : all_if(holds(result, other)));
+        return meet(meet(comparand(operator->code, true, other, is_right), unbroken), is_right ? result : all_if(holds(result, other)));
     }
     bool can_be_true = holds(result, 1), can_be_false = holds(result, 0);
     if (can_be_true == can_be_false) return all_if(can_be_true);
     Bounds bounds = comparand(operator->code, can_be_true, other, is_right);
     if (operator->chaining == ALONE || is_right) return bounds;
-    return can_be_true ? meet(bounds, (Bounds){BROKEN_LINK / 2, INFINITE}) : EVERYTHING;
+    return can_be_true ? meet(bounds, unbroken) : EVERYTHING;
 }
 
 // Of `x` in `x op other`, or in `op x`.

@@ -1,6 +1,6 @@
 """The grammar of formulas: how each operator is spelled, how tightly it binds, and what type it gives."""
 
-from enum import IntEnum
+from enum import IntEnum, IntFlag
 from functools import cache
 from typing import NamedTuple
 
@@ -15,10 +15,10 @@ class Kind(IntEnum):
     """A comparison that a chain will continue."""
 
 
-class Chaining(IntEnum):
+class Chaining(IntFlag):
     ALONE = 0
-    STARTS = 1
-    ENDS = 2
+    GIVES_LINK = 1
+    TAKES_LINK = 2
 
 
 COMPARISONS = ("<", ">", "<=", ">=", "==", "!=")
@@ -56,13 +56,13 @@ class Operator(NamedTuple):
         if self.symbol in PREFIXES:
             return (Binding.OR if self.symbol == "()" else Binding.UNARY), 0
         left, right = operand_floors(self.binding)
-        return (self.binding if self.chaining is Chaining.ENDS else left), right
+        return (self.binding if Chaining.TAKES_LINK in self.chaining else left), right
 
     def kind(self, left: Kind, right: Kind, floats: bool, python2: bool) -> Kind | None:
         """Of the result. None where Python refuses, or nothing new can come of it."""
         symbol, kinds = self.symbol, {left} if self.symbol in PREFIXES else {left, right}
         has_float = Kind.FLOAT in kinds
-        if (has_float and not floats) or (left is Kind.LINK) != (self.chaining is Chaining.ENDS):
+        if (has_float and not floats) or (left is Kind.LINK) != (Chaining.TAKES_LINK in self.chaining):
             return None
         if symbol in PREFIXES:
             is_void = (symbol == "+x" and left is not Kind.BOOL) or (symbol == "~x" and has_float)
@@ -70,7 +70,7 @@ class Operator(NamedTuple):
         if right is Kind.LINK:
             return None
         if symbol in COMPARISONS:
-            return Kind.LINK if self.chaining is Chaining.STARTS else Kind.BOOL
+            return Kind.LINK if Chaining.GIVES_LINK in self.chaining else Kind.BOOL
         if has_float:
             is_refused = symbol in ("&", "|", "^", "<<", ">>") or symbol != self.spelling
             return None if is_refused or (symbol.isalpha() and left != right) else Kind.FLOAT
@@ -88,7 +88,7 @@ def operators(python2: bool) -> tuple[Operator, ...]:
     found += [Operator("()", "()", Binding.ATOM)]
     found += [Operator(symbol, symbol[0], Binding.UNARY) for symbol in PREFIXES[1:]]
     found += [Operator(symbol, symbol, BINDINGS[symbol]) for symbol in CODES[len(found) :]]
-    for chaining in (Chaining.STARTS, Chaining.ENDS):
+    for chaining in (Chaining.GIVES_LINK, Chaining.TAKES_LINK, Chaining.GIVES_LINK | Chaining.TAKES_LINK):
         found += [Operator(symbol, symbol, Binding.COMPARISON, chaining) for symbol in ("<", ">", "==", "!=")]
     if python2:
         found.append(Operator("//", "/", Binding.PRODUCT))

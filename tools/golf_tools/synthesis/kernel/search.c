@@ -10,7 +10,8 @@
 
 #define MOST_STEPS 32
 #define MOST_SWEPT 10000
-#define LONGEST_WIDE_USE 9  // wide integers are a hundred times slower, so longer formulas go without
+#define LONGEST_WIDE_USE 9  // wide integers are a hundred times slower, so longer formulas take only the shortest
+#define SHORT_WIDE 4
 #define WIDEST_NARROW 64
 #define REPORTED_MASK 0xffff
 
@@ -46,6 +47,7 @@ typedef struct {
     uint32_t spare;  // the first of MOST_STEPS nodes that are this thread's own
     int64_t depth, passed_tickets, ticket, tried, longest_terminal;
     int32_t lows[LANES], highs[LANES];
+    bool has_link_hole;
     Step steps[MOST_STEPS];
 } Descent;
 
@@ -93,6 +95,7 @@ static void verify(Descent *descent, uint32_t root) {
 inlined Mask passing(const Descent *descent, int row_number, Vector value) {
     const Query *query = descent->query;
     const Row *row = &query->rows[row_number];
+    if (descent->has_link_hole) value = value == -SATURATED ? (Vector)BROKEN_LINK : value;
     Mask is_unknown = abs(value) == SATURATED;
     for (const Step *step = descent->steps + descent->depth; step > descent->steps; step--) {
         Vector other = step->operand[row_number];
@@ -163,11 +166,13 @@ static void look_up(Descent *descent, Hole hole) {
         if ((level->filter[hash & level->filter_mask] & bits) != bits) return;
     }
     *(Cells *)descent->lows = saturated(lows), *(Cells *)descent->highs = saturated(highs);
+    descent->has_link_hole = hole.kinds == 1 << LINK;
     EACH_GROUP(group, *level) {
         if (group->binding < hole.floor || !(hole.kinds >> group->kind & 1)) continue;
-        if (group->is_wide && !takes_wide(descent->query)) continue;
+        bool is_rare = group->is_wide && !takes_wide(descent->query);
+        if (is_rare && (hole.length > SHORT_WIDE || descent->query->reach != EVERY_FORMULA)) continue;
         descent->tried += group->end - group->start;
-        if (group->kind != FLOAT) scan(descent, group->start, group->end, 0);
+        if (group->kind != FLOAT && !is_rare) scan(descent, group->start, group->end, 0);
         else for (int64_t at = group->start; at < group->end && !descent->query->stop; at++) verify(descent, at);
     }
 }
@@ -299,7 +304,7 @@ static void take_apart(Descent *descent, Hole hole, int number, bool is_own) {
 static void fill(Descent *descent, Hole hole, bool is_own) {
     const Query *query = descent->query;
     bool seeks_literal = query->reach == LONG_LITERALS;
-    bool is_stored = !seeks_literal && hole.length <= query->stored && hole.kinds != 1 << LINK;
+    bool is_stored = !seeks_literal && hole.length <= (hole.kinds == 1 << LINK ? min(query->stored, LONGEST_LINK) : query->stored);
     if ((seeks_literal || is_stored || hole.length <= descent->longest_terminal) && (is_own || claims(descent))) {
         if (is_stored) look_up(descent, hole);
         else if (!seeks_literal) try_terminals(descent, hole);
