@@ -14,6 +14,7 @@ from golf_tools.syntax.trees import apply
 from golf_tools.synthesis.allowed import ANYTHING, Allowed, only, truth_of
 from golf_tools.synthesis.kernel.bank import Bank, Pass, Reach
 from golf_tools.synthesis.kernel.expressions import Grammar, Terminal
+from golf_tools.synthesis.kernel.operators import Kind
 from golf_tools.synthesis.lookups import Lookups
 from golf_tools.synthesis.search import INTEGERS
 from golf_tools.synthesis.threads import Threads
@@ -47,11 +48,7 @@ def plants(rng, operands):
             text.count("**") + text.count("<<") < 2 and "<=" not in text[:-4] and ">=" not in text[:-4]
         )
         chain = getattr(ast.parse(text, mode="eval").body, "ops", ())
-        if (
-            len(text) < 9
-            and is_modest
-            and (len(chain) < 2 or (len(chain) == 2 and "<=" not in text and ">=" not in text))
-        ):
+        if len(text) < 9 and is_modest and (len(chain) < 2 or ("<=" not in text and ">=" not in text)):
             try:
                 values = [eval(text, {}, row) for row in ROWS]
             except (ArithmeticError, ValueError, TypeError):
@@ -82,6 +79,20 @@ def test_the_kernel_computes_as_python_does(stored):
         found = list(finds(rows, stored, 6))
         assert len(found) > 50
         assert [each.text for each in found if each.value(ROWS[at]) != 3] == []
+
+
+@pytest.mark.parametrize("text", ["2<y<x!=7", pytest.param("9<y**x>>50", marks=pytest.mark.slow)])
+def test_long_chains_and_short_powers_are_found(text):
+    known = [{"x": x, "y": y} for x in range(0, 64, 7) for y in range(1, 9)]
+    grammar = Grammar([Terminal(name, [row[name] for row in known]) for name in "xy"])
+    rows = [only(eval(text, {}, row)) for row in known]
+    bank = Bank(grammar, rows, range(len(rows)), len(rows), Threads(NEVER))
+    while bank.stored < 5:
+        bank.grow()
+    asked = Pass(len(text), Reach.EVERY_FORMULA, Binding.ANY, frozenset([Kind.BOOL]), keeps_twins=True)
+    marks = ("**", "<<") if "**" in text else ("!=7", "7!=")
+    found = next(each.text for each in bank.search(asked) if any(mark in each.text for mark in marks))
+    assert [only(eval(found, {}, row)) for row in known] == rows
 
 
 @pytest.mark.parametrize("text", ["x*123%457", "x+31415926", "9876%y+x", "x*y//321"])
