@@ -17,6 +17,7 @@ from .screen import Screen
 SLOW_REFERENCE_SECONDS = 0.02
 _SCREENED_ANSWERS_CHECKED = 12
 _LONE_CASES = 150
+SLOWDOWN, PACE_SLACK = 2.5, 0.003
 
 
 @dataclass(unsafe_hash=True)
@@ -37,6 +38,10 @@ class Test:
     @property
     def text(self) -> bytes:
         return self.item.text
+
+    def limit(self, usual: float, slack: float = PACE_SLACK) -> float:
+        """How long a variant may take here: the `usual`, unless this test is strict."""
+        return slack + SLOWDOWN * self.seconds if self.is_strict else usual
 
 
 class Evidence:

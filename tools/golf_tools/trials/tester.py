@@ -7,7 +7,7 @@ accept. Whatever input refutes a program at a later gate joins the quick tests.
 
 import math
 from collections.abc import Callable, Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Self
 
@@ -29,7 +29,6 @@ FIRST_QUICK_TESTS, MOST_QUICK_TESTS, FEWEST_QUICK_TESTS = 16, 60, 6
 QUICK_SECONDS = 0.03
 """For all the quick tests together."""
 ROUND_TRIP_SECONDS = 0.0002
-SLOWDOWN, PACE_SLACK = 2.5, 0.003
 Answerer = Callable[[tuple[str, ...], int | None], Test | None]
 """The test that some cases make, in a layout."""
 
@@ -117,9 +116,7 @@ class Tester:
     def passes(
         self, source: bytes, test: Test, seconds: float = math.inf, screen: Screen | None = None
     ) -> bool:
-        seconds = min(
-            seconds, self.seconds, PACE_SLACK + SLOWDOWN * test.seconds if test.is_strict else math.inf
-        )
+        seconds = min(seconds, self.seconds, test.limit(math.inf))
         return self.accepts(test, (screen or self.screen).run(source, test.text, seconds))
 
     def passes_timed(self, source: bytes, test: Test, screen: Screen | None = None) -> bool:
@@ -170,10 +167,9 @@ class Tester:
                 wanted += number < all_wanted
         tests = self.tests.copy()
         # An endless loop shows on the first input. Whatever gets past that may be slow but right.
-        limits = [slack + 4 * tests[0].seconds, *(0.005 + 3 * slack + 8 * test.seconds for test in tests[1:])]
         limits = [
-            slack + SLOWDOWN * test.seconds if test.is_strict else limit
-            for test, limit in zip(tests, limits, strict=True)
+            test.limit(0.005 + 3 * slack + 8 * test.seconds if at else slack + 4 * test.seconds, slack)
+            for at, test in enumerate(tests)
         ]
         known_tests = [
             Known(test.text, test.expected if test.known is None else test.known, min(limit, self.seconds))
@@ -218,9 +214,8 @@ class Tester:
         verdicts = []
         for source in sources:
             # Most are wrong even with the help of what others left, and that is quick to see.
-            if (verdict := self.screen.sift([source], 1, tests, goes_by_words)[0]) != (0, None) and verdict[
-                0
-            ] >= 0:
+            verdict = self.screen.sift([source], 1, tests, goes_by_words)[0]
+            if verdict != (0, None) and verdict[0] >= 0:
                 self.screen.renew()
                 verdict = self.screen.sift([source], 1, tests, goes_by_words)[0]
             verdicts.append(verdict)
@@ -339,8 +334,9 @@ class Tester:
                     return
 
     def _is_far_slower(self, source: bytes, test: Test) -> bool:
-        seconds = min(self.seconds, PACE_SLACK + 1.5 * SLOWDOWN * test.seconds)
-        return self.screen.run(source, test.text, seconds).seconds == math.inf
+        """By a margin over the limit that it would have as a strict test."""
+        seconds = replace(test, is_strict=True, seconds=1.5 * test.seconds).limit(math.inf)
+        return self.screen.run(source, test.text, min(seconds, self.seconds)).seconds == math.inf
 
     def confirm(
         self, source: bytes, judge: Judge, deadline: Deadline, *, is_own: bool = False
