@@ -16,7 +16,7 @@ from typing import Any
 from golf_harness.running.syntax import parse_quietly
 
 from ..analysis.facts import Facts
-from ..syntax.trees import Edit, changed, in_context, same, walk
+from ..syntax.trees import Edit, in_context, mapped, same, walk
 from . import toolkit as t
 
 Bindings = dict[str, Any]
@@ -85,7 +85,7 @@ def _fill(pattern: Any, found: Bindings) -> Any:
         return items
     if not isinstance(pattern, ast.AST) or not pattern._fields:
         return pattern
-    return changed(pattern, **{field: _fill(getattr(pattern, field), found) for field in pattern._fields})
+    return mapped(pattern, lambda field: _fill(field, found))
 
 
 @dataclass(frozen=True)

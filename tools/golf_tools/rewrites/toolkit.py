@@ -34,14 +34,20 @@ def transform(code: Tree, replace: Callable[[Any], Any]) -> Tree:
         items: list[Any] = []
         for item in code:
             result = transform(item, replace)
-            items += result if isinstance(result, list) else [result]
+            items += result if type(result) is list else [result]
         new = code if items == code else items
-    elif isinstance(code, ast.AST) and (new := replace(code)) is None:
-        old = {name: value for name, value in ast.iter_fields(code) if isinstance(value, ast.AST | list)}
-        fields = {name: transform(value, replace) for name, value in old.items()}
-        if isinstance(code, ast.NamedExpr) and not name_of(fields["target"]):
-            fields["target"] = code.target  # `:=` assigns only to a name
-        new = code if fields == old else changed(code, **fields)
+    elif type(code) in trees.NODE_KINDS and (new := replace(code)) is None:
+        node: Any = code
+        fields = {}
+        for name in node._fields:
+            old = getattr(node, name, None)
+            if (type(old) is list or type(old) in trees.NODE_KINDS) and (
+                value := transform(old, replace)
+            ) is not old:
+                fields[name] = value
+        if type(node) is ast.NamedExpr and not name_of(fields.get("target")):
+            fields.pop("target", None)  # `:=` assigns only to a name
+        new = changed(node, **fields) if fields else node
     return cast(Tree, new)
 
 
@@ -146,13 +152,18 @@ def header(statement: ast.AST) -> list[ast.expr]:
 
 def shape(code: Any) -> Any:
     """A hashable value that is equal for equal code, whether it is read or assigned to."""
-    if isinstance(code, ast.Name):
-        return code.id
-    if isinstance(code, ast.Constant):
-        return ast.Constant, repr(code.value)
     if isinstance(code, ast.AST):
-        return type(code), *[shape(getattr(code, name, None)) for name in code._fields if name != "ctx"]
+        return _shape_of(code)
     return tuple(map(shape, code)) if isinstance(code, list) else code
+
+
+@lru_cache(maxsize=4096)
+def _shape_of(node: ast.AST) -> Any:
+    if isinstance(node, ast.Name):
+        return node.id
+    if isinstance(node, ast.Constant):
+        return ast.Constant, repr(node.value)
+    return type(node), *[shape(getattr(node, name, None)) for name in node._fields if name != "ctx"]
 
 
 def name_of(node: object) -> str:
@@ -188,9 +199,14 @@ def assigned_name(statement: ast.AST) -> str:
     return name_of(statement.targets[0]) if plain else ""  # type: ignore[attr-defined]
 
 
-def fresh_names(tree: Code) -> Iterator[ast.Name]:
+@lru_cache(maxsize=8)
+def _names_in(*roots: ast.AST) -> set[object]:
+    return {getattr(node, field, None) for node in walk(roots) for field in ("id", "arg", "name", "asname")}
+
+
+def fresh_names(*roots: ast.AST) -> Iterator[ast.Name]:
     """Variables that the program does not use yet."""
-    taken = {getattr(node, field, None) for node in walk(tree) for field in ("id", "arg", "name", "asname")}
+    taken = _names_in(*roots)
     return (variable(f"v{index}") for index in count() if f"v{index}" not in taken)
 
 

@@ -5,11 +5,10 @@ from collections.abc import Callable
 from random import Random
 
 from ..syntax.precedence import B, operand_floors
-from ..syntax.splicing import Part, join, splice
+from ..syntax.splicing import Change, Part, join, splice
 from .program import Program
 from .source import Role, Source, Variants
 
-Change = tuple[int, int, bytes]
 _OPERATORS = [
     (symbol.encode(), binding)
     for symbols, binding in (

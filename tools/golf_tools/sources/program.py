@@ -12,17 +12,18 @@ from golf_harness.running.syntax import parse_quietly
 
 from ..analysis.facts import Facts
 from ..syntax.printer import expression_source, to_source
-from ..syntax.splicing import Part, parts_of, replaced, tightness
-from ..syntax.trees import Edit, apply
+from ..syntax.splicing import Change, Part, line_starts, parts_of, splice, tightness
+from ..syntax.trees import Edit, apply, walk
 
 TOKEN = re.compile(
     rb"""[bfr]{0,2}(?:'{3}.*?'{3}|"{3}.*?"{3}|'(?:\\.|[^'\\])*'|"(?:\\.|[^"\\])*")"""
     rb"|\n[ \t]*|\d+|\w+|\*\*|//|<<|>>|[=!<>:]=|\S",
     re.DOTALL,
 )
-_NEW_NAME = re.compile(rb"(?<!\w)v\d+\b")
+_NEW_NAME = re.compile(rb"v(?<!\wv)\d+\b")
 """What a trick calls a variable that it adds."""
 _PRINTED_WHOLE = (ast.Tuple, ast.NamedExpr, ast.GeneratorExp, ast.Starred, ast.Slice, ast.Yield)
+_NAME_FIELDS: dict[type, str] = {ast.Name: "id", ast.arg: "arg"}
 
 
 class Program:
@@ -92,14 +93,39 @@ class Program:
         return _NEW_NAME.sub(lambda match: letters.get(match[0], match[0]), text) if letters else text
 
     def _spliced(self, edit: Edit) -> bytes | None:
-        if len(edit) > 1 or b"f'" in self.text or b'f"' in self.text:
+        """None unless the edit only swaps names and expressions that lie apart."""
+        if b"f'" in self.text or b'f"' in self.text:
             return None
-        new: Any
-        [(node, new)] = edit.items()
-        if (
-            not (part := self.part_of.get(node))
-            or not isinstance(new, ast.expr)
-            or isinstance(new, _PRINTED_WHOLE)
-        ):
+        changes = []
+        for node, new in edit.items():
+            if not (change := self._renaming(node, new) or self._replacement(node, new, edit)):
+                return None
+            changes.append(change)
+        text, reached = self.text, len(self.text)
+        for start, end, spelled in sorted(changes, reverse=True):
+            if end > reached:
+                return None
+            text, reached = splice(text, start, end, spelled), start
+        return text
+
+    def _renaming(self, node: Any, new: Any) -> Change | None:
+        field = _NAME_FIELDS.get(type(node))
+        if not field or type(new) is not type(node) or getattr(node, "annotation", None):
             return None
-        return replaced(self.text, part, expression_source(new, self.version).encode(), tightness(new))
+        if getattr(new, "annotation", None) or node.lineno >= len(self._line_starts):
+            return None
+        line = self._line_starts[node.lineno]
+        return line + node.col_offset, line + node.end_col_offset, getattr(new, field).encode()
+
+    def _replacement(self, node: Any, new: Any, edit: Edit) -> Change | None:
+        part = self.part_of.get(node)
+        if not part or not isinstance(new, ast.expr) or isinstance(new, _PRINTED_WHOLE):
+            return None
+        if len(edit) > 1 and not edit.keys().isdisjoint(walk(new)):
+            return None
+        text = expression_source(new, self.version).encode()
+        return part.start, part.end, text if tightness(new) >= part.floor else b"(" + text + b")"
+
+    @cached_property
+    def _line_starts(self) -> list[int]:
+        return line_starts(self.text)

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from random import Random
 
-from ..syntax.splicing import splice
+from ..syntax.splicing import Change, splice
 from .program import Program
 from .source import Role, Source, Variants
 
@@ -101,7 +101,7 @@ class SingleEdits(Source):
 
     name, role, share, needs_tree, mends = "single edits", Role.STUDY, 1.5, False, True
 
-    def _changes(self, program: Program) -> Iterator[tuple[int, int, bytes]]:
+    def _changes(self, program: Program) -> Iterator[Change]:
         # A string may be code, or a pattern, so its pieces count too.
         pieces = (
             piece

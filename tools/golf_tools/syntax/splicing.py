@@ -5,6 +5,7 @@ import re
 from typing import Any, NamedTuple
 
 from .precedence import B, binding_of, operand_floors
+from .trees import children
 
 _WORDY = frozenset(
     b"abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_" + bytes(range(128, 256))
@@ -18,6 +19,8 @@ _LOOSE: dict[type, int] = {
     ast.Starred: B.ANY,
 }
 _CONTEXT = (24, 12, 6, 3, 1, 0)
+Change = tuple[int, int, bytes]
+"""A start, an end, and the text that takes their place."""
 
 
 def join(left: bytes, right: bytes) -> bytes:
@@ -37,7 +40,7 @@ def splice(source: bytes, start: int, end: int, text: bytes) -> bytes:
     return join(join(source[:start], text), source[end:]) if text else join(source[:start], source[end:])
 
 
-def difference(before: bytes, after: bytes) -> tuple[int, int, bytes]:
+def difference(before: bytes, after: bytes) -> Change:
     """The one splice that turns `before` into `after`."""
     most = min(len(before), len(after))
 
@@ -99,15 +102,20 @@ class Part(NamedTuple):
         return self.text if self.binding >= floor else b"(" + self.text + b")"
 
 
+def line_starts(source: bytes) -> list[int]:
+    """By line number."""
+    return [0, 0, *(match.end() for match in re.finditer(rb"\n", source))]
+
+
 def parts_of(source: bytes, tree: ast.Module) -> list[Part]:
     """The expressions that are read, each before those inside it. `tree` is parsed from `source`."""
-    lines = [0, 0, *(match.end() for match in re.finditer(rb"\n", source))]
+    lines = line_starts(source)
     parts, stack = [], [(node, tree) for node in reversed(tree.body)]  # type: (list[Part], list[tuple[Any, Any]])
     while stack:
         node, parent = stack.pop()
         kind = type(node)
         if kind is not ast.Name and kind is not ast.Constant:
-            stack += [(child, node) for child in reversed([*ast.iter_child_nodes(node)]) if child._fields]
+            stack += [(child, node) for child in reversed(children(node))]
         if not isinstance(node, ast.expr) or kind is ast.Slice or type(parent) is ast.JoinedStr:
             continue
         if type(getattr(node, "ctx", None)) in (ast.Store, ast.Del) or (node.end_lineno or 0) >= len(lines):

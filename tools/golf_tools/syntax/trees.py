@@ -1,7 +1,7 @@
 """Walking, comparing and editing trees without mutating them."""
 
 import ast
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from functools import lru_cache
 from typing import Any, TypeVar
 
@@ -13,8 +13,11 @@ Edit = Mapping[Any, ast.AST | Sequence[ast.AST]]
 _MARKERS = (ast.expr_context, ast.operator, ast.unaryop, ast.cmpop, ast.boolop)
 
 
-def _is_node(value: object) -> bool:
-    return isinstance(value, ast.AST) and not isinstance(value, _MARKERS)
+def _kinds(base: type) -> set[type]:
+    return {base}.union(*map(_kinds, base.__subclasses__()))
+
+
+NODE_KINDS = frozenset(kind for kind in _kinds(ast.AST) if not issubclass(kind, _MARKERS))
 
 
 class _Children(list[ast.AST]):
@@ -35,12 +38,18 @@ def children(node: ast.AST) -> list[ast.AST]:
         for field in node._fields:
             value = getattr(node, field, None)
             items: Any = value if type(value) is list else (value,)
-            found += [item for item in items if _is_node(item)]
+            found += [item for item in items if type(item) in NODE_KINDS]
     return found
 
 
 def walk(*roots: ast.AST) -> list[ast.AST]:
     """Every node, parents first, in the order of the fields."""
+    return [*_walked(roots)]
+
+
+@lru_cache(maxsize=256)
+def _walked(roots: tuple[ast.AST, ...]) -> list[ast.AST]:
+    """Many rewrites look through the same few trees."""
     found = []
     stack = list(reversed(roots))
     while stack:
@@ -58,16 +67,26 @@ def parents_of(tree: ast.AST) -> dict[ast.AST, ast.AST]:
 def changed(node: Node, **fields: Any) -> Node:
     """A shallow copy with some fields replaced."""
     copy = type(node).__new__(type(node))
-    copy.__dict__.update({field: getattr(node, field, None) for field in node._fields}, **fields)
+    for field in node._fields:
+        copy.__dict__[field] = getattr(node, field, None)
+    copy.__dict__.update(fields)
+    return copy
+
+
+def mapped(node: Node, function: Callable[[Any], Any]) -> Node:
+    """A copy with the function applied to each field."""
+    copy = type(node).__new__(type(node))
+    for field in node._fields:
+        copy.__dict__[field] = function(getattr(node, field, None))
     return copy
 
 
 def clone(value: Any) -> Any:
     if type(value) is list:
         return list(map(clone, value))
-    if not _is_node(value):
+    if type(value) not in NODE_KINDS:
         return value
-    return changed(value, **{field: clone(getattr(value, field, None)) for field in value._fields})
+    return mapped(value, clone)
 
 
 def same(first: Any, second: Any) -> bool:
@@ -124,7 +143,7 @@ def apply(tree: ast.Module, edit: Edit) -> ast.Module:
             for item in map(build, value):
                 items += item if type(item) is list else [item]
             return items
-        if not _is_node(value):
+        if type(value) not in NODE_KINDS:
             return value
         if value in edit and value not in replacing:
             replacing.add(value)
@@ -133,7 +152,7 @@ def apply(tree: ast.Module, edit: Edit) -> ast.Module:
             return result
         if value in parents and value not in stale:
             return reuse(value)
-        copy = changed(value, **{field: build(getattr(value, field, None)) for field in value._fields})
+        copy = mapped(value, build)
         if getattr(copy, "body", None) == [] and not isinstance(copy, ast.Module):
             copy.body = [ast.Expr(ast.Constant(0))]
         if isinstance(copy, ast.Try) and not copy.handlers and not copy.finalbody:

@@ -107,7 +107,7 @@ def inline_statements(tree: ast.Module, facts: Facts) -> Proposals:
             for call in calls_to(t.header(statement), name):
                 if (values := _arguments(function, call, facts)) is None:
                     continue
-                fresh = t.fresh_names([tree, function])
+                fresh = t.fresh_names(tree, function)
                 body = _opened(function, values, fresh)
                 for block in _inlined(statement, call, body, next(fresh)):
                     yield {definition: [], statement: block}

@@ -2,6 +2,7 @@
 
 import ast
 from collections.abc import Iterator
+from functools import lru_cache
 from itertools import permutations
 from typing import Any
 
@@ -35,17 +36,24 @@ _NEARLY_PRIME = ("2**A%A==2%A", "2**~-A%A<2", "2**A%A==2", "A>1 and 2**A%A==2%A"
 _MODULES = ("math", "itertools", "bisect", "re")
 
 
+@lru_cache(maxsize=256)
+def _spelled(texts: tuple[str, ...], names: tuple[str, ...], spare: str) -> list[tuple[str, ast.expr]]:
+    """Each text that takes just so many values, with those in every order."""
+    return [
+        (text, t.expression(text, **dict(zip("ABC", order, strict=False), N=t.variable(spare))))
+        for text in texts
+        if sum(letter in text for letter in "ABC") == len(names)
+        for order in permutations(map(t.variable, names))
+    ]
+
+
 def _formulas(texts: tuple[str, ...], names: list[str], facts: Facts) -> Iterator[tuple[ast.expr, t.Change]]:
-    """Each text that takes just so many values, with the edit that imports what it needs."""
-    first, fresh = facts.tree.body[0], next(t.fresh_names(facts.tree))
-    for text in texts:
-        if sum(letter in text for letter in "ABC") == len(names) and (
-            ":=" not in text or facts.version >= (3, 8)
-        ):
+    """Each with the edit that imports what it needs."""
+    first = facts.tree.body[0]
+    for text, formula in _spelled(texts, tuple(names), next(t.fresh_names(facts.tree)).id):
+        if ":=" not in text or facts.version >= (3, 8):
             imports = [ast.Import([ast.alias(name)]) for name in _MODULES if f"{name}." in text]
-            for order in permutations(map(t.variable, names)):
-                parts = dict(zip("ABC", order, strict=False), N=fresh)
-                yield t.expression(text, **parts), {first: [*imports, first]} if imports else {}
+            yield formula, {first: [*imports, first]} if imports else {}
 
 
 def _routine_edits(node: Any, facts: Facts, texts: tuple[str, ...]) -> Proposals:

@@ -56,7 +56,7 @@ def exec_to_loop(line: ast.Expr, facts: Facts) -> Proposals:
                 body = ast.parse(text).body
             except (SyntaxError, ValueError):
                 return
-            name = next(t.fresh_names([facts.tree, *body]))
+            name = next(t.fresh_names(facts.tree, *body))
             yield t.statements("for X in [0] * N: BODY", X=name, N=count, BODY=body)
 
 
