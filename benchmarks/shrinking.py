@@ -113,7 +113,6 @@ class Outcome(NamedTuple):
     report: str
     details: dict[str, Any]
     """What --json gives, in a checkout that has it."""
-    check_seconds: float = 0
 
     @property
     def proposals(self) -> int:
@@ -148,10 +147,17 @@ def measure(task: Task, seconds: float, seed: int, checkout: Path, rules: Path |
             result := details["source"].encode("latin-1") if details else shrunk.stdout
         )
         check = [*GOLF, "check", "result.py", "--seed", str(seed + 1000)]
-        started = time.monotonic()
         checked = subprocess.run(check, cwd=folder, capture_output=True, check=False)
-        verdict = "FAILED" if checked.returncode else "AC"
-        return Outcome(result, verdict, elapsed, report, details, time.monotonic() - started)
+        return Outcome(result, "FAILED" if checked.returncode else "AC", elapsed, report, details)
+
+
+def checking_seconds(task: Task) -> float:
+    """Of the start, with no cache."""
+    with tempfile.TemporaryDirectory() as temporary:
+        copy_problem(task.problem, Path(temporary))
+        started = time.monotonic()
+        subprocess.run([*GOLF, "check", str(task.program)], cwd=temporary, capture_output=True, check=False)
+        return time.monotonic() - started
 
 
 def split_and_join(text: str) -> int:
@@ -237,8 +243,9 @@ def main(scratch: Path) -> int:
                 for each in outcomes
             )
             print(f"{task.name:<20}{before:>7}", *cells, flush=True)
-            if (late := outcomes[0].seconds - 1.1 * options.time - outcomes[0].check_seconds) > 0:
-                print(f"  {late:.1f} s beyond the budget, a tenth, and the check of the result")
+            late = outcomes[0].seconds - 1.1 * options.time
+            if late > 0 and (late := late - checking_seconds(task)) > 0:
+                print(f"  {late:.1f} s beyond the budget, a tenth, and a check of the start")
             if task.name == "verses":
                 text = (task.problem / "samples/hole.out").read_text().removesuffix("\n")
                 print(f"  a greedy split-and-join: {split_and_join(text)}")
