@@ -35,7 +35,7 @@ def _touched(before: bytes, after: Program) -> set[ast.AST]:
 
 
 class Chains(Rules):
-    """Continues the cheapest chain that is still right, where its last step was."""
+    """Continues the cheapest chain that still seems right, where its last step was."""
 
     name, role, share = "chains of rules", Role.STUDY, 8
 
@@ -59,7 +59,7 @@ class Chains(Rules):
         while chains:
             chain = heapq.heappop(chains)
             end = Program(chain.text, program.version, context.wishes.kept)
-            if context.tester.sift([end.text], 1, self.slack) and end.tree:
+            if context.tester.is_plausible(end.text, self.slack) and end.tree:
                 yield from continued(end, _touched(chain.before, end), chain.effort)
             yield None
 

@@ -26,7 +26,8 @@ if TYPE_CHECKING:
 MIB = 1 << 20
 LARGEST_OUTPUT = 64 * MIB
 FIRST_DESCRIPTOR = 173
-FINEST_TICK, COARSEST_TICK = 0.0003, 0.005
+FINEST_TICK, COARSEST_TICK = 0.0004, 0.005
+TICKS_IN_A_LIMIT = 6  # a runaway is stopped at the next tick, and may double its memory until then
 FORMAT = 0 if sys.version[0] == "2" else 2  # Python 3 cannot read how 2.7 refers to a repeated string
 MOST_COMPILED = 2000
 STATEMENT_BREAK = re.compile(b"\n(?![ \t\r\n]|el[is]|except|finally)")
@@ -94,7 +95,7 @@ class Stage:
 
     def set_timers(self, shortest, longest):  # type: (float, float) -> None
         """One ticks on the wall clock. The other ends the process, for code that hears no tick."""
-        self.tick = shortest and min(max(shortest, FINEST_TICK), COARSEST_TICK)
+        self.tick = shortest and min(max(shortest / TICKS_IN_A_LIMIT, FINEST_TICK), COARSEST_TICK)
         self.patience = longest and 1.5 * longest + 0.03
         signal.setitimer(signal.ITIMER_REAL, self.tick, self.tick)
         signal.setitimer(signal.ITIMER_VIRTUAL, self.patience)

@@ -26,6 +26,7 @@ from .screen import Known, Outcome, Screen
 
 MOST_REMEMBERED = 1_000_000
 FIRST_QUICK_TESTS, MOST_QUICK_TESTS, FEWEST_QUICK_TESTS = 16, 60, 6
+FEW_TESTS = 4
 QUICK_SECONDS = 0.03
 """For all the quick tests together."""
 ROUND_TRIP_SECONDS = 0.0002
@@ -165,23 +166,15 @@ class Tester:
             elif known != 0 and not is_plainly_broken(source):
                 fresh.append(source)
                 wanted += number < all_wanted
-        tests = self.tests.copy()
-        # An endless loop shows on the first input. Whatever gets past that may be slow but right.
-        limits = [
-            test.limit(0.005 + 3 * slack + 8 * test.seconds if at else slack + 4 * test.seconds, slack)
-            for at, test in enumerate(tests)
-        ]
-        known_tests = [
-            Known(test.text, test.expected if test.known is None else test.known, min(limit, self.seconds))
-            for test, limit in zip(tests, limits, strict=True)
-        ]
+        tests, known_tests = self.tests.copy(), self._known(self.tests, slack)
         verdicts = self._verdicts(fresh, wanted, known_tests) if fresh else []
         self.tried += len(verdicts)
         for source, (place, output) in zip(fresh, verdicts, strict=False):
             if output is not None and self.accepts(tests[place], Outcome(output, False, 0)):
                 rest = range(place + 1, len(tests))
                 place = next(
-                    (at for at in rest if not self.passes(source, tests[at], limits[at])), len(tests)
+                    (at for at in rest if not self.passes(source, tests[at], known_tests[at].seconds)),
+                    len(tests),
                 )
             self.remember(source, place == len(tests))
             if place == len(tests):
@@ -189,6 +182,28 @@ class Tester:
             elif place > 0:
                 self._promote(tests[place])
         return survivors
+
+    def _known(self, tests: list[Test], slack: float) -> list[Known]:
+        # An endless loop shows on the first input. Whatever gets past that may be slow but right.
+        limits = [
+            test.limit(0.005 + 3 * slack + 8 * test.seconds if at else slack + 4 * test.seconds, slack)
+            for at, test in enumerate(tests)
+        ]
+        return [
+            Known(test.text, test.expected if test.known is None else test.known, min(limit, self.seconds))
+            for test, limit in zip(tests, limits, strict=True)
+        ]
+
+    def is_plausible(self, source: bytes, slack: float) -> bool:
+        """Not refuted by the first few quick tests, which will do for a program on the way to another."""
+        if self.has_failed(source):
+            return False
+        tests = self.tests[:FEW_TESTS]
+        [(place, output)] = self._verdicts([source], 1, self._known(tests, slack))
+        self.tried += 1
+        return place == len(tests) or (
+            output is not None and self.accepts(tests[place], Outcome(output, False, 0))
+        )
 
     def passing(self, sources: list[bytes], test: Test, seconds: float) -> list[bytes]:
         """Those that pass one test, whatever else they fail."""
