@@ -37,7 +37,7 @@ def _touched(before: bytes, after: Program) -> set[ast.AST]:
 class Chains(Rules):
     """Continues the cheapest chain that still seems right, where its last step was."""
 
-    name, role, share = "chains of rules", Role.STUDY, 8
+    name, role, share = "chains of rules", Role.STUDY, 4
 
     def variants(self, program: Program) -> Variants:
         context, seen = self.context, {program.text}

@@ -194,7 +194,7 @@ _DECK = [move[1:] for move in _MOVES for _ in range(move[0])]
 
 
 class Mutations(Source):
-    name, role, share, mends = "mutations", Role.DRAW, 3, True
+    name, role, share, mends = "mutations", Role.DRAW, 8, True
 
     def variants(self, program: Program) -> Variants:
         random = self.context.random

@@ -16,7 +16,7 @@ _MOST_OFFERS = 8
 class Rules(Source):
     """A few offers of each rewrite in turn. With a new program it goes on from the same rewrite."""
 
-    name, role, share, slack = "rules", Role.SWEEP, 3, 0.001
+    name, role, share, slack = "rules", Role.SWEEP, 2.5, 0.001
 
     def __init__(self, context: Context) -> None:
         super().__init__(context)

@@ -148,7 +148,7 @@ def _is_close(term: Term, target: Term) -> bool:
 
 
 class Values(Source):
-    name, role, share, slack, mends = "values", Role.STUDY, 4, 0.0005, True
+    name, role, share, slack, mends = "values", Role.STUDY, 3, 0.0005, True
 
     def variants(self, program: Program) -> Variants:
         return self.of_parts(program, program.parts) if self.context.wishes.enumerates else iter(())
