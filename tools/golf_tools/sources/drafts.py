@@ -22,7 +22,8 @@ class Drafts(Source):
             yield "Print the answer", f"print({text!a})".encode()
             from ..synthesis import sequences  # NumPy is slow to import
 
-            for draft in sequences.drafts(text, wishes.version, context.deadline.share(_SHARE)):
+            # No deadline of its own, which would pass while the scheduler serves the other sources.
+            for draft in sequences.drafts(text, wishes.version, context.deadline):
                 yield ("Start anew from the numbers in the answer", draft.encode()) if draft else None
         if wishes.kept and wishes.version >= (3, 8) and (examples := examples_in(context.tester.others)):
             from ..synthesis.grids import induction, pipelines  # NumPy is slow to import
