@@ -41,6 +41,8 @@ class Ledger:
         self._standing: list[Found] = []
         """Those that have passed every test, and await the judge. Each is shorter than the one before."""
         self._examined: set[bytes] = set()
+        self._finished: Found | None = None
+        """The find that was polished before its tests."""
 
     @property
     def best(self) -> Confirmed | None:
@@ -85,10 +87,15 @@ class Ledger:
             steps[Step("minify", name)] = steps.get(Step("minify", name), 0) + saved
         return Found(result.source, size, steps, found.examples)
 
-    def examine(self) -> bool:
-        """Runs every test on the shortest find that is news. False if there is none."""
+    def examine(self, *, is_last: bool = False) -> bool:
+        """Runs every test on the shortest find that is news. False if there is none.
+
+        One that is likely to be the result is polished first, or it would need every test again.
+        """
         if not (found := self._next_find()):
             return False
+        if is_last:
+            found = self._finished = self._polished(found, NEVER)
         watch = Deadline()
         killer = self._tester.audit(found.text)
         self._examined.add(found.text)
@@ -154,7 +161,7 @@ class Ledger:
             return False
         found = self._standing[-1]
         if not (self.best and self.best.found.size <= found.size):
-            polished = self._polished(found, deadline)
+            polished = found if found is self._finished else self._polished(found, deadline)
             is_sound = polished is not found and not self._tester.audit(polished.text)
             # The input that refutes the polished one often topples this one too.
             if not (is_sound and self.confirm(polished, deadline)) and found in self._standing:

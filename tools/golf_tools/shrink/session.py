@@ -265,6 +265,7 @@ class Session:
         self._tester.keep_to(NEVER)
         # While finds keep failing, half of the time is kept for one that has stood so far.
         ledger, examining = self.ledger, deadline.share(0.5)
+        ledger.examine(is_last=True)
         while not examining.has_passed and ledger.examine():
             pass
         # A find that stands gets its check however late. With no gain yet, one is sought for longer.
