@@ -17,6 +17,8 @@ from .undoing import undone
 from .workers import WorkerPool
 
 _UNDOING_SECONDS = 0.15
+_LAST_AUDIT_SECONDS = 0.5
+"""Where the judge runs every input there is, a slow program need not run them all twice."""
 
 
 class Confirmed(NamedTuple):
@@ -96,8 +98,11 @@ class Ledger:
             return False
         if is_last:
             found = self._finished = self._polished(found, NEVER)
-        watch = Deadline()
-        killer = self._tester.audit(found.text)
+        watch, evidence = Deadline(), self._evidence
+        is_judged_next = is_last and evidence.knows_all_inputs and not evidence.judge.inputs.is_sampled
+        killer = self._tester.audit(
+            found.text, Deadline.after(_LAST_AUDIT_SECONDS) if is_judged_next else NEVER
+        )
         self._examined.add(found.text)
         if killer:
             self._spread(found.text, killer)

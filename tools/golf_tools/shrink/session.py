@@ -42,6 +42,8 @@ INTERRUPTED_SECONDS = 3
 UNKNOWN_PROGRAM_SECONDS, UNKNOWN_CHECK_SECONDS = 3, 60
 """For one input, and for the first check, where there is no start to go by."""
 MOST_DONORS, MOST_REFUSALS = 6, 6
+SLIGHT_SAVING = 2
+"""Where minifying saves no more, it has hidden little, and the other start is not searched."""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -297,7 +299,7 @@ class Session:
             if not evidence.knows_all_inputs:
                 telling, protection = self._guarded(self._view(starts[-1].text))
                 starts = starts[-1:] if protection else starts
-            if starts[-1].size < 1.1 * starts[0].size:
+            if starts[-1].size <= starts[0].size + SLIGHT_SAVING:
                 starts = starts[:1]
         self.ledger.is_protected = bool(protection)
         tests = list(dict.fromkeys(telling + tester.others))
