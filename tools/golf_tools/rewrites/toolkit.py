@@ -41,9 +41,8 @@ def transform(code: Tree, replace: Callable[[Any], Any]) -> Tree:
         fields = {}
         for name in node._fields:
             old = getattr(node, name, None)
-            if (type(old) is list or type(old) in trees.NODE_KINDS) and (
-                value := transform(old, replace)
-            ) is not old:
+            has_nodes = type(old) is list or type(old) in trees.NODE_KINDS
+            if has_nodes and (value := transform(old, replace)) is not old:
                 fields[name] = value
         if type(node) is ast.NamedExpr and not name_of(fields.get("target")):
             fields.pop("target", None)  # `:=` assigns only to a name

@@ -5,7 +5,7 @@ from collections.abc import Callable
 from random import Random
 
 from ..syntax.precedence import B, operand_floors
-from ..syntax.splicing import Change, Part, join, splice
+from ..syntax.splicing import Change, Part, join, spliced
 from .program import Program
 from .source import Role, Source, Variants
 
@@ -208,8 +208,4 @@ class Mutations(Source):
             if changes and random.random() < _SECOND_CHANGE_SHARE:
                 second = random.choice(_DECK)[0] if random.random() < 0.6 else _Mutator.change_number
                 changes += second(mutator, (at + random.randint(-8, 8)) % count)
-            text, reached = source, len(source) + 1
-            for start, end, new in sorted(changes, reverse=True):
-                if end <= reached:
-                    text, reached = splice(text, start, end, new), start
-            yield (step, text) if changes else None
+            yield (step, spliced(source, changes)) if changes else None

@@ -5,6 +5,7 @@ import re
 import string
 from collections.abc import Collection
 from functools import cached_property
+from itertools import pairwise
 from typing import Any
 
 from golf_harness.running.interpreters import Version
@@ -12,7 +13,7 @@ from golf_harness.running.syntax import parse_quietly
 
 from ..analysis.facts import Facts
 from ..syntax.printer import expression_source, to_source
-from ..syntax.splicing import Change, Part, line_starts, parts_of, splice, tightness
+from ..syntax.splicing import Change, Part, line_starts, parts_of, spliced, tightness
 from ..syntax.trees import Edit, apply, walk
 
 TOKEN = re.compile(
@@ -101,12 +102,8 @@ class Program:
             if not (change := self._renaming(node, new) or self._replacement(node, new, edit)):
                 return None
             changes.append(change)
-        text, reached = self.text, len(self.text)
-        for start, end, spelled in sorted(changes, reverse=True):
-            if end > reached:
-                return None
-            text, reached = splice(text, start, end, spelled), start
-        return text
+        overlaps = any(end > start for (_, end, _), (start, _, _) in pairwise(sorted(changes)))
+        return None if overlaps else spliced(self.text, changes)
 
     def _renaming(self, node: Any, new: Any) -> Change | None:
         field = _NAME_FIELDS.get(type(node))

@@ -40,6 +40,15 @@ def splice(source: bytes, start: int, end: int, text: bytes) -> bytes:
     return join(join(source[:start], text), source[end:]) if text else join(source[:start], source[end:])
 
 
+def spliced(source: bytes, changes: list[Change]) -> bytes:
+    """Of two changes that overlap, only the later is made."""
+    reached = len(source) + 1
+    for start, end, text in sorted(changes, reverse=True):
+        if end <= reached:
+            source, reached = splice(source, start, end, text), start
+    return source
+
+
 def difference(before: bytes, after: bytes) -> Change:
     """The one splice that turns `before` into `after`."""
     most = min(len(before), len(after))
