@@ -65,7 +65,7 @@ bench-loop: $(READY) ## measure show, run and check in a workspace of 400: ARGS=
 	$(BIN)/python benchmarks/loop.py $(ARGS)
 
 bench-contest: $(READY_WITH_EXTRAS) ## measure workspaces: ARGS="--championship CLONE --growth --cluster 60"
-	$(BIN)/python benchmarks/contest.py $(ARGS)
+	$(BIN)/python benchmarks/workspaces.py $(ARGS)
 
 clean: ## remove .venv and build products; .golf/ and submission.py stay
 	rm -rf .venv build dist .mypy_cache .ruff_cache .pytest_cache .hypothesis

@@ -188,6 +188,18 @@ def minify(
         return Minified(source, notes=(f"{error}: the program is unchanged",))
 
 
+def tidied(source: bytes, python: Interpreter, kept: Collection[str]) -> bytes:
+    """With short names, the least layout and nothing superfluous, but in the shape that it had."""
+    try:
+        facts = script_or_library(parse(source, "program", python), python, kept)
+        descent = _Descent(facts, BYTES, Deadline.after(SECONDS), lambda text: None)
+        descent.settle([each for each in CATALOGUE if each.safe and ".cleanup." in each.module])
+        descent.rename()
+        return source if facts.reads_own_source else to_source(descent.facts.tree, facts.version).encode()
+    except (ValueError, RecursionError):
+        return source
+
+
 def _or_shorter(
     ours: Minified,
     source: bytes,

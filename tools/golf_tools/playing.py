@@ -3,11 +3,14 @@
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from pathlib import Path
 
 from golf_harness import ProblemError, Verdict
 from golf_harness.judging.examples import Example, tally
 from golf_harness.judging.judge import Judge
 from golf_harness.judging.trial import Attempt, Trial
+from golf_harness.problem.cache import digest
+from golf_harness.problem.files import write_new
 from golf_harness.problem.input import Input, as_text
 from golf_harness.running.interpreters import running_python
 
@@ -39,6 +42,38 @@ def _typed_example(judge: Judge, texts: Sequence[str]) -> Example:
         raise ProblemError(f"--input: it must be {error}") from None
     same = (each for each in judge.examples if each.item.text.rstrip(b"\n") == text.rstrip(b"\n"))
     return next(same, Example(0, "", Input(text, origin="typed")))
+
+
+def _as_stored(judge: Judge, text: bytes) -> Input:
+    """Nobody types the last line break, which the judge's inputs have."""
+    known = [sample.text for sample in judge.inputs.samples]
+    lacks_break = not (judge.driver.joins or text.endswith(b"\n")) and all(
+        each.endswith(b"\n") for each in known
+    )
+    return Input(text + b"\n" * lacks_break, origin="the typed input")
+
+
+def remember(judge: Judge, played: Played) -> None:
+    """A typed input serves every later check, as a doubtful one unless anything says that it is legal."""
+    if played.has_answer and not played.example.number:
+        judge.opponent.keep(_as_stored(judge, played.example.item.text), is_legal=False)
+
+
+def save_as_sample(judge: Judge, played: Played) -> Path:
+    problem, item = judge.problem, _as_stored(judge, played.example.item.text)
+    if played.example.number and (sample := played.example.item.sample):
+        return sample.path
+    if not (problem.reference and problem.has_folder):
+        raise ProblemError(
+            f"--save: {problem.name} needs a folder of its own with a reference, to give the answer"
+        )
+    if judge.opponent.legality.ruling(item) is False:
+        raise ProblemError("--save: the problem's own rules say that this input is not legal")
+    files = judge.driver.sample_files(item.text, judge.oracle.answer(item))
+    paths = [problem.root / "samples" / f"typed-{digest(item.text)[:8]}{suffix}" for suffix in files]
+    for path, content in zip(paths, files.values(), strict=True):
+        write_new(path, content)
+    return paths[-1]
 
 
 def _split_stderr(stderr: bytes) -> tuple[bytes, bytes]:

@@ -13,7 +13,7 @@ from golf_harness.judging.judge import Judge
 from golf_harness.problem.files import shown
 from golf_harness.problem.folder import Problem
 from golf_harness.problem.metric import CHARS, METRICS, Metric
-from golf_harness.running.deadline import Deadline, OutOfTimeError
+from golf_harness.running.deadline import NEVER, Deadline, OutOfTimeError
 
 from .sources.prompts import Asking
 
@@ -89,7 +89,10 @@ def shortest_candidate(
     for path, source in sorted(sources.items(), key=lambda entry: metric.size(entry[1])):
         with contextlib.suppress(OutOfTimeError):
             if source not in passed:
-                results = (judge.check(source, each, brief=True, deadline=deadline) for each in judge.pythons)
+                results = (
+                    judge.check(source, each, brief=True, seeks=deadline is NEVER, deadline=deadline)
+                    for each in judge.pythons
+                )
                 passed[source] = all(results)
         if passed.get(source, True):
             return Best(path, source, metric.size(source), source in passed)

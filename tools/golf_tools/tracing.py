@@ -8,11 +8,11 @@ from typing import NamedTuple
 from golf_harness import ProblemError
 from golf_harness.judging.judge import Judge
 from golf_harness.running.interpreters import Interpreter
+from golf_harness.running.probe import Plan, Probe, watchable
+from golf_harness.running.screen import Screen
 from golf_harness.running.syntax import parse_quietly
 
 from .syntax.parsing import parse
-from .trials.probe import Plan, Probe, watchable
-from .trials.screen import Screen
 
 MOST_VALUES = 4
 _LONGEST_VALUE = 4000
@@ -47,7 +47,7 @@ def trace(
     values: list[list[str]] = [[] for _ in nodes]
     with Screen(python, judge.driver, judge.runner.scratch, judge.problem.config.memory) as screen:
         try:
-            probe = Probe.at(screen, tree, dict.fromkeys(nodes, ()), python.language)
+            probe = Probe.at(screen, tree, dict.fromkeys(nodes, ()))
         except (ValueError, RecursionError):
             raise ProblemError(f"{name}: it is nested too deeply to trace") from None
         plan = Plan(most_each=MOST_VALUES + 1, longest=_LONGEST_VALUE)

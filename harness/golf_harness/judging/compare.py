@@ -10,9 +10,9 @@ from ..problem.cases import Cases, CheckerChokedError
 from ..problem.config import Config
 from ..problem.input import Input, as_text
 from ..running.drivers import Driver
+from ..running.validators import Validator
 from .returned import read_result, results_agree
 from .rules import Rule
-from .validators import Validator
 
 
 @dataclass(frozen=True)

@@ -10,18 +10,18 @@ from pathlib import Path
 
 from ..errors import ProblemError
 from ..problem.cases import Cases
-from ..problem.files import read_saved_text, read_source, shown
-from ..problem.folder import Problem, with_neighbours
+from ..problem.files import read_saved_text, shown
+from ..problem.folder import Problem
 from ..problem.input import Input, as_text
 from ..problem.samples import Sample
+from ..problem.store import UNVOUCHED
 from ..running.drivers import Driver
-from . import drawing
+from ..seeking import drawing
 
 ROUND_SIZES = (60, 440, 1000)
 """Cases drawn in each round. The first is small, so that a common fault shows at once."""
 ROUND_SIZES_WHEN_EXHAUSTIVE = (100, 600)
 LONE_CASES = 24
-MOST_CONSTANTS = 300
 ROUND_SECONDS = 10
 """A slow strategy gives what it can in so long."""
 DRAWN_STAGE_SECONDS = 20
@@ -66,9 +66,6 @@ class Inputs:
             for each in self.stated
         ]
         self.is_empty = not (found or cases.has_cases or cases.stress)
-        self._constants: dict[object, None] = {}
-        for path in with_neighbours(problem.reference) if problem.reference and self.is_sampled else []:
-            self.favour(read_source(path))
         if not problem.reference and (cases.has_cases or cases.stress):
             raise cases.error(
                 f"its inputs need answers, and there is no {shown(problem.root / 'reference.py')}"
@@ -85,7 +82,8 @@ class Inputs:
             raise ProblemError(
                 f"{problem.root if problem.has_folder else problem.name}: no inputs at all; "
                 f"add samples/NAME.{'json' if self.driver.joins else 'in'}, or a reference with "
-                "a strategy or every_case() in cases.py" + "".join(f". {note}" for note in self.notes)
+                "a strategy, random_case() or every_case() in cases.py"
+                + "".join(f". {note}" for note in self.notes)
             )
 
     @property
@@ -98,7 +96,7 @@ class Inputs:
             rule = f'With input = "{way}", samples are in NAME.json'
             if self.driver.no_input is not None:
                 rule += ", and the answer of a problem with no input is in NAME.out"
-        return [f"Not run: {names}. {rule}."] if self.unused else []
+        return ([f"Not run: {names}. {rule}."] if self.unused else []) + self.cases.notes
 
     @cached_property
     def sample_count(self) -> int:
@@ -122,11 +120,18 @@ class Inputs:
 
     @property
     def is_sampled(self) -> bool:
-        return self.cases.has("strategy") and not self.cases.has("every_case")
+        return bool(self.cases.generators) and not self.cases.has("every_case")
 
-    def favour(self, source: bytes) -> None:
-        """Have the drawn inputs feature this program's constants."""
-        self._constants |= dict.fromkeys(drawing.constants_of(source))
+    def fingerprint_for(self, item: Input) -> str:
+        """What vouches for an input that is saved.
+
+        Nothing does for a sample, which may be mended or deleted.
+        """
+        if item.usual in {each.text for each in self.stress}:
+            return self.cases.fingerprint
+        if item.cases:
+            return "" if set(item.cases) <= set(self.sample_cases) else self.cases.fingerprint
+        return "" if item.usual in {each.text for each in self.samples} else UNVOUCHED
 
     def encode(self, text: str) -> bytes:
         try:
@@ -174,31 +179,20 @@ class Inputs:
     def each_case_alone(self) -> list[Input]:
         return self.with_layouts(self.build([case], None, "every_case()") for case in self.cases.every_case)
 
-    def draw(self, seed: int, count: int, until: float, constants: Sequence[object] = ()) -> list[str]:
-        """Cases from the strategy, else from every_case()."""
-        if not self.cases.has("strategy"):
+    def draw(self, seed: int, count: int, until: float) -> list[str]:
+        """Cases from the strategy and the generator, else from every_case()."""
+        if not self.cases.generators:
             return random.Random(seed).sample(self.cases.every_case, min(count, len(self.cases.every_case)))
-        plan = drawing.Draw(seed, count, tuple(constants))
-        with drawing.storing_in(self._cache()):
+        plan = drawing.Draw(seed, count)
+        with drawing.storing_in(self._cache() if self.cases.has("strategy") else None):
             cases = drawing.draw(self.cases, plan, until)
-        for case in cases:
+        for case in cases if self.cases.generators == ["strategy"] else ():
             self._drawn_by.setdefault(case, plan)
         return cases
 
-    def _featuring(self, constants: list[object]) -> list[Input]:
-        # Small numbers come up by themselves.
-        rare = [value for value in constants if type(value) is not int or abs(value) > 9][:MOST_CONSTANTS]
-        if not (rare and self.is_sampled):
-            return []
-        cases = self.draw(self.seed, 12 + 2 * len(rare), time.monotonic() + ROUND_SECONDS / 2, rare)
-        return self.batches(cases)
-
-    @cached_property
-    def featuring_known_constants(self) -> list[Input]:
-        return self._featuring(list(self._constants))
-
-    def featuring_constants_of(self, source: bytes) -> list[Input]:
-        return self._featuring([each for each in drawing.constants_of(source) if each not in self._constants])
+    @property
+    def drawn_so_far(self) -> list[Input]:
+        return [item for items in self._rounds.values() for item in items]
 
     def simplify(self, case: str, fails: Callable[[str], bool], until: float) -> str:
         if case not in self._drawn_by:

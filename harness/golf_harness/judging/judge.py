@@ -22,17 +22,19 @@ from ..running.interpreters import Interpreter, dotted, pythons_for
 from ..running.library import library_error
 from ..running.runner import Runner
 from ..running.syntax import syntax_error
+from ..running.validators import Validator
 from .compare import Comparison
 from .examples import Example, examples_of, tally
+from .hunt import Hunt
 from .inputs import Inputs
+from .opponent import Opponent
 from .oracle import Oracle
-from .rejection import plain_rejection, rejection
+from .rejection import doubt, plain_rejection, rejection
 from .results import Result, Tally, Verdict
 from .saved import SavedInputs
 from .stages import Check
 from .trial import RunMemory, Trial
 from .twins import twin_of
-from .validators import Validator
 
 
 class Judge:
@@ -73,6 +75,9 @@ class Judge:
                 self.driver,
                 self.pythons,
                 self._foreign_reference(),
+            )
+            self.opponent = Opponent(
+                problem, self.inputs, self.oracle, self.comparison, self.runner, self._folder
             )
             on_failure.pop_all()
 
@@ -130,6 +135,8 @@ class Judge:
         self.close()
 
     def close(self) -> None:
+        if opponent := vars(self).get("opponent"):
+            opponent.close()
         if self._owns_runner:
             self.runner.close()
         else:
@@ -155,6 +162,7 @@ class Judge:
         any_size: bool = False,
         confined: bool = False,
         brief: bool = False,
+        seeks: bool = True,
         memory: RunMemory | None = None,
         deadline: Deadline = NEVER,
     ) -> Result:
@@ -162,6 +170,7 @@ class Judge:
 
         A `deadline` that passes raises OutOfTimeError.
         `brief` reports a failure as it comes, without looking for a smaller one or saving it.
+        Without `seeks`, it makes do with the inputs that have been found before.
         """
         self.inputs.require_some()
         self.oracle.hold_to(self.inputs.samples, self.progress)
@@ -173,7 +182,9 @@ class Judge:
         if (refusal := self.prepare(trial)) is not None:
             return refusal
         saved = SavedInputs(self.store, self.inputs)
-        check = Check(trial, [entry.item for entry in saved.current], thorough)
+        hunt = Hunt(self.opponent, trial, {entry.item.text for entry in saved.current})
+        seeks = seeks and self.opponent.has_work and bool(self.problem.reference)
+        check = Check(trial, [entry.item for entry in saved.current], hunt, thorough, seeks)
         failure = check.first_failure()
         whole = Tally(self.inputs.sample_count, self.inputs.sample_count)
         if failure:
@@ -187,11 +198,16 @@ class Judge:
             detail = f"it relies on {twin.differences}, which differs on the site"
             return replace(plain_rejection(trial, failure), detail=detail, samples=whole)
         if memory:
-            trial.memory_of_runs, memory.quickest = None, trial.quickest
-        notes = (*saved.doubts(trial), *self.inputs.notes)
+            trial.memory_of_runs, memory.quickest, memory.sought = None, trial.quickest, hunt.sought
+        notes = (*self.inputs.notes, *(self.opponent.notes if seeks else ()))
+        doubts = tuple(
+            doubt(trial, each, self.opponent.keep(each.item, is_legal=False)) for each in hunt.doubts
+        )
         if self.oracle.is_silent:
             notes += ("Every expected answer is empty. Does the reference print anything?",)
-        return trial.result(Verdict.AC, check.basis, exhaustive=check.exhaustive, notes=notes, samples=whole)
+        return trial.result(
+            Verdict.AC, check.basis, exhaustive=check.exhaustive, notes=notes, samples=whole, doubts=doubts
+        )
 
     def prepare(self, trial: Trial) -> Result | None:
         """Builds the program. A result is the reason why the site would not run it."""

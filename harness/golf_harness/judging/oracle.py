@@ -4,6 +4,7 @@ import contextlib
 import math
 import threading
 import time
+from dataclasses import replace
 from pathlib import Path
 
 from ..errors import ProblemError
@@ -55,7 +56,7 @@ class Oracle:
             driver,
         )
         self._reference = problem.reference
-        self._python = foreign or (self._reference and _python_for(self._reference, judges))
+        self.python = foreign or (_python_for(self._reference, judges) if self._reference else None)
         self._is_held = False
         self.quickest = 0.0
         """The least time on the clock that the reference has taken."""
@@ -72,6 +73,7 @@ class Oracle:
         for sample in reversed(samples) if driver.answers_each_case else ():
             self._stated_cases |= zip(sample.cases, (sample.answer or b"").splitlines(True), strict=False)
         self._answers: dict[bytes, bytes] = {}
+        self._unanswerable: set[bytes] = set()
         self._locks: dict[bytes, threading.Lock] = {}
 
     @property
@@ -95,10 +97,18 @@ class Oracle:
 
     def can_answer(self, item: Input) -> bool:
         try:
-            self.answer(item)
+            if item.usual not in self._unanswerable:
+                self.answer(item)
         except ReferenceFailedError:
-            return False
-        return True
+            self._unanswerable.add(item.usual)
+        return item.usual not in self._unanswerable
+
+    def answer_within(self, item: Input, seconds: float) -> bytes | None:
+        """For an input that golf has made up, and that is ruled out if the reference fails on it."""
+        assert self._reference and self.python
+        limits = replace(self._limits, seconds=min(seconds, self._limits.seconds))
+        run = self._runner.run(self.python, self._reference, self._driver.deliver(item.usual), limits, 1)
+        return None if run.exceeded or run.status else run.stdout
 
     def _work_out(self, item: Input) -> bytes:
         text, origin = item.usual, item.origin
@@ -147,10 +157,10 @@ class Oracle:
         return ""
 
     def _ask_reference(self, text: bytes, origin: str) -> bytes:
-        assert self._reference and self._python
+        assert self._reference and self.python
         started = time.monotonic()
         run = self._runner.run(
-            self._python, self._reference, self._driver.deliver(text), self._limits, hash_seed=1
+            self.python, self._reference, self._driver.deliver(text), self._limits, hash_seed=1
         )
         if run.exceeded or run.status:
             raise ReferenceFailedError(

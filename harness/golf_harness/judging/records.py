@@ -102,7 +102,7 @@ class RecordingJudge:
         record = pickle.loads(kept) if kept else None
         if self.problem.has_own_code:
             result = judged(
-                memory := RunMemory(record.latest, {}, record.quickest) if record else RunMemory()
+                memory := replace(record, earlier=record.latest, latest={}) if record else RunMemory()
             )
             is_small = (
                 sum(len(run.stdout) + len(run.stderr) for run in memory.latest.values()) < _MOST_RUN_BYTES

@@ -3,6 +3,7 @@
 import contextlib
 import time
 from dataclasses import replace
+from pathlib import Path
 
 from ..problem.input import Input
 from ..problem.samples import respellings
@@ -23,6 +24,17 @@ def plain_rejection(trial: Trial, failure: Attempt) -> Result:
     item, run = failure.item, failure.run
     example = Counterexample(item.text, failure.expected, run.stdout, run.stderr, item.origin, "", None, item)
     return trial.result(failure.verdict, trial.describe(failure), counterexample=example)
+
+
+def doubt(trial: Trial, failure: Attempt, saved_as: Path | None) -> Counterexample:
+    item, run = failure.item, failure.run
+    origin = f"{trial.describe(failure)} on an input that may not be legal"
+    example = Counterexample(item.text, failure.expected, run.stdout, run.stderr, origin, "", saved_as, item)
+    return (
+        _one_call(trial.driver, example, blamed_case(trial, failure))
+        if trial.driver.answers_each_case
+        else example
+    )
 
 
 def rejection(

@@ -61,6 +61,8 @@ class Result:
     counterexample: Counterexample | None = None
     notes: tuple[str, ...] = ()
     samples: Tally = Tally()
+    doubts: tuple[Counterexample, ...] = ()
+    """Inputs on which it differs from the reference, and of which nobody has said that they are legal."""
 
     @property
     def accepted(self) -> bool:

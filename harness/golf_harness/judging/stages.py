@@ -1,13 +1,15 @@
 """The stages of a check, in their order. Each makes its inputs only when the check gets to it."""
 
+import contextlib
 import itertools
 import time
-from collections.abc import Callable, Generator, Iterable, Iterator, Sequence
+from collections.abc import Callable, Generator, Iterable, Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
 from ..problem.input import Input
 from ..running.runner import core_count
+from .hunt import Hunt
 from .inputs import DRAWN_STAGE_SECONDS, LAYOUT_SAMPLES
 from .luck import may_use_luck, names_luck
 from .trial import HASH_SEEDS, Attempt, Trial
@@ -37,6 +39,9 @@ class Batch(NamedTuple):
     first_seed: int = 0
 
 
+Batches = Generator[Batch, None, None]
+
+
 def _most_varied_first(items: Iterable[Input]) -> dict[Input, None]:
     """The order of a set shows only where it has several members."""
     return dict.fromkeys(sorted(items, key=lambda item: -len(set(item.text.split())) - len(set(item.text))))
@@ -54,7 +59,8 @@ def _repeated(items: Iterable[Input], first_seed: int, seconds: float) -> Genera
 class Check:
     """One program's way through `STAGES`."""
 
-    def __init__(self, trial: Trial, saved: list[Input], thorough: bool) -> None:
+    def __init__(self, trial: Trial, saved: list[Input], hunt: Hunt, thorough: bool, seeks: bool) -> None:
+        self.hunt, self._seeks = hunt, seeks
         self.trial, self.inputs, self.thorough = trial, trial.inputs, thorough
         self.exhaustive = self.passed_samples = False
         self._saved = saved
@@ -64,9 +70,10 @@ class Check:
 
     def first_failure(self) -> Attempt | None:
         for name, stage in STAGES:
-            for batch in stage(self):
-                if failure := self.trial.first_failure(name, *batch):
-                    return failure
+            with contextlib.closing(stage(self)) as batches:
+                for batch in batches:
+                    if failure := self.trial.first_failure(name, *batch):
+                        return failure
         return None
 
     def twin_failure(self, twin: Twin) -> Attempt | None:
@@ -77,22 +84,22 @@ class Check:
         )
         return failure if failure and not failure.run.exceeded else None
 
-    def saved(self) -> Iterator[Batch]:
+    def saved(self) -> Batches:
         # The reference may since have ruled one out.
         return (Batch([item]) for item in self._saved if self.trial.oracle.can_answer(item))
 
-    def samples(self) -> Iterator[Batch]:
+    def samples(self) -> Batches:
         yield Batch(self.inputs.samples + self.inputs.sample_layouts)
         self.passed_samples = True
 
-    def every_case(self) -> Iterator[Batch]:
+    def every_case(self) -> Batches:
         yield Batch(self.inputs.exhaustive)
         self.exhaustive = bool(self.inputs.exhaustive)
 
-    def stress(self) -> Iterator[Batch]:
+    def stress(self) -> Batches:
         yield Batch(self.inputs.stress)
 
-    def drawn(self) -> Iterator[Batch]:
+    def drawn(self) -> Batches:
         started = time.monotonic()
         for items in self.inputs.drawn_rounds(THOROUGH_ROUNDS if self.thorough else 1):
             yield Batch(items)
@@ -102,12 +109,18 @@ class Check:
             if not self.thorough and (is_enough or time.monotonic() - started > DRAWN_STAGE_SECONDS):
                 return
 
-    def constants(self) -> Iterator[Batch]:
-        items = self.inputs.featuring_known_constants + self.inputs.featuring_constants_of(self.trial.source)
-        yield Batch(items)
-        self._drawn += items
+    def found(self) -> Batches:
+        yield Batch(self.hunt.kept_inputs())
 
-    def each_case_alone(self) -> Iterator[Batch]:
+    def sought(self) -> Batches:
+        memory = self.trial.memory_of_runs
+        if memory and memory.sought:
+            self.hunt.sought = memory.sought
+        elif self._seeks:
+            for item in self.hunt.suspects(THOROUGH_ROUNDS if self.thorough else 1):
+                yield Batch([item])
+
+    def each_case_alone(self) -> Batches:
         """Alone, a case comes both first and last, which is where parsing goes wrong."""
         cases, trial = self.inputs.cases, self.trial
         if not (self.exhaustive and cases.max_cases > 1):
@@ -118,7 +131,7 @@ class Check:
             yield Batch(self.inputs.each_case_alone())
             self._ran_alone = True
 
-    def layouts(self) -> Iterator[Batch]:
+    def layouts(self) -> Batches:
         inputs, trial = self.inputs, self.trial
         plain = inputs.samples[LAYOUT_SAMPLES:] + inputs.stress + inputs.exhaustive
         if not inputs.cases.has("layouts"):
@@ -139,7 +152,7 @@ class Check:
             item.text.translate(None, b"0123456789.-,[]\n") for item in items
         )
 
-    def hash_seeds(self) -> Iterator[Batch]:
+    def hash_seeds(self) -> Batches:
         trial, inputs = self.trial, self.inputs
         is_foreign = trial.python.foreign
         if not (names_luck(trial.source) if is_foreign else may_use_luck(trial.source, self._gets_text())):
@@ -177,6 +190,10 @@ class Check:
             cases = len({case for item in self._drawn for case in item.cases})
             held = f" of {_count(cases, 'case')}" if inputs.cases.max_cases > 1 and not count else ""
             parts.append(_count(len(self._drawn), "drawn input") + held)
+        if self.hunt.kept:
+            parts.append(_count(self.hunt.kept, "kept input"))
+        if self.hunt.sought and self.hunt.can_fail:
+            parts.append(_count(self.hunt.sought, "sought input"))
         if inputs.stress:
             parts.append(_count(len(inputs.stress), "stress input"))
         if inputs.samples:
@@ -187,6 +204,10 @@ class Check:
                 parts.append(
                     _count(count, "sample") + (" only" if not parts and inputs.has_hidden_tests else "")
                 )
+        if self.hunt.sought and not (self.hunt.can_fail or self.hunt.doubts):
+            parts.append(f"and no doubt from {_count(self.hunt.sought, 'input')} like them")
+        if self.hunt.doubts:
+            parts.append(f"with {_count(len(self.hunt.doubts), 'doubt')}")
         if inputs.unanswered:
             parts.append(f"{inputs.unanswered:,} more not run for want of an answer")
         if inputs.unused:
@@ -197,14 +218,15 @@ class Check:
         )
 
 
-STAGES: list[tuple[str, Callable[[Check], Iterator[Batch]]]] = [
+STAGES: list[tuple[str, Callable[[Check], Batches]]] = [
     ("saved counterexamples", Check.saved),
     ("samples", Check.samples),
+    ("inputs found before", Check.found),
     ("every case", Check.every_case),
     ("stress inputs", Check.stress),
     ("drawn inputs", Check.drawn),
-    ("the programs' constants", Check.constants),
     ("each case alone", Check.each_case_alone),
     ("every layout", Check.layouts),
     ("hash seeds", Check.hash_seeds),
+    ("seeking", Check.sought),
 ]

@@ -52,6 +52,8 @@ class RunMemory:
     earlier: dict[str, Run] = field(default_factory=dict)
     latest: dict[str, Run] = field(default_factory=dict)
     quickest: float = math.inf
+    sought: int = 0
+    """How many inputs the seeker has tried on it in vain. What it did find is in the store."""
 
 
 def _require_room(run: Run, limits: Limits) -> None:

@@ -10,6 +10,7 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
+from random import Random
 from types import ModuleType
 from typing import Any, ClassVar
 
@@ -24,7 +25,9 @@ MOST_TEXTS = {"every_case": 1_000_000, "stress": 10_000, "layouts": 100}
 MOST_MEBIBYTES = 256
 """For all that one of those functions yields."""
 DEFAULT_MAX_CASES = 100
-_FUNCTIONS = ("every_case", "join", "stress", "layouts", "check", "explain")
+_STEERED_SECONDS, _LEGALITY_SECONDS = 1, 3
+"""Code that takes longer on what golf has made up is taken to refuse it."""
+_FUNCTIONS = ("every_case", "join", "stress", "layouts", "check", "explain", "random_case", "legal_input")
 _KNOWN = {*_FUNCTIONS, "strategy", "MAX_CASES"}
 
 
@@ -107,19 +110,20 @@ class Cases:
         return ProblemError(f"{shown(self.path or Path('cases.py'))}: {cause}")
 
     @contextlib.contextmanager
-    def running(self, action: str) -> Iterator[watchdog.Watch]:
+    def running(self, action: str, seconds: float | None = None) -> Iterator[watchdog.Watch]:
+        """`seconds` is how long the code may go without a sign of life."""
         # Hypothesis opens files of its own, which say nothing about the cases.
         with self._imports.visible(), noting_opened(None if action == "strategy" else self._opened):
             try:
                 with watchdog.watching(
-                    lambda count: self._progress(f"waiting for cases.py, {action}", count, 0)
+                    lambda count: self._progress(f"waiting for cases.py, {action}", count, 0), seconds
                 ) as watch:
                     yield watch
             except ProblemError:
                 raise
             except watchdog.StalledError:
                 raise self.error(
-                    f"{action} gave nothing for {watchdog.STALL_SECONDS} s; does it ever end?"
+                    f"{action} gave nothing for {seconds or watchdog.STALL_SECONDS} s; does it ever end?"
                 ) from None
             except (Exception, SystemExit) as error:
                 frames = traceback.extract_tb(error.__traceback__)
@@ -146,7 +150,21 @@ class Cases:
 
     @property
     def has_cases(self) -> bool:
-        return self.has("strategy") or self.has("every_case")
+        return bool(self.generators) or self.has("every_case")
+
+    @property
+    def generators(self) -> list[str]:
+        """The names that draw cases at random."""
+        return [name for name in ("strategy", "random_case") if self.has(name)]
+
+    @property
+    def notes(self) -> list[str]:
+        if not self.path or any(map(self.has, _KNOWN)):
+            return []
+        return [
+            f"{shown(self.path)} defines no name that golf knows, so it gives no inputs. "
+            "A generator is called random_case(random), and returns one case."
+        ]
 
     @property
     def strategy(self) -> Any:
@@ -213,12 +231,30 @@ class Cases:
     def check(self, text: object, expected: object, actual: object) -> bool:
         with self.running("check()"):
             verdict = self._names["check"](text, expected, actual)
+        return self._is_yes(verdict, "check()")
+
+    def _is_yes(self, verdict: object, origin: str) -> bool:
         # A message, or a generator that lacks its all(), is true and must not pass for an acceptance.
         is_numpy_bool = type(verdict).__name__ in ("bool", "bool_")
         is_answer = is_numpy_bool or isinstance(verdict, numbers.Integral | re.Match)
         if not is_answer and verdict:
-            raise self.error(f"check() must return True or False, not {verdict!r:.60}")
+            raise self.error(f"{origin} must return True or False, not {verdict!r:.60}")
         return bool(verdict)
+
+    def random_case(self, random: Random, *, is_steered: bool = False) -> str:
+        with self.running("random_case()", _STEERED_SECONDS if is_steered else None):
+            return self.case(self._names["random_case"](random), "random_case()")
+
+    def refusal(self, value: object) -> str | None:
+        """None if `legal_input` accepts it. Otherwise what is to be said of the cause, if anything."""
+        try:
+            with self.running("legal_input()", _LEGALITY_SECONDS):
+                verdict = self._names["legal_input"](value)
+        except ProblemError as error:
+            return f": {str(error).partition(': ')[2]}"
+        if verdict is None:
+            return ": it returns None, and must return True for a legal input"
+        return None if self._is_yes(verdict, "legal_input()") else ""
 
     def explain(self, case: str) -> str:
         with self.running("explain()"):

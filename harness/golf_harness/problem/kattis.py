@@ -14,6 +14,8 @@ _SUPPORTED = ("pass-fail", "scoring", "default", "custom", "score")
 _VERSIONS = ("legacy", "2023-07", "2025-09")
 _GROUP_FILES = ("testdata.yaml", "test_group.yaml")
 _FLAG_KEYS = ("output_validator_args", "output_validator_flags")
+_INPUT_FLAG_KEYS = ("input_validator_args", "input_validator_flags")
+_INPUT_VALIDATORS = ("input_validators", "input_format_validators")
 _TOLERANCES = {"float_tolerance": (0, 1), "float_absolute_tolerance": (0,), "float_relative_tolerance": (1,)}
 
 
@@ -118,7 +120,8 @@ class Package:
     def files(self) -> list[Path]:
         """Those that bear on a verdict, the tests apart."""
         found = [self._path, self.root / ".timelimit"]
-        found += (path for each in self.validators for path in (each, *each.rglob("*")))
+        validators = self.validators + self.input_validators
+        found += (path for each in validators for path in (each, *each.rglob("*")))
         for folder, folders, names in os.walk(self.root / "data", followlinks=True):
             folders[:] = [
                 name
@@ -154,6 +157,31 @@ class Package:
                 f"{shown(self._path)}: validation is custom, and output_validators/ holds nothing"
             )
         return found
+
+    @cached_property
+    def input_validators(self) -> list[Path]:
+        found = (path for name in _INPUT_VALIDATORS for path in (self.root / name).glob("[!._]*"))
+        return sorted(path for path in found if path.suffix not in (".h", ".md", ".txt"))
+
+    def input_flags(self, test: Path) -> tuple[str, ...]:
+        """Those of the nearest group that has any."""
+        for folder in test.parents:
+            for name in _GROUP_FILES if folder.is_relative_to(self.root / "data") else ():
+                group = _read(folder / name)
+                if key := next((key for key in _INPUT_FLAG_KEYS if key in group), None):
+                    # A table gives each validator its own.
+                    values = [*group[key].values()][:1] if isinstance(group[key], dict) else [group[key]]
+                    return tuple(self.with_constants(word) for value in values for word in _words(value))
+        return ()
+
+    def input_flag_sets(self) -> list[tuple[str, ...]]:
+        """An input is legal if it would be so in some secret group. The last is mostly the widest."""
+        secret = self.root / "data/secret"
+        groups = sorted({path.parent for name in _GROUP_FILES for path in secret.rglob(name)})
+        innermost = [group for group in groups if not any(group in other.parents for other in groups)]
+        return list(
+            dict.fromkeys(self.input_flags(group / "test.in") for group in innermost[::-1] or [secret])
+        )
 
     def flags(self, test: Path | None = None) -> tuple[str, ...]:
         """For a test's input file. An input from elsewhere counts as a secret one."""

@@ -1,4 +1,4 @@
-"""What a problem folder remembers in .golf/: counterexamples, and each shortest passing program.
+"""What a problem folder remembers in .golf/: inputs that were of use, and each shortest passing program.
 
 Files are named by their content and written atomically, so two runs at once cannot harm each other.
 A folder that cannot be written to is still judged.
@@ -17,6 +17,8 @@ from .input import Input
 from .metric import Metric
 
 FORMAT = 1
+UNVOUCHED = "found"
+"""In place of a fingerprint, for an input that cases.py did not give."""
 
 
 @dataclass(frozen=True)
@@ -55,6 +57,12 @@ class Store:
         return None
 
     def save_counterexample(self, item: Input, fingerprint: str, candidate: str) -> Path | None:
+        return self._save_input("counterexamples", item, fingerprint, candidate)
+
+    def save_found(self, item: Input, fingerprint: str) -> Path | None:
+        return self._save_input("found", item, fingerprint, "")
+
+    def _save_input(self, folder: str, item: Input, fingerprint: str, candidate: str) -> Path | None:
         record = {
             "format": FORMAT,
             "cases": item.cases,
@@ -63,13 +71,19 @@ class Store:
             "fingerprint": fingerprint,
             "candidate": candidate,
         }
-        self.write("counterexamples", f"{_digest(item.text)}.json", json.dumps(record).encode())
-        return self.write("counterexamples", f"{_digest(item.text)}.in", item.text)
+        self.write(folder, f"{_digest(item.text)}.json", json.dumps(record).encode())
+        return self.write(folder, f"{_digest(item.text)}.in", item.text)
 
     def counterexamples(self) -> list[Saved]:
+        return self._inputs("counterexamples")
+
+    def found(self) -> list[Saved]:
+        return self._inputs("found")
+
+    def _inputs(self, folder: str) -> list[Saved]:
         """Smallest first. One that is damaged is passed over."""
         saved = []
-        for path in sorted(self.home.glob("counterexamples/*.in")):
+        for path in sorted(self.home.glob(f"{folder}/*.in")):
             with contextlib.suppress(OSError, ValueError, KeyError, TypeError, AttributeError):
                 text, record = path.read_bytes(), json.loads(path.with_suffix(".json").read_bytes())
                 plain = None if record["plain"] is None else record["plain"].encode("latin-1")

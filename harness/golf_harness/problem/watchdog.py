@@ -22,6 +22,7 @@ class StalledError(BaseException):
 class Watch:
     show: Callable[[int], None]
     """Hears the count so far."""
+    patience: float
     count: int = 0
     began: float = field(default_factory=time.monotonic)
     alive: float = field(default_factory=time.monotonic)
@@ -42,7 +43,7 @@ def _patrol() -> None:
         time.sleep(_INTERVAL)
         for watch in _watches[-1:]:
             now = time.monotonic()
-            if now - watch.alive > STALL_SECONDS:
+            if now - watch.alive > watch.patience:
                 import ctypes
 
                 watch.alive = now
@@ -59,9 +60,9 @@ def _start_patrol(process: int) -> None:
 
 
 @contextlib.contextmanager
-def watching(show: Callable[[int], None]) -> Iterator[Watch]:
+def watching(show: Callable[[int], None], seconds: float | None = None) -> Iterator[Watch]:
     _start_patrol(os.getpid())
-    _watches.append(watch := Watch(show))
+    _watches.append(watch := Watch(show, seconds or STALL_SECONDS))
     try:
         yield watch
     finally:

@@ -17,6 +17,7 @@ from typing import ClassVar
 from ..errors import ProblemError
 from ..problem.cases import CaseForm
 from ..problem.config import Config
+from ..problem.files import shown
 from ..problem.input import as_text
 from ..problem.samples import Sample, SampleFiles
 from ..problem.tables import read_table
@@ -24,6 +25,7 @@ from .inside import caller
 from .runs import Calls, Conditions, Delivery
 
 MOST_ARGUMENT_BYTES = 100_000
+_LONGEST_TYPED = 60
 _BYTES_PER_ARGUMENT = 9
 """Its pointer and its NUL."""
 
@@ -66,12 +68,31 @@ class Driver(CaseForm):
             samples = [replace(sample, text=sample.text.replace(b"\r\n", b"\n")) for sample in samples]
         return samples, files.tables
 
+    def sample_files(self, text: bytes, answer: bytes) -> dict[str, bytes]:
+        """A new sample's, by their suffixes. The one that makes it a sample comes last."""
+        return {".out": answer, ".in": text}
+
     def deliver(self, text: bytes) -> Delivery:
         return Delivery(text)
+
+    def can_deliver(self, text: bytes) -> bool:
+        """An input that was saved under another `judge.input` may be none for this one."""
+        try:
+            self.values(text)
+        except (ValueError, SyntaxError, TypeError):
+            return False
+        return True
 
     def typed(self, texts: Sequence[str]) -> bytes:
         """The input that a user means by what they typed. Raises ValueError."""
         return os.fsencode("\n".join(texts))
+
+    def as_typed(self, text: bytes, saved: Path | None) -> str:
+        """The option that gives `golf run` this input, which is also in the file `saved`."""
+        if saved and len(text) > _LONGEST_TYPED and not self.answers_each_case:
+            return f'--input "$(cat {shlex.quote(shown(saved))})"'
+        values = map(repr, self.values(text)[-1:]) if self.answers_each_case else [as_text(text)]
+        return f"--input {_quoted(''.join(values))}"
 
     def parts(self, text: bytes) -> list[bytes]:
         """An input or an output, cut into that of each example."""
@@ -162,6 +183,9 @@ class ArgumentDriver(Driver):
                 )
         return sorted(samples, key=lambda sample: len(sample.text)), [path for path, _ in files.pairs]
 
+    def sample_files(self, text: bytes, answer: bytes) -> dict[str, bytes]:
+        return {".json": json.dumps([{"input": json.loads(text), "output": as_text(answer)}]).encode()}
+
     def deliver(self, text: bytes) -> Delivery:
         return Delivery(b"", tuple(json.loads(text)))
 
@@ -234,6 +258,11 @@ class CallDriver(Driver):
                     )
                 )
         return samples, [path for path, _ in files.pairs]
+
+    def sample_files(self, text: bytes, answer: bytes) -> dict[str, bytes]:
+        if text.startswith(b"(") or answer.startswith(b"!"):
+            raise ProblemError("--save: a sample is JSON, which cannot hold this input or its answer")
+        return {".json": json.dumps([{"args": json.loads(text), "output": json.loads(answer)}]).encode()}
 
     def deliver(self, text: bytes) -> Delivery:
         return Delivery(text, calls=Calls(self.config.function, self.config.site.results_are_numbers))

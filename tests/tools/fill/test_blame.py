@@ -1,8 +1,8 @@
 import pytest
 
+from golf_harness.running.probe import Trace
+from golf_harness.running.screen import Outcome
 from golf_tools.fill.blame import Blame
-from golf_tools.trials.probe import Trace
-from golf_tools.trials.screen import Outcome
 
 STATES = [(0, (number,)) for number in range(300)]
 

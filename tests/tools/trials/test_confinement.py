@@ -11,7 +11,7 @@ from golf_harness.problem.input import Input
 from golf_harness.running.deadline import NEVER
 from golf_harness.running.drivers import Driver
 from golf_harness.running.interpreters import running_python
-from golf_tools.trials.screen import Screen
+from golf_harness.running.screen import Screen
 
 BREACHES = [
     "open(path,'w').write('x')",

@@ -3,18 +3,18 @@ import random
 from pathlib import Path
 
 import pytest
+from golf_tools.trials.protection import protect
+from golf_tools.trials.rarity import Coverage, Rare
 
 from golf_harness.running.deadline import NEVER, Deadline, OutOfTimeError
 from golf_harness.running.drivers import Driver
 from golf_harness.running.interpreters import running_python
+from golf_harness.running.screen import Screen
 from golf_harness.running.syntax import parse_quietly
 from golf_tools.sources.program import Program
 from golf_tools.sources.source import Context, Wishes
 from golf_tools.sources.tokens import Tokens
 from golf_tools.syntax.glance import is_plainly_broken
-from golf_tools.trials.protection import protect
-from golf_tools.trials.rarity import Coverage, Rare
-from golf_tools.trials.screen import Screen
 
 ROOT = Path(__file__).parents[3]
 PROBLEM = {

@@ -327,7 +327,7 @@ def note_failures() -> None:
 
 def fitting_note(judge: "Judge") -> list[str]:
     """For the result of a search."""
-    if judge.cases.has_cases:
+    if judge.cases.has_cases or judge.opponent.legality.can_accept:
         return []
     if judge.inputs.has_hidden_tests:
         return (

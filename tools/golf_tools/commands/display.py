@@ -176,9 +176,23 @@ def headline(file: str, result: Result, size: str, width: int = 0) -> str:
     return f"{verdict_label(result)} {harmless(file):{width}}  {size}{usage}  {detail}"
 
 
+def _doubt(example: Counterexample, file: Path, judge: "Judge") -> list[str]:
+    saving = (
+        f"golf run {shlex.quote(shown(file))} "
+        f"{judge.driver.as_typed(example.item.text, example.saved_as)} --save"
+    )
+    settling = [
+        f"If the statement allows this input, make it a sample: {harmless(saving)}",
+        "If not, rule it out with legal_input() in cases.py, or with an assert in the reference.",
+    ]
+    return block("doubt", _counterexample(example, judge.comparison) + settling)
+
+
 def details(file: Path, result: Result, judge: "Judge", python: str = "python3") -> list[str]:
     """The lines that go under a headline."""
     lines = _failing(result, judge)
+    for doubt in result.doubts:
+        lines += _doubt(doubt, file, judge)
     if example := result.counterexample:
         lines += _counterexample(example, judge.comparison)
         if str(file) == "-":

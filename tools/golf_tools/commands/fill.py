@@ -10,10 +10,10 @@ from golf_harness.problem.files import shown
 from golf_harness.running.deadline import Deadline
 
 from ..fill.filling import Filling, Solution
-from ..fill.replacing import template_at, whole_places
+from ..fill.replacing import template_at, untested_in, whole_places
 from ..fill.template import Template
 from ..synthesis.kernel.bank import Reach
-from ..trials.evidence import Evidence
+from ..trials.evidence import Evidence, Test
 from ..trials.tester import Tester
 from . import common
 from .destination import Destination, judged_by
@@ -21,6 +21,7 @@ from .display import harmless
 from .waste import pasting_warning
 
 _NAMES_SHOWN = 12
+_SEEKING_WORK, _SEEKING_SHARE, _MOST_TELLING = 5000, 0.1, 60
 
 
 @click.command("fill")
@@ -59,13 +60,17 @@ def command(
     ):
         name, python2, deadline = shown(file), judge.pythons[0].language < (3, 0), Deadline.after(seconds)
         common.note_caveats(judge)
-        judge.inputs.favour(source)
         tester.add(evidence.first)
         places = [] if replace is None else whole_places(replace, source, name, tester)
+        telling = _telling(source if places else None, evidence, tester, deadline)
+        for place in [] if evidence.knows_all_inputs else [*places]:
+            if part := untested_in(source, place, tester):
+                common.note(f"{name}: left as it is: {part}. `golf harden` shows what the inputs miss.")
+                places.remove(place)
         fillings: list[Filling] = []
         try:
             # The last place first, so that the others stay where they are.
-            for left in range(len(places) or 1, 0, -1):
+            for left in range(1 if replace is None else len(places), 0, -1):
                 latest = _finds(fillings)[-1].source if _finds(fillings) else source
                 template = (
                     template_at(latest, places[left - 1], name, python2)
@@ -73,7 +78,9 @@ def command(
                     else Template(source, name, python2)
                 )
                 share = deadline.left / left if places else seconds
-                fillings.append(Filling(template, evidence, tester, share, floats=floats, show=show))
+                fillings.append(
+                    Filling(template, evidence, tester, share, telling=telling, floats=floats, show=show)
+                )
                 fillings[-1].run()
         except KeyboardInterrupt:
             common.note("Interrupted.")
@@ -85,6 +92,19 @@ def command(
         for filling in fillings:
             common.note("\n".join(_report(filling, filling.seconds_taken)))
     return 0 if finds else 1
+
+
+def _telling(start: bytes | None, evidence: Evidence, tester: Tester, deadline: Deadline) -> list[Test]:
+    """Inputs that show what the program is about or, for a template, what the reference is."""
+    if start:
+        evidence.begin_from(start, is_right=True)
+    if not (seeker := evidence.seeker):
+        return []
+    seeking = Deadline.after(max(1, _SEEKING_SHARE * deadline.left))
+    tests = evidence.telling(start or seeker.reference.source, _SEEKING_WORK, seeking)
+    tests = [test for test in tests if start or not test.is_doubtful]
+    tester.others[:] = dict.fromkeys(tests + tester.others)
+    return tests[:_MOST_TELLING]
 
 
 def _finds(fillings: list[Filling]) -> list[Solution]:

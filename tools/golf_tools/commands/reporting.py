@@ -61,6 +61,9 @@ def json_row(problem: Problem, file: Path, source: bytes, result: Result, seed: 
             if example.earlier
             else {}
         ),
+        "doubts": [
+            {part: getattr(each, part).decode(errors="replace") for part in parts} for each in result.doubts
+        ],
         "samples": {
             "passed": result.samples.passed,
             "total": result.samples.total,

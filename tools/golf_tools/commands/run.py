@@ -14,7 +14,7 @@ from golf_harness.problem.input import as_text
 from golf_harness.running.server import STDERR_KEPT
 
 from ..packing.unwrapping import inside
-from ..playing import Played, play
+from ..playing import Played, play, remember, save_as_sample
 from . import common
 from .display import block, contrast, excerpt, harmless, sizes
 
@@ -85,6 +85,7 @@ def _as_json(judge: Judge, played: Played) -> dict[str, object]:
 @click.option(
     "--input", "texts", multiple=True, metavar="TEXT", help="Run on this. Repeat for more arguments."
 )
+@click.option("--save", is_flag=True, help="Make the typed input a sample, with the reference's answer.")
 @click.option("--trace", "is_traced", is_flag=True, help="Also list each sub-expression's values.")
 @click.option("--python", metavar="X", help="A version, command or path.")
 @common.seed_option
@@ -93,6 +94,7 @@ def command(
     file: Path,
     number: int | None,
     texts: tuple[str, ...],
+    save: bool,
     is_traced: bool,
     python: str | None,
     seed: int | None,
@@ -101,6 +103,8 @@ def command(
     """Run FILE on one example, and show all that it prints beside the answer."""
     if texts and number is not None:
         raise click.UsageError("give --example or --input, not both")
+    if save and not texts:
+        raise click.UsageError("--save goes with --input")
     problem, name = common.problem_for(file), shown(file)
     source = common.read_program(file, problem)
     with (
@@ -128,6 +132,10 @@ def command(
             label = click.style(f"{played.verdict or '':3}", fg="green" if is_right else "red", bold=True)
             summary = harmless(f"{name}  {sizes(problem, source)}  {seconds:.2f} s  {played.detail}")
             common.say("\n".join([*_as_text(judge, played, rows), f"{label} {summary}"]))
+        if save:
+            common.note(f"It is a sample: {shown(save_as_sample(judge, played))}")
+        else:
+            remember(judge, played)
         if interpreter.caveat:
             common.note(interpreter.caveat)
     return int(not is_right)

@@ -4,8 +4,9 @@ import re
 from collections.abc import Callable, Sequence
 from functools import lru_cache
 
+from golf_harness.running.probe import State, Trace
+
 from ..synthesis.allowed import Number
-from ..trials.probe import State, Trace
 from .witnesses import Table
 
 _VALUES: list[int] = [*sorted(range(-4, 40), key=abs), False, True]

@@ -2,8 +2,9 @@
 
 import contextlib
 import math
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 
 from golf_harness.running.deadline import NEVER, Deadline, OutOfTimeError
 
@@ -32,7 +33,7 @@ _TABLE_TURNS = ((0.03, 0.01), (0.4, 0.15))
 _WORTH_RESUMING = 2
 _LONGEST_PLAIN = 6
 """A formula no longer than this leaves a large constant or a table no chance worth the time."""
-_FEWEST_DRAWN, _UNSEEN_SECONDS = 4000, 3
+_GROWING_SECONDS = 2
 
 
 @dataclass(frozen=True)
@@ -56,14 +57,17 @@ class Filling:
         tester: Tester,
         seconds: float,
         *,
+        telling: Sequence[Test] = (),
         floats: bool = False,
         show: Callable[[str], None] = lambda text: None,
     ) -> None:
         self.template, self.evidence, self.tester = template, evidence, tester
         tester.add(evidence.first)
-        tester.tests[:] = evidence.first
+        tester.tests[:] = evidence.first + [test for test in telling if test not in evidence.first]
         self._seconds, self.deadline = seconds, Deadline.after(seconds)
         self.best: Solution | None = None
+        self.doubted: tuple[bytes, Texts] | None = None
+        """The first filling that only a doubtful input has refuted."""
         self.learner: Learner | None = None
         self.routes: list[Formulas] = []
         """The first makes no guesses."""
@@ -127,6 +131,7 @@ class Filling:
                 self.magic.unprompted(self.deadline)
             elif len(self._table_turns) == len(_TABLE_TURNS) and self.cost > _LONGEST_PLAIN:
                 self.magic.unprompted(self.deadline.within(_TABLE_TURNS[0][1] * self._seconds))
+            self._settle_for_the_doubted()
         finally:
             self.seconds_taken = self.deadline.spent
             if self.deadline.spent > _WORTH_RESUMING:
@@ -233,26 +238,39 @@ class Filling:
         """The check comes on top of the budget. An input that refutes the filling joins the quick tests."""
         evidence, tester = self.evidence, self.tester
         tester.add(evidence.judged)
-        failure = tester.audit(source)
-        drawing = self.deadline.later(_UNSEEN_SECONDS).within(2 * _UNSEEN_SECONDS)
-        while not (failure or evidence.is_dry or drawing.has_passed) and len(evidence.drawn) < _FEWEST_DRAWN:
-            tester.add(unseen := evidence.draw(500, drawing))
-            failure = next(
-                (tester.narrowed(source, test) for test in unseen if not tester.passes(source, test)), None
+        if not (failure := tester.audit(source)):
+            confirmation = tester.confirm(source, evidence, NEVER)
+            failure = confirmation.failure or next(
+                (test for test in self._large if not tester.passes(source, test)), None
             )
-        if not failure:
-            if confirmation := tester.confirm(source, evidence.judge, NEVER):
-                drawn = f"{len(evidence.drawn):,} drawn cases" if evidence.drawn else ""
-                return Solution(source, texts, drawn or confirmation.basis)
-            failure = confirmation.failure
+            if confirmation and not failure:
+                sought = f", after {evidence.sought:,} sought inputs" if evidence.sought else ""
+                return Solution(source, texts, confirmation.basis + sought)
         if failure:
             tester.learn(failure, None)
+            if failure.is_doubtful and failure.allowed == math.inf and not self.template.original:
+                self.doubted = self.doubted or (source, texts)
         return failure
+
+    @cached_property
+    def _large(self) -> list[Test]:
+        return self.evidence.large(Deadline.after(_GROWING_SECONDS))
+
+    def _settle_for_the_doubted(self) -> None:
+        """The rest of the template may be what differs on doubtful inputs, and no filling can mend that."""
+        if self.doubted and not self.best:
+            source, texts = self.doubted
+            results = [
+                self.evidence.judge.check(source, each, any_size=True, confined=True)
+                for each in self.evidence.judge.pythons
+            ]
+            if all(results):
+                self.best = Solution(source, texts, f"{results[0].detail}; golf check shows any doubt")
 
     def _learn(self, learner: Learner, source: bytes, test: Test) -> None:
         """Tests that yield nothing certain get only a small share of the time."""
         watch, known = Deadline(), learner.certain_rows
-        if self._wasted < 0.5 + _STUDY_SHARE * self.deadline.spent:
+        if test.allowed == math.inf and self._wasted < 0.5 + _STUDY_SHARE * self.deadline.spent:
             learner.learn(self.tester.narrowed(source, test))
             self._wasted += watch.spent if learner.certain_rows == known else 0
 

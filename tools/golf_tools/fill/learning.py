@@ -11,6 +11,7 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from golf_harness import ProblemError
 from golf_harness.judging.results import Verdict
 from golf_harness.running.deadline import Deadline, OutOfTimeError
+from golf_harness.running.probe import Plan, Probe, State, Trace, hole_call
 
 from ..synthesis.allowed import Number, only, truth_of
 from ..synthesis.constraints import FEW_ROWS, HoleConstraints
@@ -18,7 +19,6 @@ from ..synthesis.prober import ValueProber
 from ..synthesis.terminals import Shape, Spelling, always_numeric, shape_calls, spellings, steady_shapes
 from ..synthesis.threads import Threads
 from ..trials.evidence import Evidence, Test
-from ..trials.probe import Plan, Probe, State, Trace, hole_call
 from ..trials.tester import Tester
 from .blame import Blame
 from .template import Template

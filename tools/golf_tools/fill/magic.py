@@ -86,10 +86,12 @@ class Magic:
         self._on_find = lambda: None
 
     def unprompted(self, deadline: Deadline) -> None:
-        judge = self.evidence.judge
         # A table can be made to fit any few samples, which says nothing of the hidden tests.
-        can_be_tested = judge.cases.has_cases or not judge.inputs.has_hidden_tests
-        if len(self.template.holes) == 1 and can_be_tested and not (self.wants_table or self._is_solved):
+        if (
+            len(self.template.holes) == 1
+            and self.evidence.can_vouch
+            and not (self.wants_table or self._is_solved)
+        ):
             self._search(None, deadline)
 
     def _search(self, given: Surrounding | None, deadline: Deadline) -> bool:

@@ -1,12 +1,16 @@
 """`--replace`: templates from a program that works, with a hole where an expression stands."""
 
+from typing import Any
+
 from golf_harness import ProblemError
 from golf_harness.running.deadline import Deadline
+from golf_harness.seeking.untested import Untested
 
+from ..syntax.splicing import line_starts
 from ..trials.tester import Tester
 from .template import Template, places_of
 
-_TRYING_SECONDS = 1
+_TRYING_SECONDS, _TESTING_SECONDS = 1, 3
 
 
 def whole_places(text: str, source: bytes, name: str, tester: Tester) -> list[tuple[int, int]]:
@@ -27,6 +31,21 @@ def whole_places(text: str, source: bytes, name: str, tester: Tester) -> list[tu
     if not whole:
         raise ProblemError(f"{name}: {text} is not a whole expression there")
     return whole
+
+
+def untested_in(source: bytes, place: tuple[int, int], tester: Tester) -> Untested | None:
+    """A part that lies in the place or around it, and that no input tests."""
+    try:
+        _, parts = tester.untested(source, Deadline.after(_TESTING_SECONDS))
+    except (SyntaxError, ValueError):
+        return None
+    starts = line_starts(source)
+    for part in parts:
+        node: Any = part.node
+        start, end = starts[node.lineno] + node.col_offset, starts[node.end_lineno] + node.end_col_offset
+        if start < place[1] and place[0] < end:
+            return part
+    return None
 
 
 def _cut(source: bytes, start: int, end: int) -> tuple[bytes, bytes, bytes]:

@@ -5,6 +5,7 @@ import random
 from collections.abc import Callable, Iterator, Sequence
 
 from golf_harness.running.deadline import Deadline
+from golf_harness.running.probe import Plan, Probe, hole_call
 
 from ..sources.program import Program
 from ..sources.source import Context, Wishes
@@ -14,7 +15,6 @@ from ..synthesis.kernel.bank import MEMORY
 from ..synthesis.solver import HoleSolver
 from ..synthesis.threads import Threads
 from ..synthesis.values import Bank, Term, recorded
-from ..trials.probe import Plan, Probe, hole_call
 from ..trials.scenes import LONGEST_VALUE, TELLING_ROWS
 from ..trials.tester import Tester
 from .learning import Learner

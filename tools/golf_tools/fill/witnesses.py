@@ -7,9 +7,10 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from fractions import Fraction
 from functools import lru_cache
 
+from golf_harness.running.probe import State, Trace
+
 from ..synthesis.allowed import Number
 from ..synthesis.prober import FAR, WIDEST_WINDOW
-from ..trials.probe import State, Trace
 
 Table = dict[State, Number]
 _WORD = re.compile(rb"-?\d+(?:\.\d+)?(?:e[-+]\d+)?|[A-Za-z]+|.")

@@ -6,7 +6,7 @@ from .rewrite import REGISTERED
 
 # Topics that delete or expose code go before those that tangle it.
 TOPICS = (
-    "cleanup.unused", "cleanup.annotations", "functions.inlining", "functions.definitions",
+    "cleanup.unused", "cleanup.annotations", "cleanup.implied", "functions.inlining", "functions.definitions",
     "functions.opening",
     "functions.classes", "variables.inlining", "variables.assignments", "text.formatting", "text.output",
     "text.input", "numbers.constants", "branches.comparisons", "branches.choices", "data.sequences",

@@ -111,16 +111,24 @@ class Ledger:
             self.examining_seconds = watch.spent
         return True
 
-    def widen(self, tests: list[Test]) -> None:
-        """A search tries so many programs that it finds those wrong on one case in thousands."""
-        for found in [*self._standing[-1:], *(each.found for each in self._confirmed[-1:])]:
-            if failure := next((test for test in tests if not self._tester.passes(found.text, test)), None):
-                self._spread(found.text, failure)
-        self._tester.add(tests)
+    def challenge(self, deadline: Deadline) -> None:
+        """A search tries so many programs that it finds those wrong on one input in thousands."""
+        for found in self._standing[-1:] or [each.found for each in self._confirmed[-1:]]:
+            if found.text != self.original and (
+                killer := self._tester.challenge(found.text, self._evidence, deadline)
+            ):
+                self._spread(found.text, killer)
 
     def _spread(self, wrong: bytes, killer: Test | None) -> None:
         tester = self._tester
-        if killer and self.original is not None and tester.fails_clean(self.original, killer):
+        is_shared = killer and self.original is not None and tester.fails_clean(self.original, killer)
+        if (
+            killer and is_shared and killer.is_doubtful
+        ):  # the start itself varies there, in its output or its time
+            tester.others[:] = [test for test in tester.others if test != killer]
+            self._examined.discard(wrong)
+            return
+        if killer and is_shared and self.original is not None:
             judge = self._evidence.judge
             trial = judge.trial(self.original, tester.python)
             if (attempt := trial.attempt(killer.item, 0)).verdict is not Verdict.AC:
@@ -146,8 +154,8 @@ class Ledger:
 
     def confirm(self, found: Found, deadline: Deadline, *, is_own: bool = False) -> bool:
         watch = Deadline()
-        confirmation = self._tester.confirm(found.text, self._evidence.judge, deadline, is_own=is_own)
-        slowest = max(result.seconds for result in confirmation.results)
+        confirmation = self._tester.confirm(found.text, self._evidence, deadline, is_own=is_own)
+        slowest = max((result.seconds for result in confirmation.results), default=0)
         is_too_slow = (
             not (is_own or self._evidence.judge.driver.kept)
             and slowest > 0.02 + self._tester.seconds / TIME_MARGIN
@@ -205,14 +213,18 @@ class Ledger:
 
     def ties(self, count: int, deadline: Deadline) -> list[bytes]:
         """Other confirmed programs that are as short."""
-        best, tester, judge = self.best, self._tester, self._evidence.judge
+        best, tester = self.best, self._tester
         texts = dict.fromkeys(
             each.text for each in self._workers.found if best and each.size == best.found.size
         )
         others = deadline.over(text for text in texts if best and text != best.found.text)
         return list(
             itertools.islice(
-                (text for text in others if not tester.audit(text) and tester.confirm(text, judge, NEVER)),
+                (
+                    text
+                    for text in others
+                    if not tester.audit(text) and tester.confirm(text, self._evidence, NEVER)
+                ),
                 count,
             )
         )

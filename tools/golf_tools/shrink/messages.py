@@ -1,18 +1,19 @@
 """What the session and its workers tell each other."""
 
+import ast
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import NamedTuple
 
-from golf_harness.judging.validators import Validator
 from golf_harness.problem.folder import Problem
 from golf_harness.problem.metric import Metric
 from golf_harness.running.deadline import Deadline
 from golf_harness.running.interpreters import Interpreter
+from golf_harness.running.validators import Validator
+from golf_harness.seeking.untested import Untested
 
 from ..sources.source import Wishes
 from ..trials.evidence import Test
-from ..trials.protection import Protection
 
 
 class Step(NamedTuple):
@@ -56,7 +57,8 @@ class Brief:
     donors: list[bytes]
     tests: list[Test]
     """The most telling first."""
-    protection: Protection
+    untested: dict[bytes, tuple[ast.Module, list[Untested]]]
+    """For each start."""
     seconds: float
     """The most that a program may take on one input."""
     deadline: Deadline

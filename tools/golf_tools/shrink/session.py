@@ -15,33 +15,30 @@ from golf_harness.judging.judge import Judge
 from golf_harness.problem.metric import Metric
 from golf_harness.running.deadline import NEVER, Deadline, OutOfTimeError
 from golf_harness.running.runner import core_count
+from golf_harness.seeking.untested import Untested
 
-from ..analysis.renaming import rename
+from ..minify import tidied
 from ..sources.program import Program
 from ..sources.source import Context, Wishes
-from ..syntax.printer import to_source
 from ..task import asking_for
 from ..trials.evidence import Evidence, Test
-from ..trials.protection import Protection, protect
-from ..trials.rarity import ENOUGH_INPUTS, Coverage
 from ..trials.tester import Tester
 from .ledger import Ledger
 from .messages import Brief, Found, MoreTests, Step
 from .start import WrongStartError, obstacle, require_right, vet
 from .workers import WorkerPool
 
-SEEKING_SHARE = 0.25
-"""Of the budget: how long to seek inputs for what is rare."""
+SEEKING_SHARE, LEAST_SEEKING_SECONDS = 0.07, 1
+"""Of the budget, for each step of seeking: against the start, against its mutants, and growing inputs."""
+SEEKING_WORK = 8000
 MENDING_SHARE, LONGEST_MENDING = 0.7, 20
-EXAMINING_SHARE, CONFIRMING_SHARE, DRAWING_SHARE = 0.2, 0.08, 0.2
+EXAMINING_SHARE, CONFIRMING_SHARE, SEEKING_DUTY = 0.2, 0.08, 0.15
 """Of one core, while the workers have all of them."""
-FEWEST_DRAWN = 4000
-"""Cases are drawn at twice the pace until there are so many."""
 EARLY_CHECK_SHARE, OVERTIME_SHARE = 0.08, 0.05
 INTERRUPTED_SECONDS = 3
 UNKNOWN_PROGRAM_SECONDS, UNKNOWN_CHECK_SECONDS = 3, 60
 """For one input, and for the first check, where there is no start to go by."""
-MOST_DONORS, MOST_REFUSALS = 6, 6
+MOST_DONORS, MOST_REFUSALS, MOST_NAMED = 6, 6, 8
 SLIGHT_SAVING = 2
 """Where minifying saves no more, it has hidden little, and the other start is not searched."""
 
@@ -86,7 +83,6 @@ class Session:
         self.notes: list[str] = []
         self.ties: list[bytes] = []
         self.workers = WorkerPool()
-        judge.inputs.favour(source or b"")
         self._evidence = Evidence(judge)
         self._tester = Tester.of(self._evidence)
         self.ledger = Ledger(self._evidence, self._tester, self.workers, self.metric, source)
@@ -124,16 +120,15 @@ class Session:
     @property
     def basis(self) -> str:
         """What the result has passed."""
-        drawn = len(self._evidence.drawn) if self.workers.variants else 0
+        sought = self._evidence.sought if self.workers.variants else 0
         judged = self.ledger.best.basis if self.ledger.best else ""
-        return (
-            f"{judged}, and {drawn:,} drawn cases in all"
-            if drawn and self.judge.inputs.is_sampled
-            else judged
-        )
+        return f"{judged}, after {sought:,} sought inputs in all" if sought else judged
 
     def _view(self, text: bytes) -> Program:
         return Program(text, self._wishes.version, self._wishes.kept)
+
+    def _seeking(self) -> Deadline:
+        return Deadline.after(max(LEAST_SEEKING_SECONDS, SEEKING_SHARE * self._options.seconds))
 
     def _run(self, say: Callable[[str], None]) -> None:
         start = self.original
@@ -148,7 +143,7 @@ class Session:
             self._starts = [self.ledger.minified(start, max(1, self._options.seconds / 8)), start]
         if reason:
             done = "Only the rewrites that are always safe were applied" if start else "Nothing was asked"
-            self.notes.append(f"{done}: {reason}.")
+            self.notes.append(f"{done}: {reason}")
         else:
             with contextlib.suppress(OutOfTimeError):
                 self._search()
@@ -166,7 +161,9 @@ class Session:
     def _vetted(self, start: Found, say: Callable[[str], None]) -> tuple[Found, str | None]:
         """The start, mended if need be, and any reason why it cannot be searched."""
         evidence, tester = self._evidence, self._tester
-        if (seconds := vet(evidence, tester, start.text)) is None:
+        if (seconds := vet(evidence, tester, start.text)) is not None:
+            evidence.begin_from(start.text, is_right=True)
+        if seconds is None or evidence.refutes_start(SEEKING_WORK, self._seeking()):
             try:
                 require_right(evidence, start.text)
             except WrongStartError as error:
@@ -177,11 +174,12 @@ class Session:
             if (seconds := vet(evidence, tester, start.text)) is None:
                 return (
                     start,
-                    "the program needs a process of its own for each run, or reaches outside its folder",
+                    "the program needs a process of its own for each run, or reaches outside its folder.",
                 )
+            evidence.begin_from(start.text, is_right=True)
         self._check_seconds = 0.3 + 2.5 * seconds
         if not (evidence.knows_all_inputs or self._view(start.text).tree):
-            return start, "golf cannot read this program's syntax, so it cannot tell what the tests miss"
+            return start, "golf cannot read this program's syntax, so it cannot tell what the tests miss."
         return start, None
 
     def _mended(self, start: Found, error: WrongStartError, say: Callable[[str], None]) -> Found:
@@ -193,6 +191,7 @@ class Session:
             raise error
         passes = f", passing {counted.passed:,} of {counted.total:,} samples" if counted.total > 1 else ""
         say(f"The program is wrong{passes}. Trying to mend it first.")
+        self._evidence.begin_from(start.text, is_right=False)
         deadline = self.deadline.share(MENDING_SHARE).within(LONGEST_MENDING)
         tester.add(
             [
@@ -206,7 +205,9 @@ class Session:
         sources = [source(context) for source in SOURCES if source.mends]
         with contextlib.suppress(OutOfTimeError):
             while text := mended(self._view(start.text), tester, sources, deadline):
-                confirmation = tester.confirm(text, self.judge, self.deadline.later(self._options.seconds))
+                confirmation = tester.confirm(
+                    text, self._evidence, self.deadline.later(self._options.seconds)
+                )
                 if confirmation:
                     self.ledger.original, self.judge.confines_all = text, True  # it is not the user's own
                     self.notes.append("The program was wrong, and was mended before the search.")
@@ -233,7 +234,7 @@ class Session:
                 ledger.confirm_start(self._starts, self.deadline.share(0.5))
                 self._check_seconds = max(self._check_seconds, ledger.confirming_seconds)
         examining, confirming = _Duty(EXAMINING_SHARE), _Duty(CONFIRMING_SHARE)
-        drawing, hurrying = _Duty(DRAWING_SHARE), _Duty(2 * DRAWING_SHARE)
+        seeking = _Duty(SEEKING_DUTY)
         while (left := self.deadline.left - self._reserve) > 0 and not workers.is_exhausted:
             workers.has_news.wait(min(left, 0.05))
             workers.has_news.clear()
@@ -244,10 +245,9 @@ class Session:
             if (confirming.is_due or not ledger.best) and has_time:
                 with confirming.turn():
                     ledger.confirm_standing(self.deadline)
-            duty = hurrying if len(evidence.drawn) < FEWEST_DRAWN else drawing
-            if duty.is_due and not evidence.is_dry and left > 0.5:
-                with duty.turn():
-                    ledger.widen(evidence.draw(500, self.deadline.within(left / 2)))
+            if seeking.is_due and not evidence.knows_all_inputs and left > 1:
+                with seeking.turn():
+                    ledger.challenge(self.deadline.within(left / 2))
 
     @property
     def _reserve(self) -> float:
@@ -284,24 +284,23 @@ class Session:
 
     def _brief(self) -> Brief:
         judge, evidence, tester = self.judge, self._evidence, self._tester
-        starts, telling, protection = (
-            self._starts[:1],
-            evidence.lone_cases(Deadline.after(0.2 + self._options.seconds / 20)),
-            Protection(),
-        )
-        if self._starts and (program := self._view(self._starts[-1].text)).tree:
+        starts, untested = self._starts[:1], {}
+        telling = evidence.lone_cases(Deadline.after(0.2 + self._options.seconds / 20))
+        if self._starts and self._view(self._starts[-1].text).tree:
             # Minifying turns some branches into arithmetic, and may hide a shape that a trick looks for.
-            with contextlib.suppress(ValueError, RecursionError):
-                text = to_source(rename(program.facts), program.version).encode()
+            text = tidied(self._starts[-1].text, tester.python, self._wishes.kept)
+            if self.metric.size(text) > starts[0].size + SLIGHT_SAVING:
                 starts.append(
                     self._starts[-1].after(Step("minify", "Layout and names"), text, self.metric.size(text))
                 )
             if not evidence.knows_all_inputs:
-                telling, protection = self._guarded(self._view(starts[-1].text))
-                starts = starts[-1:] if protection else starts
-            if starts[-1].size <= starts[0].size + SLIGHT_SAVING:
-                starts = starts[:1]
-        self.ledger.is_protected = bool(protection)
+                telling = evidence.telling(starts[-1].text, SEEKING_WORK, self._seeking())
+                tester.others[:] = dict.fromkeys(telling + tester.others)
+                untested = {each.text: tester.untested(each.text, self._seeking()) for each in starts}
+                self._note_untested(untested[starts[-1].text][1])
+        tester.add(large := evidence.large(self._seeking().later(SEEKING_SHARE * self._options.seconds)))
+        tester.seconds = max([tester.seconds, *(test.allowed for test in large)])
+        self.ledger.is_protected = any(parts for _, parts in untested.values())
         tests = list(dict.fromkeys(telling + tester.others))
         tester.others[:] = tests
         right = [
@@ -327,22 +326,17 @@ class Session:
             starts=right or self._starts[-1:],
             donors=list(self._donors(tests[0])),
             tests=tests,
-            protection=protection,
+            untested=untested,
             seconds=tester.seconds,
             deadline=self.deadline,
             seed=judge.inputs.seed,
             ties=self._options.ties,
         )
 
-    def _guarded(self, program: Program) -> tuple[list[Test], Protection]:
-        """The inputs that take each branch, and what must be left alone for want of them."""
-        assert program.tree
-        coverage = Coverage(self._tester.screen, program.tree, program.version)
-        self._tester.add(coverage.seek(self._evidence, Deadline.after(SEEKING_SHARE * self._options.seconds)))
-        for rare in coverage.rare:
-            count = f"fewer than {ENOUGH_INPUTS}" if rare.inputs else "none"
-            self.notes.append(f"Kept a branch that {count} of {coverage.runs:,} inputs took: {rare}.")
-        return coverage.witnesses(), protect(program.tree, coverage.rare, program.version)
+    def _note_untested(self, parts: list[Untested]) -> None:
+        self.notes += (f"Left to the safe rewrites: {part}." for part in parts[:MOST_NAMED])
+        if rest := len(parts[MOST_NAMED:]):
+            self.notes.append(f"So are {rest} more parts. `golf harden` shows what the inputs miss.")
 
     def _donors(self, test: Test) -> Iterator[bytes]:
         """The other candidates that look right. What is made of them is judged like all else."""

@@ -4,6 +4,7 @@ import random
 
 from golf_harness.judging.results import Result
 from golf_harness.running.deadline import Deadline
+from golf_harness.seeking.sketch import legal_input_for
 
 from ..sources.program import Program
 from ..trials.evidence import Evidence
@@ -22,13 +23,17 @@ class WrongStartError(Exception):
 
 def obstacle(evidence: Evidence, program: Program | None) -> str | None:
     """Why no search can be trusted here."""
-    if not evidence.judge.cases.has_cases and evidence.judge.inputs.has_hidden_tests:
+    if not evidence.can_vouch:
+        samples = [each.item for each in evidence.judge.examples]
         return (
-            "this problem has only samples, and a search would find a program that passes them and "
-            "nothing else. Give cases.py a strategy or every_case(), or set judge.hidden = false"
+            "this problem has only samples, and nothing says which other inputs are legal. If the samples "
+            "are "
+            "the whole judge, set judge.hidden = false. Otherwise put this into cases.py, with the "
+            f"statement's bounds in place of the "
+            f"samples':\n\n{legal_input_for(evidence.judge.driver, samples)}"
         )
     if program and program.tree and (effect := outside_effect(program.tree)):
-        return f"the program uses {effect}, so a variant of it might damage files"
+        return f"the program uses {effect}, so a variant of it might damage files."
     return None
 
 

@@ -68,7 +68,7 @@ class Stepper:
         The steps in `vain` failed on earlier programs and are skipped. Those that fail now join them.
         """
         tester, size = self._tester, self._size
-        protected = self.line.guards.protection.texts if self.line.guards else ()
+        protected = self.line.holds.texts if self.line.holds else ()
         if len(self._seen) > MOST_REMEMBERED:
             self._seen.clear()
         watch, tried, seen = Deadline.after(BATCH_SECONDS), tester.tried, len(self._seen)
@@ -134,9 +134,9 @@ class Stepper:
             self.unaudited = self.current
 
     def _is_allowed(self, program: Program) -> bool:
-        if self._tester.has_failed(program.text) or not self._tester.is_allowed(program.text):
-            return False
-        return not self.line.guards or bool(program.tree and self.line.guards.hold_in(program.tree))
+        return not self._tester.has_failed(program.text) and self._tester.is_allowed(
+            program.text, self.line.holds
+        )
 
     def audit_if_due(self) -> None:
         if not self.unaudited:

@@ -9,7 +9,7 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 
 from ..sources.source import Source, Variants
-from ..trials.protection import ForcedGuards
+from ..trials.holds import Holds
 from .messages import Found, Step
 
 _NO_STEP = Step("", "")
@@ -69,8 +69,8 @@ class Line:
 
     best: State
     """It has passed an audit."""
-    guards: ForcedGuards | None = None
-    """For what is rare in its start."""
+    holds: Holds | None = None
+    """For what no input tests in its start."""
     is_explored: bool = False
     vain_rounds: int = 0
     studies: dict[Source, Study] = field(default_factory=dict)

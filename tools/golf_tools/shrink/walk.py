@@ -13,8 +13,6 @@ from golf_harness.running.deadline import NEVER, Deadline
 from ..rewrites.rewrite import FAILURES
 from ..sources.source import Context, Role, Source, Variants
 from ..trials.evidence import Test
-from ..trials.protection import ForcedGuards, Protection, protect
-from ..trials.rarity import Coverage
 from .mending import mended
 from .messages import Brief, Found, Idea, Message, MoreTests, Pulse, Refuted, Step
 from .scheduler import Scheduler
@@ -37,7 +35,7 @@ PATIENCE = 100
 """The search is exhausted after this many fruitless draws, times the square of the size."""
 MOST_RIVALS = 3
 PULSE_SECONDS = 0.1
-MENDING_SECONDS, COVERING_SECONDS = 2, 0.5
+MENDING_SECONDS, COVERING_SECONDS = 2, 1.5
 
 
 class Walk:
@@ -53,7 +51,13 @@ class Walk:
         self._tester, self._random, self._sources = context.tester, context.random, sources
         self._scheduler = Scheduler(sources)
         self._stepper = Stepper(brief, self._tester, self._scheduler, self._announce)
-        self._starts = [(State(found), self._guards(brief.protection, found.text)) for found in brief.starts]
+        self._starts = [
+            (
+                State(found),
+                self._tester.holds(*untested) if (untested := brief.untested.get(found.text)) else None,
+            )
+            for found in brief.starts
+        ]
         self._explorations = brief.share[0]
         """Workers begin with different starts, and take the others in turn."""
         self._lines = [self._fresh_line()] if self._starts else []
@@ -110,23 +114,12 @@ class Walk:
         rivals = sorted(others, key=len)[:MOST_RIVALS]
         self._context.donors[:] = [*self._lenders, *map(self._stepper.view, rivals)]
 
-    def _guards(self, protection: Protection, text: bytes) -> ForcedGuards | None:
-        tree = self._stepper.view(text).tree
-        return (
-            ForcedGuards(protection, tree, self._brief.wishes.version, self._tester)
-            if protection and tree
-            else None
-        )
-
     def _line_from(self, found: Found) -> Line:
-        """Where tests are hidden, another program has rare parts of its own."""
-        program, protection = self._stepper.view(found.text), Protection()
-        if program.tree and not self._brief.wishes.knows_all_inputs:
-            coverage = Coverage(self._tester.screen, program.tree, program.version)
-            coverage.observe(Deadline.after(COVERING_SECONDS).over(self._tester.others), self._tester.seconds)
-            protection = protect(program.tree, coverage.rare, program.version)
-        root = State(self._brief.starts[0]) if self._brief.starts else None
-        return Line(State(found, root), self._guards(protection, found.text))
+        """Where tests are hidden, another program has untested parts of its own."""
+        root, holds = State(self._brief.starts[0]) if self._brief.starts else None, None
+        if not self._brief.wishes.knows_all_inputs:
+            holds = self._tester.holds(*self._tester.untested(found.text, Deadline.after(COVERING_SECONDS)))
+        return Line(State(found, root), holds)
 
     def _with_role(self, *roles: Role) -> list[Source]:
         has_tree = not self._lines or self._stepper.program.tree is not None
@@ -315,18 +308,12 @@ class Walk:
                 self._retreat(text, killer)
 
     def _adopt(self, rival: Found) -> None:
-        """Another worker's best. It comes from a line that is guarded as one of these is."""
-        tree = self._stepper.view(rival.text).tree
-        is_guarded = any(line.guards for line in self._lines)
-        kin = [
-            line
-            for line in self._lines
-            if not is_guarded or (line.guards and tree and line.guards.hold_in(tree))
-        ]
+        """Another worker's best. It must keep what one of these lines holds."""
+        kin = [line for line in self._lines if self._tester.is_allowed(rival.text, line.holds)]
         if kin and not self._tester.audit(rival.text, Deadline.after(0)):
             overtaken = min(kin, key=lambda line: line.best.size)
             overtaken.vain_rounds += 15
-            self._lines.append(Line(State(rival, overtaken.best), overtaken.guards, is_explored=True))
+            self._lines.append(Line(State(rival, overtaken.best), overtaken.holds, is_explored=True))
             self._improved_at = self._stepper.draws
 
     def _retreat(self, refused: bytes, killer: Test | None) -> None:

@@ -7,10 +7,11 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import Any
 
+from golf_harness.running.probe import watchable
+
 from ..syntax.precedence import B
 from ..syntax.splicing import Part, replaced
 from ..synthesis.values import Bank, Term, recorded
-from ..trials.probe import watchable
 from ..trials.scenes import Scene, scenes
 from .program import Program
 from .source import Role, Source, Variant, Variants
@@ -168,7 +169,7 @@ class Values(Source):
         }
         deadline = context.deadline.within(_RECORDING_SECONDS)
         try:
-            return scenes(context.tester, program.tree, names, program.version, deadline, context.random)
+            return scenes(context.tester, program.tree, names, deadline, context.random)
         except (ValueError, RecursionError):  # the probe's calls nest it too deeply, or cannot be spelled
             return []
 

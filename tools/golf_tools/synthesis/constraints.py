@@ -2,7 +2,8 @@
 
 from dataclasses import dataclass, field
 
-from ..trials.probe import State
+from golf_harness.running.probe import State
+
 from .allowed import ANYTHING, Allowed, Number
 from .prober import ValueProber
 from .terminals import Spelling

@@ -4,7 +4,8 @@ import itertools
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 
-from ..trials.probe import State
+from golf_harness.running.probe import State
+
 from .allowed import Allowed
 from .constraints import HoleConstraints
 from .kernel.expressions import Expression, Grammar

@@ -5,8 +5,9 @@ from collections.abc import Iterator, Mapping, Sequence
 from enum import IntEnum
 from typing import NamedTuple
 
+from golf_harness.running.probe import State
+
 from ..syntax.precedence import Binding
-from ..trials.probe import State
 from .allowed import LIMIT, MAX_BITS, Number
 from .kernel.expressions import Expression, Terminal
 

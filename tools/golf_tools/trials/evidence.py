@@ -1,8 +1,8 @@
-"""Where a search's tests come from: the judge's own inputs, and ever more drawn ones."""
+"""Where a search's tests come from: the judge's own inputs, and those that the seeker finds."""
 
 import contextlib
-import random
-from collections.abc import Iterable
+import math
+from collections.abc import Generator, Iterable
 from dataclasses import dataclass, field
 from functools import cached_property
 
@@ -11,13 +11,24 @@ from golf_harness.problem.files import read_source
 from golf_harness.problem.input import Input
 from golf_harness.running.deadline import NEVER, Deadline
 from golf_harness.running.interpreters import running_python
-
-from .screen import Screen
+from golf_harness.running.screen import Screen
+from golf_harness.seeking.large import Large, large_inputs, unbounded_inputs
+from golf_harness.seeking.mutants import Mutants
+from golf_harness.seeking.pool import ENOUGH_INPUTS, Find
+from golf_harness.seeking.seeker import Seeker
+from golf_harness.seeking.subjects import Subject
 
 SLOW_REFERENCE_SECONDS = 0.02
 _SCREENED_ANSWERS_CHECKED = 12
 _LONE_CASES = 150
 SLOWDOWN, PACE_SLACK = 2.5, 0.003
+SHARE_OF_THE_LIMIT = 0.15
+"""For a variant on the largest inputs. The site's slowest may be several times as slow as ours."""
+FASTER_GROWTH, GROWTH_SLACK = 10, 0.03
+"""Where no bound is known, a variant that takes so many times as long as the start grows faster."""
+_LARGE_TESTS_SECONDS = 1.5
+"""For the start on all of them together, since every find must pass them."""
+_SLOWEST_FOUND = 0.25
 
 
 @dataclass(unsafe_hash=True)
@@ -35,13 +46,27 @@ class Test:
     is_strict: bool = field(default=False, compare=False)
     """A variant that takes a few times as long here has been too slow on a larger input."""
 
+    is_doubtful: bool = field(default=False, compare=False)
+    """Only the start stands behind its answer, or nobody has said that it is legal."""
+    allowed: float = field(default=math.inf, compare=False)
+    """The most that a variant may take here."""
+    is_only_timed: bool = field(default=False, compare=False)
+    """It may lie outside the problem, so any answer will do."""
+
     @property
     def text(self) -> bytes:
         return self.item.text
 
+    @property
+    def wanted(self) -> bytes | None:
+        """An output that is known to pass. None where any does."""
+        if self.is_only_timed:
+            return None
+        return self.expected if self.known is None else self.known
+
     def limit(self, usual: float, slack: float = PACE_SLACK) -> float:
         """How long a variant may take here: the `usual`, unless this test is strict."""
-        return slack + SLOWDOWN * self.seconds if self.is_strict else usual
+        return min(self.allowed, slack + SLOWDOWN * self.seconds if self.is_strict else usual)
 
 
 class Evidence:
@@ -50,17 +75,18 @@ class Evidence:
     def __init__(self, judge: Judge) -> None:
         judge.inputs.require_some()
         self.judge = judge
-        self.knows_all_inputs = judge.cases.has("every_case") or not judge.inputs.has_hidden_tests
-        self.drawn: set[str] = set()
-        """The cases of all drawn tests so far."""
-        self.is_dry = (self.knows_all_inputs and not judge.inputs.is_sampled) or not judge.cases.has_cases
-        """No draw will give anything new."""
-        self._random = random.Random(f"evidence {judge.inputs.seed}")
+        self.knows_all_inputs = not judge.opponent.has_work
+        self.can_vouch = judge.cases.has_cases or self.knows_all_inputs or judge.opponent.legality.can_accept
+        """Whether any input beyond the samples is known to be legal."""
+        self._start: Subject | None = None
+        self._is_start_right = False
+        self._subjects = contextlib.ExitStack()
         self._screen = Screen(
             running_python(), judge.driver, judge.runner.scratch, judge.problem.config.memory
         )
 
     def close(self) -> None:
+        self._subjects.close()
         self._screen.close()
 
     def answered(self, items: Iterable[Input], deadline: Deadline = NEVER) -> list[Test]:
@@ -126,18 +152,106 @@ class Evidence:
         inputs, tests = self.judge.inputs, []
         for drawn in inputs.drawn_rounds() if inputs.is_sampled else ():
             tests += self.answered(drawn)
-        tests += self.answered(inputs.featuring_known_constants + inputs.exhaustive + inputs.stress)
-        self.drawn.update(case for test in tests if inputs.is_sampled for case in test.item.cases)
+        return tests + self.answered(inputs.exhaustive + inputs.stress)
+
+    def begin_from(self, start: bytes, *, is_right: bool) -> None:
+        """On doubtful inputs a variant must agree with the start: with a wrong one, where that is right."""
+        if not self.knows_all_inputs:
+            self._start = self._subjects.enter_context(self._subject(start))
+            self._is_start_right = is_right
+
+    def _subject(self, source: bytes) -> contextlib.AbstractContextManager[Subject]:
+        return self.judge.opponent.subject(self.judge.trial(source, self.judge.pythons[0], confined=True))
+
+    @property
+    def seeker(self) -> Seeker | None:
+        """None where there is nothing to seek, or no program to give the answers."""
+        standard = self._start if self._is_start_right else None
+        if self.knows_all_inputs or not (self.judge.problem.reference or standard):
+            return None
+        return self.judge.opponent.seeker(standard)
+
+    @property
+    def sought(self) -> int:
+        """How many inputs have been tried so far."""
+        return self.judge.opponent.tried
+
+    def _test_from(self, find: Find) -> Test | None:
+        """None for one that cannot count against a variant."""
+        if not (start := self._start):
+            return Test(find.item, find.answer, is_doubtful=not find.is_legal)
+        outcome = start.plainly(find.item, _SLOWEST_FOUND)
+        if find.is_legal:
+            return Test(find.item, find.answer) if outcome.seconds < math.inf else None
+        output = start.output_of(outcome)
+        if output is None or not (
+            self._is_start_right or self.judge.opponent.agrees(find.item, find.answer, output)
+        ):
+            return None
+        return Test(find.item, output, is_doubtful=True)
+
+    def challenges(self, source: bytes, work: float, deadline: Deadline) -> Generator[Test, None, None]:
+        """Tests that this program seems to fail."""
+        if seeker := self.seeker:
+            seeker.wants_doubtful = True
+            with self._subject(source) as rival:
+                yield from filter(None, map(self._test_from, seeker.differences(rival, work, deadline)))
+
+    def refutes_start(self, work: float, deadline: Deadline) -> bool:
+        """Whether a legal input does. It is kept, for the judge to show."""
+        if not ((seeker := self.seeker) and (start := self._start)):
+            return False
+        trial, opponent = self.judge.trial(start.source, self.judge.pythons[0]), self.judge.opponent
+        for find in seeker.differences(start, work, deadline):
+            if find.is_legal and opponent.failure_on(trial, find, deadline.left + _SLOWEST_FOUND):
+                opponent.keep(find.item, is_legal=True)
+                return True
+        return False
+
+    def telling(self, source: bytes, work: float, deadline: Deadline) -> list[Test]:
+        """Inputs that tell a right program from its mutants, those of the rarest kinds first."""
+        if not (seeker := self.seeker):
+            return []
+        with (
+            self.judge.opponent.screen(self.judge.pythons[0]) as screen,
+            contextlib.suppress(SyntaxError, ValueError),
+        ):
+            seeker.kill(Mutants(source, screen, self.judge.opponent.agrees, ENOUGH_INPUTS), work, deadline)
+        return [*filter(None, map(self._test_from, seeker.pool.finds()))]
+
+    def large(self, deadline: Deadline) -> list[Test]:
+        """The largest legal inputs. Where their size has no known bound, some that show how time grows."""
+        if not (seeker := self.seeker):
+            return []
+        program = self._start if self._start and self._is_start_right else seeker.reference
+        tests, is_bounded = list[Test](), bool(self.judge.cases.stress)
+        if self.judge.opponent.legality.can_accept:
+            found = _affordable(large_inputs(seeker, program, 1, deadline, self.judge.inputs.seconds_each))
+            tests += (self._large_test(each, is_legal=True) for each in found)
+            is_bounded = all(each.is_bounded for each in found)
+        if not is_bounded and not tests and program is self._start:
+            found = _affordable(unbounded_inputs(seeker, program, deadline))
+            tests += (self._large_test(each, is_legal=False) for each in found)
         return tests
 
-    def draw(self, count: int, deadline: Deadline, constants: Iterable[object] = ()) -> list[Test]:
-        """Inputs made of up to `count` cases that no earlier call gave."""
-        inputs, known, constants = self.judge.inputs, len(self.drawn), tuple(constants)
-        # Answering them needs time too.
-        cases = inputs.draw(self._random.getrandbits(48), count, deadline.share(0.75).ends, constants)
-        tests = self.quickly_answered(
-            inputs.batches([case for case in cases if case not in self.drawn]), deadline
+    def _large_test(self, large: Large, *, is_legal: bool) -> Test:
+        allowed = max(SHARE_OF_THE_LIMIT * self.judge.inputs.seconds_each, 1.5 * large.seconds)
+        if not large.is_bounded and self._start:
+            allowed = min(allowed, FASTER_GROWTH * large.seconds + GROWTH_SLACK)
+        return Test(
+            large.item,
+            large.output,
+            large.seconds,
+            is_doubtful=True,
+            allowed=allowed,
+            is_only_timed=not is_legal,
         )
-        self.drawn.update(case for test in tests for case in test.item.cases)
-        self.is_dry |= len(self.drawn) - known < 2 and not constants and not deadline.has_passed
-        return tests
+
+
+def _affordable(found: Iterable[Large]) -> list[Large]:
+    chosen: list[Large] = []
+    for each in found:
+        chosen.append(each)
+        if sum(each.seconds for each in chosen) > _LARGE_TESTS_SECONDS and each.seconds < _SLOWEST_FOUND:
+            break
+    return chosen

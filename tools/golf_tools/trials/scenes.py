@@ -12,10 +12,9 @@ from random import Random
 from typing import Any
 
 from golf_harness.running.deadline import Deadline
-from golf_harness.running.interpreters import Version
+from golf_harness.running.probe import Plan, Probe, Trace
 
 from .evidence import Test
-from .probe import Plan, Probe, Trace
 from .tester import Tester
 
 LONGEST_VALUE, TELLING_ROWS = 4000, 14
@@ -76,13 +75,12 @@ def scenes(
     tester: Tester,
     tree: ast.Module,
     sites: Mapping[ast.expr, Sequence[str]],
-    version: Version,
     deadline: Deadline,
     random: Random,
 ) -> list[Scene]:
     """`sites` has the variables of each."""
-    glance = Probe.at(tester.screen, tree, dict.fromkeys(sites, ()), version)
-    look = Probe.at(tester.screen, tree, sites, version)
+    glance = Probe.at(tester.screen, tree, dict.fromkeys(sites, ()))
+    look = Probe.at(tester.screen, tree, sites)
     nodes, names = list(sites), list(sites.values())
     rows: dict[int, list[tuple[Column, str]]] = defaultdict(list)
     others = random.sample(tester.others, min(len(tester.others), _MOST_TESTS))

@@ -1,10 +1,13 @@
 """Whether a variant is right, and which input refuted it.
 
 The gates, cheapest first: the memo, a glance at the syntax, the quick tests (`sift`), the rules that no run
-shows (`is_allowed`), every test in a clean process (`audit`), and the judge (`confirm`). Only the last can
-accept. Whatever input refutes a program at a later gate joins the quick tests.
+shows (`is_allowed`), every test in a clean process (`audit`), the seeker and the judge (`confirm`). Only the
+last can accept. Whatever input refutes a program at a later gate joins the quick tests.
 """
 
+import ast
+import contextlib
+import itertools
 import math
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, replace
@@ -12,17 +15,20 @@ from pathlib import Path
 from typing import Self
 
 from golf_harness.judging.compare import Comparison
-from golf_harness.judging.judge import Judge
 from golf_harness.judging.results import Result
 from golf_harness.judging.twins import twin_of
+from golf_harness.problem.input import Input
 from golf_harness.running.deadline import NEVER, Deadline
 from golf_harness.running.interpreters import Interpreter
 from golf_harness.running.library import library_error
+from golf_harness.running.screen import EXHAUSTION, Known, Outcome, Screen
 from golf_harness.running.syntax import syntax_error
+from golf_harness.seeking.subjects import tree_of
+from golf_harness.seeking.untested import Untested, untested_parts
 
 from ..syntax.glance import is_plainly_broken
 from .evidence import Evidence, Test
-from .screen import Known, Outcome, Screen
+from .holds import Holds
 
 MOST_REMEMBERED = 1_000_000
 FIRST_QUICK_TESTS, MOST_QUICK_TESTS, FEWEST_QUICK_TESTS = 16, 60, 6
@@ -30,6 +36,10 @@ FEW_TESTS = 4
 QUICK_SECONDS = 0.03
 """For all the quick tests together."""
 ROUND_TRIP_SECONDS = 0.0002
+CHALLENGE_WORK, CHALLENGE_SECONDS = 5000, 1.5
+"""For the seeker, against a program that has passed every test."""
+MOST_TELLING = 400
+"""Of the tests, so many say which parts of a program are tested."""
 Answerer = Callable[[tuple[str, ...], int | None], Test | None]
 """The test that some cases make, in a layout."""
 
@@ -108,6 +118,8 @@ class Tester:
         self.others[:] = dict.fromkeys([*self.others, *tests])
 
     def accepts(self, test: Test, outcome: Outcome) -> bool:
+        if test.is_only_timed:
+            return outcome.seconds < math.inf and outcome.error not in EXHAUSTION
         if outcome.seconds == math.inf or (outcome.crashed and not self.comparison.config.allow_crash):
             return False
         return outcome.stdout == test.known or self.comparison.accepts(
@@ -122,7 +134,7 @@ class Tester:
 
     def passes_timed(self, source: bytes, test: Test, screen: Screen | None = None) -> bool:
         """A pass also sets how long the test should take."""
-        outcome = (screen or self.screen).run(source, test.text, self.seconds)
+        outcome = (screen or self.screen).run(source, test.text, min(self.seconds, test.allowed))
         if passed := self.accepts(test, outcome):
             test.seconds, test.known = outcome.seconds, outcome.stdout
         return passed
@@ -190,7 +202,7 @@ class Tester:
             for at, test in enumerate(tests)
         ]
         return [
-            Known(test.text, test.expected if test.known is None else test.known, min(limit, self.seconds))
+            Known(test.text, test.wanted, min(limit, self.seconds))
             for test, limit in zip(tests, limits, strict=True)
         ]
 
@@ -265,9 +277,27 @@ class Tester:
         is_cheap = test.seconds < max(5e-5, 1.2 * self.tests[0].seconds)
         self.tests.insert(at // 3 if is_cheap else min(at, 1 + at // 3), self.tests.pop(at))
 
-    def is_allowed(self, source: bytes) -> bool:
-        """Whether the site's own Python would take what its stand-in has."""
+    def untested(self, source: bytes, deadline: Deadline) -> tuple[ast.Module, list[Untested]]:
+        """A right program's tree, and the parts of it that the tests barely tell from their mutants."""
+        small = (test for test in self.others if test.allowed == math.inf)
+        tests = {
+            test.item.usual: (test.item, test.expected) for test in itertools.islice(small, MOST_TELLING)
+        }
+        return untested_parts(source, self.screen, [*tests.values()], self.comparison.accepts, deadline)
+
+    def holds(self, tree: ast.Module, parts: Sequence[Untested]) -> Holds | None:
+        """Such parts are changed only by safe rewrites, which a search does not make."""
+        if not parts:
+            return None
+        inputs = [test.text for test in self.tests or self.others if test.allowed == math.inf]
+        pieces = self.comparison.rule(Input(b"")).pieces
+        return Holds(tree, parts, self.python.language, self.screen, inputs, pieces)
+
+    def is_allowed(self, source: bytes, holds: Holds | None = None) -> bool:
+        """Whether it keeps what is held, and the site's own Python would take what its stand-in has."""
         python = self.python
+        if holds and not ((tree := tree_of(source)) and holds.allow(tree)):
+            return False
         if python.stands_in_for and (
             (python.language < python.version[:2] and syntax_error(source, python.language))
             or library_error(source, python)
@@ -353,14 +383,41 @@ class Tester:
         seconds = replace(test, is_strict=True, seconds=1.5 * test.seconds).limit(math.inf)
         return self.screen.run(source, test.text, min(seconds, self.seconds)).seconds == math.inf
 
+    def challenge(self, source: bytes, evidence: Evidence, deadline: Deadline = NEVER) -> Test | None:
+        """An input that the seeker finds this program to fail.
+
+        It joins the tests, and the seeker's own pool.
+        """
+        found = evidence.challenges(source, CHALLENGE_WORK, deadline.within(CHALLENGE_SECONDS))
+        with contextlib.closing(found):
+            killer = next((test for test in found if not self.passes(source, test)), None)
+        if killer and evidence.seeker:
+            evidence.seeker.favour(killer.item, None if killer.is_doubtful else True)
+            self.add([killer])
+            self.remember(source, False)
+        return killer
+
     def confirm(
-        self, source: bytes, judge: Judge, deadline: Deadline, *, is_own: bool = False
+        self, source: bytes, evidence: Evidence, deadline: Deadline, *, is_own: bool = False
     ) -> Confirmation:
-        """The judge's word, on every interpreter. Only the user's own program runs unconfined."""
-        results = []
+        """The seeker's word, and then the judge's on every interpreter.
+
+        Only the user's own runs unconfined.
+        """
+        if not is_own and (killer := self.challenge(source, evidence)):
+            return Confirmation((), killer)
+        judge, results = evidence.judge, []
         for python in judge.pythons:
             results.append(
-                judge.check(source, python, any_size=True, confined=not is_own, brief=True, deadline=deadline)
+                judge.check(
+                    source,
+                    python,
+                    any_size=True,
+                    confined=not is_own,
+                    brief=True,
+                    seeks=False,
+                    deadline=deadline,
+                )
             )
             if not results[-1]:
                 self.remember(source, False)

@@ -16,16 +16,20 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import Any, NamedTuple, Self
 
-from golf_harness.running.deadline import NEVER, Deadline
-from golf_harness.running.drivers import Driver
-from golf_harness.running.interpreters import Interpreter, bare_environment
-from golf_harness.running.scratch import remove_tree
-from golf_harness.running.server import INSIDE, locale_environment
+from .deadline import NEVER, Deadline
+from .drivers import Driver
+from .interpreters import Interpreter, bare_environment
+from .runs import PLAIN
+from .scratch import remove_tree
+from .server import INSIDE, locale_environment
 
-_CHILD = Path(__file__).with_name("screen_child.py")
+EXHAUSTION = ("MemoryError", "RecursionError")
+_CHILD = INSIDE / "screen_child.py"
 _HEADER = struct.Struct("4sI")
 _INTERPRETER_MIB = 256
 _STARTING_SECONDS = 2
+_MOST_SENT = 5000
+"""The process keeps each test that it has been sent, so after so many it is renewed."""
 
 
 class Outcome(NamedTuple):
@@ -37,13 +41,15 @@ class Outcome(NamedTuple):
     """What the program left in `builtins._golf_out`, or None if that cannot be marshalled."""
     error: str = ""
     """The name of the exception that ended it."""
+    status: int = 0
 
 
 class Known(NamedTuple):
     """An input with an output that is known to be right, and the time that a program may take for it."""
 
     text: bytes
-    output: bytes
+    output: bytes | None
+    """With None, the program need only end without running out of time, memory or stack."""
     seconds: float
 
 
@@ -51,14 +57,22 @@ class Screen:
     """Holds a process and a folder below `scratch`, so use it in a `with`. For one thread at a time."""
 
     def __init__(
-        self, python: Interpreter, driver: Driver, scratch: Path, memory: float = 1024, hash_seed: int = 1
+        self,
+        python: Interpreter,
+        driver: Driver,
+        scratch: Path,
+        memory: float = 1024,
+        hash_seed: int = 1,
+        home: Path | None = None,
     ) -> None:
+        """With a `home`, programs may import from that folder, and the site's conditions do not hold."""
         self._driver = driver
-        conditions = ascii(driver.conditions._replace(confined=True)._asdict())
+        conditions = ascii((PLAIN if home else driver.conditions)._replace(confined=True)._asdict())
         self._command = [
             python.path,
             "-B",
             str(_CHILD),
+            str(home.absolute()) if home else "",
             conditions,
             str(INSIDE),
             str(int(memory) + _INTERPRETER_MIB),
@@ -67,7 +81,7 @@ class Screen:
         self._environment |= locale_environment(driver.conditions.locale, python)
         self._scratch = self._folder = scratch
         self._process: subprocess.Popen[bytes] | None = None
-        self._sent: dict[tuple[bytes, bytes], int] = {}
+        self._sent: dict[tuple[bytes, bytes | None], int] = {}
         self.deadline = NEVER
         """A run that is still going then raises OutOfTimeError."""
 
@@ -104,10 +118,16 @@ class Screen:
                 float(spent),
                 bytes(observed),
                 bytes() | str() as error,
+                int(status),
             ):
                 with contextlib.suppress(EOFError, ValueError, TypeError):
                     return Outcome(
-                        os.fsencode(stdout), bool(crashed), spent, marshal.loads(observed), os.fsdecode(error)
+                        os.fsencode(stdout),
+                        bool(crashed),
+                        spent,
+                        marshal.loads(observed),
+                        os.fsdecode(error),
+                        status,
                     )
         return Outcome(b"", True, math.inf)
 
@@ -115,6 +135,8 @@ class Screen:
         self, sources: Sequence[bytes], all_wanted: int, tests: Sequence[Known], goes_by_words: bool
     ) -> list[tuple[int, bytes | None]]:
         """As `Stage.sift` in screen_child.py. A source that ends the process stops at place -1."""
+        if len(self._sent) > _MOST_SENT:
+            self.renew()
         new = [test for test in tests if test[:2] not in self._sent]
         keys = [self._sent.setdefault(test[:2], len(self._sent)) for test in tests]
         definitions = [(self._sent[test[:2]], self._delivery(test.text), test.output) for test in new]

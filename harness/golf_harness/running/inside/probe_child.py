@@ -1,7 +1,8 @@
 """Runs on a screen, in a Python as old as 2.7: executes a program whose sites report what they hold.
 
 The injected value is a plan, as `probe.Plan` describes it. A state is a site's number and the values of its
-terminals. The states met are left in `_golf_out`, each with the value that the site had.
+terminals. The states met are left in `_golf_out`, each with the value that the site had, and so is what
+the gauges noted.
 """
 
 TYPE_CHECKING = False
@@ -19,7 +20,8 @@ def _golf_run(program):  # type: (bytes) -> None
     met, met_at = [], []  # type: (list[object], list[int])
     known = set()  # type: set[object]
     visits, kept = {}, {}  # type: (dict[int, int], dict[int, int])
-    shared["_golf_out"] = met, met_at, visits
+    gaps, latest = {}, {}  # type: (dict[tuple[int, int], list[Any]], dict[int, Any])
+    shared["_golf_out"] = met, met_at, visits, gaps
     costly = set()  # type: set[int]
     evaluations, is_looking = [0], [False]
     integers, most_states = (bool, int, type(2**64)), 3000
@@ -130,13 +132,49 @@ def _golf_run(program):  # type: (bytes) -> None
             met_at.append(visits.get(key[0], 0))
         return value
 
-    def truth(key, value):  # type: (Any, object) -> object
-        see(key, bool(value))
+    numbers = frozenset((bool, int, type(2**64), float))
+    sequences = frozenset((str, bytes, list, tuple))
+    containers = sequences | frozenset((set, frozenset, dict))
+
+    def distance(value, mark):  # type: (Any, Any) -> Any
+        """For what is no pair of numbers. Exact types only, since others may run the program's own code."""
+        kind = type(value)
+        if kind in sequences and kind is type(mark):
+            if kind is not str and not numbers.issuperset(map(type, value[:20])):
+                return len(value) - len(mark)
+            unlike = len([1 for one, other in zip(value[:20], mark) if one != other])  # noqa: B905
+            size = unlike + abs(len(value) - len(mark))
+            return -size if kind is str and value < mark else size
+        return 0 if value is None or (kind in containers and not value) else float("inf")
+
+    def gauge(site, is_compared, value):  # type: (int, bool, Any) -> Any
+        evaluations[0] += 1
+        if evaluations[0] > most_evaluations:
+            raise SystemExit("too many evaluations")
+        count = visits[site] = visits.get(site, 0) + 1
+        if count > most_each:
+            return value
+        latest[site] = value
+        mark = latest.get(site - 1) if is_compared else 0
+        try:
+            gap = value - mark if type(value) in numbers and type(mark) in numbers else distance(value, mark)
+        except OverflowError:
+            gap = 1
+        key = site, (gap > 0) - (gap < 0)
+        noted = gaps.get(key)
+        if noted is None:
+            gaps[key] = [1, abs(gap), abs(gap)]
+        else:
+            noted[0] += 1
+            if abs(gap) < noted[1]:
+                noted[1] = abs(gap)
+            elif abs(gap) > noted[2]:
+                noted[2] = abs(gap)
         return value
 
     if shared.get("_golf_code", (None,))[0] != program:
         shared["_golf_code"] = program, compile(program, "program.py", "exec")
     globals().update(
-        _golf_due=is_due, _golf_state=state, _golf_see=see, _golf_truth=truth, _golf_shape=shape, __doc__=None
+        _golf_due=is_due, _golf_state=state, _golf_see=see, _golf_gauge=gauge, _golf_shape=shape, __doc__=None
     )
     eval(shared["_golf_code"][1], globals())

@@ -90,7 +90,7 @@ class Stage:
         self.is_running = self.is_late = False
         self.ends = self.patience = self.tick = 0.0
         self.ticks_left = 0.0
-        self.error = ""
+        self.error, self.status = "", 0
         signal.signal(signal.SIGALRM, self.interrupt)
 
     def set_timers(self, shortest, longest):  # type: (float, float) -> None
@@ -172,6 +172,7 @@ class Stage:
             self.is_running = False
             crashed = bool(calls) or not isinstance(error, SystemExit) or error.code not in (None, 0)
             self.error = type(error).__name__
+            self.status = error.code if isinstance(error, SystemExit) and type(error.code) is int else 1
         sys.setrecursionlimit(self.recursion_limit)
         for stream in () if calls else (sys.stdout, stdout):
             try:
@@ -197,10 +198,10 @@ class Stage:
         vars(builtins).update(_golf_in=injected, _golf_out=None)
         try:
             if source != self.source:
-                self.source, self.codes = source, [compile(source, "program.py", "exec")]
+                self.source, self.codes = source, [self.compiled.get(source) or self.compile(source)]
         except Exception:
-            return b"", True, 0.0, marshal.dumps(None, 2), "SyntaxError"
-        self.error, delivery = "", self.prepared(delivery)
+            return b"", True, 0.0, marshal.dumps(None, 2), "SyntaxError", 1
+        self.error, self.status, delivery = "", 0, self.prepared(delivery)
         self.connect(b"")
         self.set_timers(seconds, seconds)
         outcome = self.execute(delivery, seconds)
@@ -208,7 +209,7 @@ class Stage:
             observed = marshal.dumps(builtins._golf_out, FORMAT)
         except ValueError:
             observed = marshal.dumps(None, 2)
-        return outcome + (observed, self.error)  # noqa: RUF005
+        return outcome + (observed, self.error, self.status)  # noqa: RUF005
 
     def compile(self, part):  # type: (bytes) -> Any
         if len(self.compiled) > MOST_COMPILED:
@@ -222,7 +223,7 @@ class Stage:
         After the first `all_wanted` sources, it ends with the first that gives every known output.
         """
         for key, delivery, known in new_tests:
-            self.tests[key] = self.prepared(delivery), known, words(known)
+            self.tests[key] = self.prepared(delivery), known, words(known or b"")
         tests = [(self.tests[key], seconds) for key, seconds in order]
         self.source, verdicts = b"", []
         self.connect(b"")
@@ -236,9 +237,11 @@ class Stage:
                 place = -1
             for (delivery, known, known_words), seconds in tests if place == 0 else ():
                 output, crashed, spent = self.execute(delivery, seconds)
+                if known is None:
+                    crashed = crashed and self.error in ("MemoryError", "RecursionError")
                 if spent == INFINITY or (crashed and not allow_crash):
                     break
-                if output != known:
+                if known is not None and output != known:
                     doubtful = output if not goes_by_words or words(output) == known_words else None
                     break
                 place += 1
@@ -278,6 +281,7 @@ def main():  # type: () -> None
     conditions, caller = __import__("conditions"), __import__("caller")
     del sys.path[0], sys.modules["conditions"]
     wanted, parent, progress = eval(sys.argv.pop()), os.getppid(), mmap.mmap(-1, 4)
+    sys.path[:0] = filter(None, [sys.argv.pop()])
     warnings.simplefilter("ignore")
     conditions.preload()
 

@@ -1,4 +1,4 @@
-"""A Kattis package's own output validators: building them, and asking them."""
+"""A Kattis package's own validators: building them, and asking them."""
 
 import re
 import subprocess
@@ -14,8 +14,8 @@ from ..problem.cache import digest
 from ..problem.files import read_bytes, shown
 from ..problem.input import as_text
 from ..problem.kattis import Package
-from ..running.builds import make_once
-from ..running.interpreters import clean_environment, find_python
+from .builds import make_once
+from .interpreters import clean_environment, find_python
 
 ACCEPTED, WRONG = 42, 43
 SECONDS = 60
@@ -61,16 +61,25 @@ def _build(origin: Path, folder: Path) -> None:
         raise ProblemError(f"{shown(origin)}: it does not build: {as_text(done.stderr).strip():.600}")
 
 
+def can_be_built(origin: Path) -> bool:
+    files = origin.iterdir() if origin.is_dir() else [origin]
+    return any(path.suffix in (".py", *_COMPILERS) or path.name in ("build", "run") for path in files)
+
+
 @dataclass(frozen=True)
 class Validator:
     origin: Path
     command: tuple[str, ...]
     scratch: Path
     fingerprint: str
+    script: Path | None = None
+    """For one in Python."""
 
     @classmethod
-    def built(cls, origin: Path, package: Package, scratch: Path) -> Self:
-        paths = sorted(path for path in origin.rglob("*") if path.is_file()) if origin.is_dir() else [origin]
+    def built(cls, origin: Path, package: Package, scratch: Path, home: Path | None = None) -> Self:
+        """In `home` the build is kept for later runs."""
+        inside = origin.rglob("*") if origin.is_dir() else [origin, *origin.parent.glob("*.h")]
+        paths = sorted(path for path in inside if path.is_file())
         files = {
             path.relative_to(origin if origin.is_dir() else origin.parent): package.with_constants(
                 read_bytes(path).decode("latin-1")
@@ -85,7 +94,7 @@ class Validator:
                 copy.chmod(0o755)
             _build(origin, draft)
 
-        make_once(folder := scratch / f"validator-{digest(files)[:16]}", build)
+        make_once(folder := (home or scratch).absolute() / f"validator-{digest(files)[:16]}", build)
         scripts = sorted(
             folder.glob("*.py"),
             key=lambda path: (path.stem not in ("__main__", "main"), "valid" not in path.stem),
@@ -98,8 +107,17 @@ class Validator:
                 python = find_python("2.7", folder).path if is_python2 else sys.executable
             except ProblemError as error:
                 raise ProblemError(f"{shown(origin)}: {error}") from None
-            return cls(origin, (python, "-B", str(scripts[0])), scratch, folder.name)
+            return cls(origin, (python, "-B", str(scripts[0])), scratch, folder.name, scripts[0])
         raise ProblemError(f"{shown(origin)}: a validator must be Python, C or C++, or have a `run` script")
+
+    def refusal(self, text: bytes, flags: Sequence[str], seconds: float) -> str | None:
+        """Of an input validator: None for a legal input, or else its last words, which may be none."""
+        try:
+            done = _run([*self.command, *flags], self.origin, seconds, input=text, cwd=self.scratch)
+        except ProblemError as error:
+            return str(error)
+        words = as_text(done.stderr or done.stdout).strip().splitlines()[-1:]
+        return None if done.returncode == ACCEPTED else f"{''.join(words):.300}"
 
     def objection(self, text: bytes, answer: bytes, output: bytes, flags: Sequence[str]) -> str | None:
         """None for a right output. Otherwise what the validator has to say, which may be nothing."""

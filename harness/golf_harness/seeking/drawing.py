@@ -1,18 +1,20 @@
-"""Drawing cases from a problem's Hypothesis strategy, and shrinking one that fails."""
+"""Drawing cases from a problem's strategy or generator: plainly, steered, or to simplify one that fails."""
 
 import contextlib
 import math
-import re
 import time
 import warnings
 from collections.abc import Callable, Iterator
 from pathlib import Path
-from types import CodeType
+from random import Random
 from typing import NamedTuple
 
+from ..errors import ProblemError
 from ..problem.cases import Cases
+from .choices import Chooser, SteeredRandom, Tape
 
-_LONGEST_CONSTANT = 100
+_MOST_REPEATS = 100
+"""A generator that gives nothing new so often in a row has given all that it has."""
 
 
 class _FoundError(Exception):
@@ -28,37 +30,14 @@ class Draw(NamedTuple):
 
     seed: int
     size: int
-    constants: tuple[object, ...] = ()
-    """If there are any, most choices fall on them."""
-
-
-def constants_of(source: bytes) -> list[object]:
-    """A program's literals and folded constants, each integer with its neighbours."""
-
-    def within(value: object) -> Iterator[object]:
-        if isinstance(value, CodeType | tuple | frozenset):
-            parts = value.co_consts if isinstance(value, CodeType) else value
-            yield from (
-                inner
-                for part in (sorted(parts, key=repr) if isinstance(parts, frozenset) else parts)
-                for inner in within(part)
-            )
-        elif type(value) is int and abs(value) < 1 << 256:
-            yield from (value, value + 1, value - 1, -value)
-        elif type(value) is float or (isinstance(value, str | bytes) and len(value) <= _LONGEST_CONSTANT):
-            yield value
-
-    try:
-        with warnings.catch_warnings(action="ignore"):
-            found: object = compile(source, "program", "exec", dont_inherit=True)
-    except (SyntaxError, ValueError, RecursionError, MemoryError):  # such as Python 2
-        found = tuple(map(int, re.findall(rb"\b\d{1,70}", source)))
-    return list(dict.fromkeys(within(found)))
 
 
 @contextlib.contextmanager
-def storing_in(folder: Path) -> Iterator[None]:
-    """Keeps Hypothesis's caches out of the user's current directory."""
+def storing_in(folder: Path | None) -> Iterator[None]:
+    """Keeps Hypothesis's caches out of the user's current directory. Without a folder, it is not needed."""
+    if folder is None:
+        yield
+        return
     from hypothesis.configuration import set_hypothesis_home_dir
 
     set_hypothesis_home_dir(folder)
@@ -68,16 +47,14 @@ def storing_in(folder: Path) -> Iterator[None]:
         set_hypothesis_home_dir(None)
 
 
-def _explore(cases: Cases, plan: Draw, visit: Callable[[str], None]) -> None:
+def _explore(cases: Cases, plan: Draw, visit: Callable[[str], None], backend: str = "hypothesis") -> None:
     import hypothesis as h
-
-    from . import constants
 
     @h.seed(plan.seed)
     @h.settings(
         h.settings.get_profile("default"),
         max_examples=plan.size,
-        backend=constants.BACKEND if plan.constants else "hypothesis",
+        backend=backend,
         database=None,
         deadline=None,
         phases=[h.Phase.generate, h.Phase.shrink],
@@ -99,7 +76,6 @@ def _explore(cases: Cases, plan: Draw, visit: Callable[[str], None]) -> None:
         contextlib.suppress(_FoundError, _EnoughError),
     ):
         warnings.simplefilter("ignore")
-        constants.ConstantProvider.plan = plan.seed, plan.constants
         explore()
 
 
@@ -112,8 +88,46 @@ def draw(cases: Cases, plan: Draw, until: float) -> list[str]:
         if time.monotonic() > until:
             raise _EnoughError
 
-    _explore(cases, plan, visit)
+    if cases.has("strategy"):
+        _explore(cases, plan._replace(size=plan.size // len(cases.generators) or 1), visit)
+    random, repeats = Random(plan.seed), 0
+    while cases.has("random_case") and len(drawn) < plan.size and repeats < _MOST_REPEATS:
+        repeats = repeats + 1 if (case := cases.random_case(random)) in drawn else 0
+        drawn[case] = None
+        if time.monotonic() > until:
+            break
     return list(drawn)
+
+
+def steered(cases: Cases, generator: str, choosers: list[Chooser], until: float) -> list[tuple[str, Tape]]:
+    """A case for each chooser that the generator can go along with, and the choices that made it."""
+    drawn: list[tuple[str, Tape]] = []
+    if generator == "random_case":
+        for chooser in choosers:
+            # Extreme choices may trip a generator that plain ones never would.
+            with contextlib.suppress(ProblemError):
+                drawn.append((cases.random_case(SteeredRandom(chooser), is_steered=True), chooser.made))
+            if time.monotonic() > until:
+                break
+        return drawn
+
+    from .backend import BACKEND, Provider
+
+    used: list[Chooser] = []
+
+    def next_chooser() -> Chooser:
+        if len(used) == len(choosers) or time.monotonic() > until:
+            raise _EnoughError
+        used.append(choosers[len(used)])
+        return used[-1]
+
+    def visit(case: str) -> None:
+        drawn.append((case, used[-1].made if used else {}))
+
+    Provider.next_chooser = next_chooser
+    with contextlib.suppress(ProblemError):
+        _explore(cases, Draw(0, len(choosers) + 1), visit, BACKEND)
+    return drawn
 
 
 def simplify(cases: Cases, plan: Draw, case: str, fails: Callable[[str], bool], until: float) -> str:
