@@ -91,7 +91,7 @@ class Hunt:
         with contextlib.closing(
             large_inputs(seeker, seeker.reference, SHARE_OF_THE_LARGEST, deadline)
         ) as large:
-            for item, answer, seconds, is_bounded in large:
+            for item, answer, seconds, _, is_bounded in large:
                 if not is_bounded and seeker.generators:
                     continue
                 seeker.tried += 1

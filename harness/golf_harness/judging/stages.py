@@ -202,7 +202,8 @@ class Check:
                 parts.append("the one output")
             else:
                 parts.append(
-                    _count(count, "sample") + (" only" if not parts and inputs.has_hidden_tests else "")
+                    _count(count, "sample")
+                    + (" only" if not parts and inputs.has_hidden_tests and not self.hunt.can_fail else "")
                 )
         if self.hunt.sought and not (self.hunt.can_fail or self.hunt.doubts):
             parts.append(f"and no doubt from {_count(self.hunt.sought, 'input')} like them")

@@ -112,7 +112,9 @@ class Bend:
 
         def between(start: int, end: int) -> Callable[[], int]:
             start, end = clamped(start, low, high), clamped(end, low, high)
-            return lambda: random.randint(start, end)
+            if (span := end - start + 1) > 1 << 50:
+                return lambda: random.randint(start, end)
+            return lambda: start + int(random.random() * span)  # several times as quick
 
         def scaled() -> int:
             end = random.choice([each for each in (low, high) if each != simplest] or [low])

@@ -8,7 +8,7 @@ from random import Random
 from .bends import Bend, Constants, clamped
 from .choices import nearby
 from .ranges import NUMBERS
-from .rules import Below, Marker, Rule
+from .rules import Rule
 from .shape import Dimension, Shape
 from .trees import Field, Tree, nodes_at, updated, values_of, with_values
 
@@ -66,11 +66,7 @@ class Changer:
 
     def _doubt_of(self, rule: Rule) -> float:
         """The odds that it is a coincidence."""
-        is_structure = isinstance(rule, Marker) or any(
-            isinstance(each, Below) and each.field == rule.field and each.bound in self._shape.counts
-            for each in self._shape.rules
-        )
-        return max(2 / (3 + rule.evidence), 0 if is_structure else _LEAST_DOUBT)
+        return max(2 / (3 + rule.evidence), 0 if self._shape.is_structural(rule) else _LEAST_DOUBT)
 
     def _limits(self, field: Field, tree: Tree) -> tuple[int, int]:
         low, high = self._shape.limits(field, tree, self._rules)

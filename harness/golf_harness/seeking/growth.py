@@ -26,6 +26,13 @@ class Grown(NamedTuple):
     """Whether it was refused in every direction, before it reached our own limits."""
 
 
+class _Way(NamedTuple):
+    """A rule may be a coincidence of the examples, and new values may break one that golf cannot see."""
+
+    rules: Sequence[Rule]
+    refills: bool
+
+
 def _furthest(
     start: int,
     cap: int,
@@ -73,8 +80,10 @@ class Grower:
         self._steps = _REFINING_STEPS if is_exact else 0
         self._deadline = NEVER
         self._marks = sorted({*_ROUND_NUMBERS, *constants.numbers})
+        self._ways: list[_Way] = []
+        self._bounds = {*constants.numbers}
         self._sizes: dict[Dimension, int] = {}
-        """The largest that each was allowed."""
+        """The bound that each has been seen to have."""
         self.unbounded: set[Field] = set()
         """The numbers that were allowed to reach our own limit."""
         self._is_cut_short = False
@@ -83,13 +92,15 @@ class Grower:
         self._deadline.require_time()
         return self._is_allowed(tree)
 
-    def _allowed(self, make: Callable[[Sequence[Rule]], Tree]) -> Tree | None:
-        """A rule may be a coincidence of the examples, and stand in the way."""
-        whole = make(self._shape.rules)
-        if self._allows(whole):
-            return whole
-        loose = make(()) if self._shape.rules else whole
-        return loose if loose != whole and self._allows(loose) else None
+    def _allowed(self, make: Callable[[_Way], Tree], is_small: bool = True) -> Tree | None:
+        """Small inputs settle which way works. That one is then tried first."""
+        refused = []
+        for way in self._ways if is_small else self._ways[:1]:
+            if (tree := make(way)) not in refused and self._allows(tree):
+                self._ways.sort(key=lambda each: each is not way)
+                return tree
+            refused.append(tree)
+        return None
 
     def extremes(self, base: Tree, deadline: Deadline, signs: Sequence[int] = (1, -1)) -> Iterator[Tree]:
         """Small inputs, each with one field of numbers at one of its ends."""
@@ -129,11 +140,23 @@ class Grower:
     def grown(self, base: Tree, style: str, share: float, deadline: Deadline) -> Grown | None:
         """With each size in turn as large as it may be, up to a share of our limits."""
         self._deadline, self._is_cut_short = deadline, False
-        tree = self._allowed(lambda rules: self._filled(base, style, rules)) or base
+        rules = self._shape.rules
+        rule_sets: tuple[list[Rule], ...] = (rules, [*filter(self._shape.is_structural, rules)], [])
+        self._ways = [_Way(each, refills) for refills in (True, False) for each in rule_sets]
+        tree = self._allowed(lambda way: self._filled(base, style, way)) or base
         dimensions = self._shape.dimensions
+        # Each size takes its share of our limits, so that the first does not leave the others small.
+        outer = [each for each in dimensions if not each.scope]
+        shares = {
+            each: share * (at + 1) / len(outer)
+            for at, each in enumerate(self._random.sample(outer, len(outer)))
+        }
+        inner = dict.fromkeys((each for each in dimensions if each.scope), share)
         # Sizes may share a bound, as in a sum or a product, so each gets to be first at times.
-        for dimension in self._random.sample(dimensions, len(dimensions)) if self._sizes else dimensions:
-            tree = self._largest(tree, dimension, style, share)
+        for dimension, part in (
+            (shares | inner) if self._random.random() < 0.5 else (inner | shares)
+        ).items():
+            tree = self._largest(tree, dimension, style, part)
         return Grown(tree, not (self.unbounded or self._is_cut_short)) if tree is not base else None
 
     def scaled_down(self, tree: Tree, divisor: int) -> Tree | None:
@@ -141,7 +164,7 @@ class Grower:
             sizes = map(dimension.size_in, nodes_at(tree, dimension.scope))
             if (size := max(sizes, default=0) // divisor) > self._shape.sizes(dimension)[0]:
                 tree = self._resized(tree, dimension, size)
-        return self._allowed(lambda rules: self._shape.mended(tree, rules, self._random))
+        return self._allowed(lambda way: self._shape.mended(tree, way.rules, self._random), False)
 
     def _resized(self, tree: Tree, dimension: Dimension, size: int) -> Tree:
         return updated(
@@ -158,25 +181,37 @@ class Grower:
 
         def allows(size: int) -> bool:
             larger = self._resized(tree, dimension, size)
-            trees[size] = self._allowed(lambda rules: self._filled(larger, style, rules, dimension))
+            trees[size] = self._allowed(
+                lambda way: self._filled(larger, style, way, dimension), size <= _SMALL_SIZE
+            )
             return trees[size] is not None
+
+        def allows_unless_past_a_bound(size: int) -> bool:
+            """One more than a size that the rules mention is far quicker to try than ten times as many."""
+            largest = max(each for each in trees if trees[each] is not None)
+            is_mentioned = _SMALL_SIZE < largest < size and largest in self._bounds
+            if is_mentioned and (largest + 1 in trees or not allows(largest + 1)):
+                return trees[largest + 1] is not None and allows(size)
+            return allows(size)
 
         known = min(self._sizes.get(dimension, 0), cap)
         if known and (known <= start or allows(known)):
             best = max(start, known)
         else:
             # Each try is costly where sizes are large, and there the bound is a round number.
-            best = _furthest(start, cap, self._marks, allows, 0)
+            best = _furthest(start, cap, self._marks, allows_unless_past_a_bound, 0)
             if best < _SMALL_SIZE and not known:
                 best = _furthest(best, min(cap, 2 * best + 1), [], allows, self._steps, is_near=True)
-        self._sizes[dimension] = max(self._sizes.get(dimension, 0), best)
-        self._is_cut_short |= best == cap
+        if best < cap:
+            self._sizes[dimension] = max(self._sizes.get(dimension, 0), best)
+        # A size that the rules do not mention was stopped by something else, which golf could not keep whole.
+        self._is_cut_short |= best == cap or (not dimension.scope and best not in self._bounds)
         return trees[best]
 
-    def _filled(self, tree: Tree, style: str, rules: Sequence[Rule], within: Dimension | None = None) -> Tree:
+    def _filled(self, tree: Tree, style: str, way: _Way, within: Dimension | None = None) -> Tree:
         """All leaves, or those that `within` has just multiplied."""
-        shape, random = self._shape, self._random
-        for field in shape.ranges:
+        shape, random, rules = self._shape, self._random, way.rules
+        for field in shape.ranges if way.refills else ():
             if field.kind in (list, tuple) or field in shape.counts:
                 continue
             if within and not any(field.path[: len(each.path)] == each.path for each in within.members):

@@ -4,6 +4,7 @@ import re
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from decimal import Decimal
+from functools import cached_property
 from typing import Any
 
 from .blocks import MOST_COUNTS_IN_A_LINE, blocks_of, cut_up
@@ -83,7 +84,13 @@ class Line:
         values = tuple(token.read(text) for token, text in zip(self.head, first, strict=True))
         return (*values, [*map(self.tail.read, rest)]) if self.tail else values
 
+    @cached_property
+    def _is_plain(self) -> bool:
+        return not self.tail and all(token.write is str for token in self.head)
+
     def write(self, values: Tree) -> str:
+        if self._is_plain:
+            return " ".join(map(str, values))
         texts = [token.write(value) for token, value in zip(self.head, values, strict=False)]
         return " ".join([*texts, *map(self.tail.write, values[-1])] if self.tail else texts)
 

@@ -82,6 +82,14 @@ class Below(Rule):
         ]
 
 
+def _other_word(word: str, letters: str, count: int, random: Random) -> str:
+    """With its capital, if it has one, and long enough for so many to differ."""
+    alike = [each for each in letters if each.islower() == word[-1:].islower()] or ["a"]
+    length = max(len(word) - 1, 1)
+    length += len(alike) ** min(length, 20) < 4 * count
+    return word[:1] + "".join(random.choices(alike, k=length))
+
+
 class Distinct(Rule):
     """Together with `Below`, this keeps a permutation whole."""
 
@@ -96,9 +104,7 @@ class Distinct(Rule):
                 if seen.kind is int:
                     value = next(each for each in unused if each not in taken)
                 else:
-                    length = min(len(value) + (random.random() < 0.2), 12) or 1
-                    value = "".join(random.choices(seen.letters or "a", k=length)) + value[12:]
-                    value += "a" if len(seen.letters) ** length < 2 * len(values) else ""
+                    value = _other_word(value, seen.letters, len(values), random)
             met.add(value)
             mended.append(value)
         return mended

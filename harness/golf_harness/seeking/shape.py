@@ -7,7 +7,7 @@ from random import Random
 
 from .bends import Bend
 from .ranges import NUMBERS, SIZED, Range
-from .rules import Below, Marker, Rule, innermost_list, rules_of
+from .rules import Below, Distinct, Marker, Rule, Sorted, innermost_list, rules_of
 from .trees import (
     EACH,
     Field,
@@ -122,7 +122,6 @@ class Shape:
             if member.kind in SIZED and not is_tied and not seen.is_vocabulary:
                 self.dimensions.append(_own_dimension(trees, member))
         self.counts = {each.count for each in self.dimensions if each.count}
-        self.rules = rules_of(trees, self.ranges, self.counts)
         self.numbers = [field for field in self.ranges if field.kind in NUMBERS and field not in self.counts]
         self.words = [field for field in self.ranges if field.kind is str]
         self._tied = {
@@ -131,6 +130,11 @@ class Shape:
             for member in each.members
             if each.count or each.scope != member.path
         }
+        self.rules = [
+            rule
+            for rule in rules_of(trees, self.ranges, self.counts)
+            if not (isinstance(rule, Distinct) and rule.field in self._tied)
+        ]
 
     def learn(self, trees: list[Tree]) -> None:
         """Widens the ranges to these, which are legal."""
@@ -196,6 +200,11 @@ class Shape:
         for rule in rules:
             tree = rule.mended(tree, self.ranges[rule.field], random)
         return tree
+
+    def is_structural(self, rule: Rule) -> bool:
+        """Whether it is about a marker, or about indices into something counted, as in a permutation."""
+        indices = (each.field for each in self.rules if isinstance(each, Below) and each.bound in self.counts)
+        return isinstance(rule, Marker) or (rule.field in indices and not isinstance(rule, Sorted))
 
     def is_tied(self, field: Field) -> bool:
         """Whether its length goes with another's, or with a count."""

@@ -92,8 +92,8 @@ def test_a_rare_branch_survives_and_so_does_one_that_no_input_takes(make_problem
     text = f"{len(numbers)}\n" + "".join(f"{n}\n" for n in numbers)
     assert {"rare", "huge"} < set(output_of(RARE, text))
     assert output_of(done.stdout, text) == output_of(RARE, text)
-    assert "Kept a branch that none of" in done.stderr
-    assert "drawn cases" in done.stderr
+    assert "Left to the safe rewrites: `" in done.stderr
+    assert "sought inputs" in done.stderr
 
 
 @pytest.mark.slow

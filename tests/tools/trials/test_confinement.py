@@ -72,9 +72,7 @@ def test_a_counterexample_keeps_its_plain_spelling(make_problem, open_tester):
     cases = "def every_case():\n return [f'{n}\\n' for n in range(200)]\ndef layouts(text):\n yield text[:-1]"
     root = make_problem({"reference.py": "print(open(0).read().index('\\n'))", "cases.py": cases})
     tester, evidence = open_tester(root)
-    failure = tester.confirm(
-        b"s=open(0).read();print(len(s.strip())+(s=='150'))", evidence.judge, NEVER
-    ).failure
+    failure = tester.confirm(b"s=open(0).read();print(len(s.strip())+(s=='150'))", evidence, NEVER).failure
     assert (failure.text, failure.item.plain, failure.expected) == (b"150", b"150\n", b"3\n")
 
 

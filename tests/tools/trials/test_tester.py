@@ -3,8 +3,6 @@ import random
 from pathlib import Path
 
 import pytest
-from golf_tools.trials.protection import protect
-from golf_tools.trials.rarity import Coverage, Rare
 
 from golf_harness.running.deadline import NEVER, Deadline, OutOfTimeError
 from golf_harness.running.drivers import Driver
@@ -21,7 +19,7 @@ PROBLEM = {
     "reference.py": "print(int(input())%2)",
     "cases.py": "def every_case():\n    return (f'{n}\\n' for n in range(40))",
 }
-GUARDED = "k=9\nn=int(input())\nm=n*2\nz=0\nif m>k:\n print('big')\nprint(n+z)"
+GUARDED = "k=99\nn=int(input())\nm=n*2\nz=0\nif m>k:\n print('big')\nprint(n%2+z)"
 
 
 @pytest.mark.parametrize(
@@ -65,11 +63,11 @@ def test_an_input_that_refutes_a_program_joins_the_quick_tests(make_problem, ope
     tester, evidence = open_tester(make_problem(PROBLEM))
     wrong = b"n=int(input());print(n%2+(n==38))"
     tester.tests[:] = [next(test for test in tester.others if test.text != b"38\n")]
-    failure = tester.confirm(wrong, evidence.judge, NEVER).failure
+    failure = tester.confirm(wrong, evidence, NEVER).failure
     assert failure.item.cases == ("38\n",)
     assert tester.learn(failure, PROBLEM["reference.py"].encode())
     assert not tester.sift([wrong + b"\n"], 1, 0.05)
-    assert "all 40 cases" in tester.confirm(PROBLEM["reference.py"].encode(), evidence.judge, NEVER).basis
+    assert "all 40 cases" in tester.confirm(PROBLEM["reference.py"].encode(), evidence, NEVER).basis
 
 
 def test_a_lost_memo_is_refused_on_an_input_that_is_quick_with_it(make_problem, open_tester):
@@ -98,27 +96,42 @@ def test_a_glance_refuses_many_broken_programs_and_no_other():
     assert refused > 1000
 
 
-def test_a_value_that_never_varies_is_rare(make_problem, open_tester):
-    tester, _ = open_tester(make_problem(PROBLEM))
-    coverage = Coverage(tester.screen, ast.parse("n=int(input());print('ab'[n//500],n%7)"), (3, 11))
-    coverage.observe(tester.others, 5)
-    assert {ast.unparse(each.node) for each in coverage.rare} == {"n // 500"}
+@pytest.mark.parametrize(
+    ("program", "parts"),
+    [
+        ("n=int(input());print(n%2+[0,5][n//500])", {"5", "n // 500"}),
+        ("n=int(input());print(n%2%1000003)", {"1000003"}),
+        ("import re\ns=input();print(int(s)%2+len(re.findall('77',s)))", {"re.findall('77', s)"}),
+        ("n=int(input());r=-7\nfor i in 0,1:\n if n%2==i:r=i\nprint(r)", {"-7"}),
+        ("n=int(input())\nif n==33:n=1\nprint(n%2)", {"n == 33", "n = 1"}),
+        ("n=int(input())\nif n>20:n-=20\nprint(n%2)", set()),
+    ],
+)
+def test_the_parts_that_no_input_tests(make_problem, open_tester, program, parts):
+    tester, evidence = open_tester(make_problem(PROBLEM))
+    tester.add(evidence.judged)
+    _, found = tester.untested(program.encode(), NEVER)
+    assert {ast.unparse(each.node) for each in found} - {"20"} == parts
 
 
 @pytest.mark.parametrize(
     ("old", "new", "is_allowed"),
     [
-        ("n+z", "n", True),
-        ("z=0\n", "", True),
+        ("2+z", "2", True),
+        ("k=99\nn=int(input())", "n=int(input())\nk=99", True),
+        ("n*2", "n+n", True),
         ("m>k", "0", False),
         ("'big'", "0", False),
-        ("k=9", "k=8", False),
+        ("k=99", "k=98", False),
         ("n*2", "n", False),
-        ("z=0", "m=0", False),
-        ("k=9\nn=int(input())", "n=int(input())\nk=9", False),
+        ("if m>k:\n print('big')", "m>k\nif 0:print('big')", False),
     ],
 )
-def test_an_untaken_branch_keeps_its_guard_body_and_feeders(old, new, is_allowed):
-    tree = ast.parse(GUARDED)
-    protection = protect(tree, [Rare(tree.body[4].test, True, 0)], (3, 11))
-    assert protection.allows(ast.parse(GUARDED.replace(old, new))) == is_allowed
+def test_an_untested_part_keeps_its_text_its_values_and_its_effect(
+    make_problem, open_tester, old, new, is_allowed
+):
+    tester, evidence = open_tester(make_problem(PROBLEM))
+    tester.add(evidence.judged)
+    holds = tester.holds(*tester.untested(GUARDED.encode(), NEVER))
+    variant = GUARDED.replace(old, new).encode()
+    assert (tester.is_allowed(variant, holds) and not tester.breaks(variant, holds)) == is_allowed

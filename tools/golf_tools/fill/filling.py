@@ -33,7 +33,7 @@ _TABLE_TURNS = ((0.03, 0.01), (0.4, 0.15))
 _WORTH_RESUMING = 2
 _LONGEST_PLAIN = 6
 """A formula no longer than this leaves a large constant or a table no chance worth the time."""
-_GROWING_SECONDS = 2
+_GROWING_SECONDS, _FIRST_GROWTH = 2, 0.04
 
 
 @dataclass(frozen=True)
@@ -254,7 +254,8 @@ class Filling:
 
     @cached_property
     def _large(self) -> list[Test]:
-        return self.evidence.large(Deadline.after(_GROWING_SECONDS))
+        deadline = Deadline.after(_GROWING_SECONDS)
+        return self.evidence.large(deadline, _FIRST_GROWTH) + self.evidence.large(deadline)
 
     def _settle_for_the_doubted(self) -> None:
         """The rest of the template may be what differs on doubtful inputs, and no filling can mend that."""

@@ -148,6 +148,7 @@ class Ledger:
             while (
                 self.best
                 and self.best.found.text != self.original
+                and (not killer.is_doubtful or {step.source for step in self.best.found.steps} - {"minify"})
                 and not tester.passes(self.best.found.text, killer)
             ):
                 self._confirmed.pop()

@@ -31,6 +31,8 @@ from .workers import WorkerPool
 SEEKING_SHARE, LEAST_SEEKING_SECONDS = 0.07, 1
 """Of the budget, for each step of seeking: against the start, against its mutants, and growing inputs."""
 SEEKING_WORK = 8000
+FIRST_GROWTH, GROWING_SHARE = 0.04, 0.25
+"""Inputs are grown a little before the search, and the rest of the way beside it."""
 MENDING_SHARE, LONGEST_MENDING = 0.7, 20
 EXAMINING_SHARE, CONFIRMING_SHARE, SEEKING_DUTY = 0.2, 0.08, 0.15
 """Of one core, while the workers have all of them."""
@@ -152,6 +154,8 @@ class Session:
                 self._finish()
         if self._starts and not self.ledger.best:
             self.ledger.confirm_start(self._starts)
+        elif self._starts and self.ledger.best and self.ledger.best.found.size > self._starts[0].size:
+            self.ledger.confirm(self._starts[0], NEVER, is_own=True)
         least, best = self.ledger.least_size, self.ledger.best
         if least and best and least < best.found.size:
             self.notes.append(f"A find of size {least} came too late to be checked. Try a longer --time.")
@@ -226,6 +230,8 @@ class Session:
         tester.add(evidence.judged)
         workers.tell(MoreTests(evidence.judged))
         self._check_seconds += watch.spent
+        tester.add(largest := evidence.large(self.deadline.share(GROWING_SHARE)))
+        workers.tell(MoreTests([test for test in largest if not test.is_heavy]))
         tester.choose_quick_tests(brief.starts[0].text if brief.starts else None, self.deadline.share(0.02))
         tester.keep_to(self.deadline)
         # A slow check of the start waits until the end, when a shorter program may have taken its place.
@@ -298,8 +304,7 @@ class Session:
                 tester.others[:] = dict.fromkeys(telling + tester.others)
                 untested = {each.text: tester.untested(each.text, self._seeking()) for each in starts}
                 self._note_untested(untested[starts[-1].text][1])
-        tester.add(large := evidence.large(self._seeking().later(SEEKING_SHARE * self._options.seconds)))
-        tester.seconds = max([tester.seconds, *(test.allowed for test in large)])
+        tester.add(evidence.large(self._seeking().share(0.5), FIRST_GROWTH))
         self.ledger.is_protected = any(parts for _, parts in untested.values())
         tests = list(dict.fromkeys(telling + tester.others))
         tester.others[:] = tests

@@ -150,6 +150,9 @@ class Stepper:
         watch = Deadline()
         while state := self.unaudited:
             self.unaudited, best = None, self.line.best
+            if self._tester.breaks(state.text, self.line.holds):
+                self.take_back(state, lambda text: self._tester.breaks(text, self.line.holds), None)
+                continue
             # A program of the same size is only a place to go on from, and gets a glance.
             if killer := self._tester.audit(
                 state.text, Deadline.after(AUDIT_SECONDS / (1 if state.size < best.size else 10))
@@ -179,6 +182,7 @@ class Stepper:
             if not (is_quick and killer and not self._tester.passes(blamed.text, killer)):
                 start, end, new = difference(right.text, blamed.text)
                 self._banned.add((right.text[start:end], new))
+            if killer and not (is_quick and not self._tester.passes(blamed.text, killer)):
                 self._tester.learn_pace(right.text, blamed.text)
         if self.line.best in later:
             self.line.best = min(reversed(right.history()), key=lambda state: state.size)

@@ -309,7 +309,12 @@ class Walk:
 
     def _adopt(self, rival: Found) -> None:
         """Another worker's best. It must keep what one of these lines holds."""
-        kin = [line for line in self._lines if self._tester.is_allowed(rival.text, line.holds)]
+        kin = [
+            line
+            for line in self._lines
+            if self._tester.is_allowed(rival.text, line.holds)
+            and not self._tester.breaks(rival.text, line.holds)
+        ]
         if kin and not self._tester.audit(rival.text, Deadline.after(0)):
             overtaken = min(kin, key=lambda line: line.best.size)
             overtaken.vain_rounds += 15

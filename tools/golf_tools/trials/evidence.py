@@ -12,7 +12,7 @@ from golf_harness.problem.input import Input
 from golf_harness.running.deadline import NEVER, Deadline
 from golf_harness.running.interpreters import running_python
 from golf_harness.running.screen import Screen
-from golf_harness.seeking.large import Large, large_inputs, unbounded_inputs
+from golf_harness.seeking.large import QUICK_SECONDS, Large, large_inputs, unbounded_inputs
 from golf_harness.seeking.mutants import Mutants
 from golf_harness.seeking.pool import ENOUGH_INPUTS, Find
 from golf_harness.seeking.seeker import Seeker
@@ -24,11 +24,12 @@ _LONE_CASES = 150
 SLOWDOWN, PACE_SLACK = 2.5, 0.003
 SHARE_OF_THE_LIMIT = 0.15
 """For a variant on the largest inputs. The site's slowest may be several times as slow as ours."""
-FASTER_GROWTH, GROWTH_SLACK = 10, 0.03
+FASTER_GROWTH, GROWTH_SLACK = 10, 0.05
 """Where no bound is known, a variant that takes so many times as long as the start grows faster."""
 _LARGE_TESTS_SECONDS = 1.5
 """For the start on all of them together, since every find must pass them."""
-_SLOWEST_FOUND = 0.25
+HEAVY_SECONDS = 0.06
+_SLOWEST_FOUND, _SURE_STYLES = 0.25, 2
 
 
 @dataclass(unsafe_hash=True)
@@ -64,9 +65,16 @@ class Test:
             return None
         return self.expected if self.known is None else self.known
 
+    @property
+    def is_heavy(self) -> bool:
+        """Only a find that may be the result is run on it."""
+        return self.allowed < math.inf and self.seconds > HEAVY_SECONDS
+
     def limit(self, usual: float, slack: float = PACE_SLACK) -> float:
         """How long a variant may take here: the `usual`, unless this test is strict."""
-        return min(self.allowed, slack + SLOWDOWN * self.seconds if self.is_strict else usual)
+        if self.is_strict:
+            return min(self.allowed, slack + SLOWDOWN * self.seconds)
+        return usual if self.allowed == math.inf else self.allowed
 
 
 class Evidence:
@@ -219,25 +227,37 @@ class Evidence:
             seeker.kill(Mutants(source, screen, self.judge.opponent.agrees, ENOUGH_INPUTS), work, deadline)
         return [*filter(None, map(self._test_from, seeker.pool.finds()))]
 
-    def large(self, deadline: Deadline) -> list[Test]:
-        """The largest legal inputs. Where their size has no known bound, some that show how time grows."""
+    def large(self, deadline: Deadline, share: float = 1) -> list[Test]:
+        """The largest legal inputs, up to a `share` of golf's limits.
+
+        Without any, some that show how time grows.
+        """
         if not (seeker := self.seeker):
             return []
         program = self._start if self._start and self._is_start_right else seeker.reference
-        tests, is_bounded = list[Test](), bool(self.judge.cases.stress)
+        found: list[Large] = []
         if self.judge.opponent.legality.can_accept:
-            found = _affordable(large_inputs(seeker, program, 1, deadline, self.judge.inputs.seconds_each))
-            tests += (self._large_test(each, is_legal=True) for each in found)
-            is_bounded = all(each.is_bounded for each in found)
-        if not is_bounded and not tests and program is self._start:
-            found = _affordable(unbounded_inputs(seeker, program, deadline))
-            tests += (self._large_test(each, is_legal=False) for each in found)
+            found = _affordable(
+                large_inputs(seeker, program, share, deadline, self.judge.inputs.seconds_each, _SURE_STYLES)
+            )
+        tests = [self._large_test(each, is_legal=True) for each in found]
+        # Legal inputs that are slow enough show by themselves how time grows.
+        is_shown = any(each.is_bounded or each.seconds > QUICK_SECONDS / 4 for each in found)
+        if share < 1 and program is self._start and not (is_shown or self.judge.cases.stress):
+            tests += (
+                self._large_test(each, is_legal=False)
+                for each in _affordable(unbounded_inputs(seeker, program, deadline))
+            )
         return tests
 
     def _large_test(self, large: Large, *, is_legal: bool) -> Test:
-        allowed = max(SHARE_OF_THE_LIMIT * self.judge.inputs.seconds_each, 1.5 * large.seconds)
+        limit, longest = self.judge.inputs.seconds_each, large.largest_seconds
+        allowed = max(SHARE_OF_THE_LIMIT * limit, min(SLOWDOWN * longest, limit / 2), 1.3 * longest)
+        # A variant may be slower by the same factor on a smaller input, where that shows far sooner.
+        factor = allowed / max(longest, 1e-4)
         if not large.is_bounded and self._start:
-            allowed = min(allowed, FASTER_GROWTH * large.seconds + GROWTH_SLACK)
+            factor = min(factor, FASTER_GROWTH)
+        allowed = min(allowed, factor * large.seconds + (PACE_SLACK if large.is_bounded else GROWTH_SLACK))
         return Test(
             large.item,
             large.output,
@@ -251,7 +271,8 @@ class Evidence:
 def _affordable(found: Iterable[Large]) -> list[Large]:
     chosen: list[Large] = []
     for each in found:
-        chosen.append(each)
-        if sum(each.seconds for each in chosen) > _LARGE_TESTS_SECONDS and each.seconds < _SLOWEST_FOUND:
+        if each.seconds < HEAVY_SECONDS or each.seconds == each.largest_seconds:
+            chosen.append(each)
+        if sum(each.seconds for each in chosen) > _LARGE_TESTS_SECONDS and each.seconds < HEAVY_SECONDS / 4:
             break
     return chosen

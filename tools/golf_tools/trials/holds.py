@@ -94,10 +94,11 @@ class Holds:
                 effects.append(None if run.crashed or run.seconds == math.inf else self._pieces(run.stdout))
         return effects
 
-    def allow(self, tree: ast.Module) -> bool:
+    def are_in(self, tree: ast.Module) -> bool:
+        return all(len(own) >= count for own, count in zip(self._places(tree), self._counts, strict=True))
+
+    def work_in(self, tree: ast.Module) -> bool:
         places = self._places(tree)
-        if any(len(own) < count for own, count in zip(places, self._counts, strict=True)):
-            return False
         try:
             return self._forced(tree, places) == self._effects and self._states <= self._seen(
                 tree, places, 10 * _STATES

@@ -129,12 +129,14 @@ class Tester:
     def passes(
         self, source: bytes, test: Test, seconds: float = math.inf, screen: Screen | None = None
     ) -> bool:
-        seconds = min(seconds, self.seconds, test.limit(math.inf))
+        seconds = min(seconds, test.limit(self.seconds))
         return self.accepts(test, (screen or self.screen).run(source, test.text, seconds))
 
     def passes_timed(self, source: bytes, test: Test, screen: Screen | None = None) -> bool:
         """A pass also sets how long the test should take."""
-        outcome = (screen or self.screen).run(source, test.text, min(self.seconds, test.allowed))
+        outcome = (screen or self.screen).run(
+            source, test.text, self.seconds if test.allowed == math.inf else test.allowed
+        )
         if passed := self.accepts(test, outcome):
             test.seconds, test.known = outcome.seconds, outcome.stdout
         return passed
@@ -296,7 +298,7 @@ class Tester:
     def is_allowed(self, source: bytes, holds: Holds | None = None) -> bool:
         """Whether it keeps what is held, and the site's own Python would take what its stand-in has."""
         python = self.python
-        if holds and not ((tree := tree_of(source)) and holds.allow(tree)):
+        if holds and not ((tree := tree_of(source)) and holds.are_in(tree)):
             return False
         if python.stands_in_for and (
             (python.language < python.version[:2] and syntax_error(source, python.language))
@@ -305,6 +307,11 @@ class Tester:
             return False
         twin = twin_of(source, python, self.comparison.config.site)
         return not twin or all(self.passes(twin.source, test) for test in self.tests)
+
+    @staticmethod
+    def breaks(source: bytes, holds: Holds | None) -> bool:
+        """Whether a held part has lost its place. That takes runs to see, so it waits for an audit."""
+        return bool(holds) and not ((tree := tree_of(source)) and holds and holds.work_in(tree))
 
     def fails_clean(self, source: bytes, test: Test) -> bool:
         """With no help from what earlier programs have left behind."""
@@ -317,7 +324,7 @@ class Tester:
         for screen in self._clean_screens:
             screen.renew()
             for test in self._killers + self.tests if screen is self._clean_screens[0] else self.tests:
-                if not self.passes(source, test, screen=screen):
+                if (deadline is NEVER or not test.is_heavy) and not self.passes(source, test, screen=screen):
                     return self.narrowed(source, test)
         # Each gets as much time, so that a few slow inputs do not keep the many quick ones waiting.
         for test in deadline.over(sorted(self.others, key=lambda test: (test.audited, hash(test.text)))):

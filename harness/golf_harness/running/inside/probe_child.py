@@ -134,7 +134,20 @@ def _golf_run(program):  # type: (bytes) -> None
 
     numbers = frozenset((bool, int, type(2**64), float))
     sequences = frozenset((str, bytes, list, tuple))
-    containers = sequences | frozenset((set, frozenset, dict))
+    containers = [
+        "str",
+        "bytes",
+        "list",
+        "tuple",
+        "set",
+        "frozenset",
+        "dict",
+        "range",
+        "deque",
+        "Counter",
+        "defaultdict",
+        "OrderedDict",
+    ]
 
     def distance(value, mark):  # type: (Any, Any) -> Any
         """For what is no pair of numbers. Exact types only, since others may run the program's own code."""
@@ -145,7 +158,7 @@ def _golf_run(program):  # type: (bytes) -> None
             unlike = len([1 for one, other in zip(value[:20], mark) if one != other])  # noqa: B905
             size = unlike + abs(len(value) - len(mark))
             return -size if kind is str and value < mark else size
-        return 0 if value is None or (kind in containers and not value) else float("inf")
+        return 0 if value is None or (kind.__name__ in containers and not value) else float("inf")
 
     def gauge(site, is_compared, value):  # type: (int, bool, Any) -> Any
         evaluations[0] += 1
