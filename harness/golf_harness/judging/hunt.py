@@ -19,7 +19,7 @@ TOTAL_SECONDS = 2.5
 SHARE_OF_THE_LARGEST = 0.05
 """A check grows inputs only so far toward golf's limits. `golf harden` and the searches go all the way."""
 SIMPLIFYING_WORK, SIMPLIFYING_SECONDS = 1000, 0.4
-DOUBT_SECONDS = 0.5
+DOUBT_SECONDS, LARGE_SECONDS = 0.5, 0.3
 MOST_DOUBTS, MOST_FALSE_ALARMS = 3, 3
 FAR_SLOWER = 30
 """A candidate that takes so many times as long as the reference is given the full time limit to show it."""
@@ -89,7 +89,7 @@ class Hunt:
         if not self._opponent.legality.can_accept:
             return
         with contextlib.closing(
-            large_inputs(seeker, seeker.reference, SHARE_OF_THE_LARGEST, deadline)
+            large_inputs(seeker, seeker.reference, SHARE_OF_THE_LARGEST, deadline, LARGE_SECONDS)
         ) as large:
             for item, answer, seconds, _, is_bounded in large:
                 if not is_bounded and seeker.generators:

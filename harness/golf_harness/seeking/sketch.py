@@ -80,7 +80,11 @@ class _Sketch:
             size = self._size(Field(path, list))
             is_last = at == len(blocks) - 1
             fixed = self._shape.ranges[Field(path, list)].high
-            yield f"for _ in range({size or fixed}):" if size or not is_last else "while lines:"
+            yield (
+                f"for _ in range({size or fixed}):"
+                if size or not is_last
+                else f"while lines != {self._layout.closing}:"
+            )
             body = (
                 self.blocks(block.body, (*path, EACH))
                 if isinstance(block, Repeated)

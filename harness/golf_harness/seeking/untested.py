@@ -73,7 +73,7 @@ class Coverage:
 
     def varies(self, node: ast.AST) -> bool:
         value, others = self.usual(node)
-        return bool(others) or (value == math.inf and not is_literal(node))
+        return bool(others) or (value == math.inf and any(isinstance(each, ast.Name) for each in walk(node)))
 
     def untaken(self) -> Iterator[tuple[ast.expr, bool]]:
         for node in self._nodes:
@@ -104,13 +104,19 @@ def _literal(node: ast.AST, own: list[Mutant]) -> Untested | None:
     return None
 
 
+def _operands(node: ast.AST) -> list[ast.AST]:
+    is_method = isinstance(node, ast.Call) and isinstance(node.func, ast.Attribute)
+    owners = [*ast.iter_child_nodes(node.func)] if isinstance(node, ast.Call) and is_method else []
+    return [*ast.iter_child_nodes(node), *owners]
+
+
 def _value(node: ast.AST, coverage: Coverage, enough: int) -> Untested | None:
     if not isinstance(node, ast.BinOp | ast.Call | ast.Subscript):
         return None
     if isinstance(node, ast.Call) and getattr(node.func, "id", "") in _FORMAT_READERS:
         return None
     value, others = coverage.usual(node)
-    if value < math.inf and others < enough and any(map(coverage.varies, walk(node)[1:])):
+    if value < math.inf and others < enough and any(map(coverage.varies, _operands(node))):
         return Untested(node, f"whose value changes on {_inputs(others)}", int(value == 0))
     return None
 

@@ -137,7 +137,7 @@ def test_saved_counterexample_comes_first_until_it_leaves_the_problem(make_probl
     make_problem({"cases.py": DIGITS["cases.py"].replace("10", "5")})
     result = check(WRONG_ON_7, root)
     assert result.accepted
-    assert "saved before cases.py changed" in result.notes[0]
+    assert len(result.doubts) == 1
 
 
 def test_counterexample_of_format_1_is_read(make_problem):

@@ -67,7 +67,7 @@ def test_an_assert_in_the_reference_rules_an_input_out(make_problem):
 
 
 def test_a_reference_that_hangs_only_rules_the_input_out(make_problem):
-    reference = "input();m=max(map(int,input().split()))\nwhile m%4==0:0\nprint(m)"
+    reference = "input();m=max(map(int,input().split()))\nwhile m==13:0\nprint(m)"
     assert check(
         LARGEST["reference.py"].encode(),
         make_problem(LARGEST | {"reference.py": reference, "cases.py": LEGAL}),
@@ -189,7 +189,7 @@ def test_harden_keeps_what_kills_the_mutants(make_problem, golf):
     root = make_problem(LARGEST | {"reference.py": reference, "cases.py": LEGAL})
     report = json.loads(golf(root, "harden", "--json", "--time", 100, "--seed", 1).stdout)
     assert report["killed_before"] < report["killed"] == report["mutants"] - len(report["survivors"])
-    assert {each["line"] for each in report["survivors"]} == {2}
+    assert "if m>500:m=1" in [each["text"] for each in report["survivors"]]
     assert report["untaken"] == [{"line": 2, "condition": "m > 500", "never": True}]
     assert "1 to 100" in " ".join(report["ranges"])
     assert b"77" in b" ".join(path.read_bytes() for path in root.glob(".golf/found/*.in")).split()

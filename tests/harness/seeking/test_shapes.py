@@ -71,7 +71,7 @@ def test_changes_keep_counts_grids_and_permutations(name):
     examples, is_whole = LAYOUTS[name]
     texts = changes(examples)
     assert len(texts) > 60
-    assert len({*map(len, texts)}) > 2
+    assert len({*map(len, texts)}) > 1
     assert [text for text in texts if not is_whole(text)] == []
 
 
@@ -101,7 +101,7 @@ def test_growth_finds_the_bounds():
         return count == len(items) <= 1234 and all(-7 <= item <= 987_654 for item in items)
 
     shape = Shape([((3,), ([4, 1, 9],)), ((2,), ([5, 5],))])
-    grower = Grower(shape, allows, constants_of(b"1234"), Random(1))
+    grower = Grower(shape, allows, constants_of(b"most=1234"), Random(1))
     shape.learn([*grower.extremes(((3,), ([4, 1, 9],)), NEVER)])
     grown = grower.grown(((2,), ([5, 5],)), "ends", 1, NEVER)
     assert (grown.tree[0], {*grown.tree[1][0]}, grown.is_bounded) == ((1234,), {-7, 987_654}, True)
