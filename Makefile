@@ -4,7 +4,7 @@ READY := .venv/.ready
 READY_WITH_EXTRAS := .venv/.ready-with-extras
 INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check -c constraints.txt
 
-.PHONY: all check watch size test test-all lint format study explain play bench bench-shrink bench-fill bench-sites bench-loop bench-contest clean help
+.PHONY: cross bench-contests all check watch size test test-all lint format study explain play bench bench-shrink bench-fill bench-sites bench-loop bench-workspaces clean help
 
 all: check ## check the OVOXO candidates and write submission.py
 	@$(BIN)/golf submission
@@ -25,6 +25,9 @@ test: lint ## run ruff, mypy, import-linter and pytest
 
 test-all: test ## run the slow tests too
 	$(BIN)/pytest -q -n auto --dist worksteal -m slow
+
+cross: $(READY) ## build the C for Linux and macOS, on x86-64 and Arm64, with warnings as errors
+	$(BIN)/python hatch_build.py
 
 lint: $(READY_WITH_EXTRAS) ## run ruff, mypy and import-linter
 	$(BIN)/ruff check .
@@ -64,7 +67,10 @@ bench-sites: $(READY) ## judge other people's programs: ARGS="--championship CLO
 bench-loop: $(READY) ## measure show, run and check in a workspace of 400: ARGS=CLONE
 	$(BIN)/python benchmarks/loop.py $(ARGS)
 
-bench-contest: $(READY_WITH_EXTRAS) ## measure workspaces: ARGS="--championship CLONE --growth --cluster 60"
+bench-contests: $(READY) ## check and shrink real contest problems: ARGS="CLONES --shrink 20"
+	$(BIN)/python benchmarks/contests.py $(ARGS)
+
+bench-workspaces: $(READY_WITH_EXTRAS) ## measure workspaces: ARGS="--championship CLONE --growth --cluster 60"
 	$(BIN)/python benchmarks/workspaces.py $(ARGS)
 
 clean: ## remove .venv and build products; .golf/ and submission.py stay
@@ -73,7 +79,7 @@ clean: ## remove .venv and build products; .golf/ and submission.py stay
 help: ## list these targets
 	@awk -F':.*## ' '/^[a-z-]+:.*## /{printf "make %-13s %s\n", $$1, $$2}' Makefile
 
-$(READY): pyproject.toml constraints.txt
+$(READY): pyproject.toml constraints.txt hatch_build.py $(wildcard tools/golf_tools/*/*.[ch] tools/golf_tools/*/*/*.[ch])
 	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "golfbench needs Python 3.11 or newer: try make PYTHON=python3.11")'
 	$(PYTHON) -m venv .venv
 	$(INSTALL) -e '.[dev]'

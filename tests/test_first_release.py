@@ -1,7 +1,8 @@
 """What was written with or against the first release keeps working.
 
 first_release/ is a problem folder as that release left it, after `golf check` and `golf submission`.
-second_release/ is a workspace as the second format's left it.
+second_release/ is a workspace as the second format's left it, and third_release/ as the third's did, with a
+pulled hole, a model's reply and learnt rules.
 """
 
 import inspect
@@ -53,6 +54,17 @@ def test_a_workspace_of_the_second_format_opens_whole(tmp_path, golf):
     assert (example.input, ".golf/counterexamples" in example.origin) == (b"7\n", True)
     assert "A shorter program once passed" in golf(root / "double", "submission").stderr
     assert json.loads(golf(root, "score", "--json").stdout)["problems"][1]["bytes"] == 18
+    assert {path: path.read_bytes() for path in stored} == stored
+
+
+def test_a_workspace_of_the_third_format_opens_whole(tmp_path, golf):
+    root = shutil.copytree(Path(__file__).with_name("third_release"), tmp_path / "workspace")
+    for store in list(root.rglob("dot-golf")):
+        store.rename(store.with_name(".golf"))
+    stored = {path: path.read_bytes() for path in root.rglob("*") if path.is_file()}
+    done = golf(root / "three", "shrink", "--ask", "false", "--asks", 0, "--time", 30)
+    assert golf_harness.check(done.stdout.encode(), root / "three")
+    assert len(done.stdout) <= len('print(1,2,3,sep="\\n")')
     assert {path: path.read_bytes() for path in stored} == stored
 
 

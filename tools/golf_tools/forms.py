@@ -4,7 +4,7 @@ import codecs
 import contextlib
 import zlib
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
 
@@ -21,6 +21,7 @@ from golf_harness.running.interpreters import Interpreter
 from .minify import minify
 from .packing.pack import pack
 from .packing.unwrapping import inside, unpack
+from .syntax.notes import without_notes_marker
 
 _TOOLS = Path(__file__).parent
 
@@ -137,7 +138,12 @@ class Forms:
                 unpacked.remove(rival)
                 waiting += self._packed(rival, rival.source, bold=True)
                 continue
-            yield (form := waiting.pop(0))
+            form = waiting.pop(0)
+            readable = without_notes_marker(form.source, self.problem.config)
+            if readable == form.source:
+                yield form
+            elif readable:
+                waiting.append(replace(form, source=readable, packed_from=None))
             if form.packed_from:
                 waiting += (
                     twin

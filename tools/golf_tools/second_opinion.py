@@ -57,7 +57,11 @@ def by_python_minifier(
     runs_it = (
         python if python.language < (3, 0) or python.version > running_python().version else running_python()
     )
-    arguments = [str(Path(spec.origin).parents[1]), json.dumps({**options, "preserve_globals": [*kept]})]
+    preserved = {
+        "preserve_globals": [*kept],
+        "preserve_locals": [name[1:] for name in kept if name[0] == "."],
+    }
+    arguments = [str(Path(spec.origin).parents[1]), json.dumps(options | preserved)]
     reply = ask([runs_it.path, "-B", "-c", _MINIFY, *arguments], source, cwd="/")
     text: str = json.loads(reply) if reply else ""
     # Python 2 would need a coding line for anything else.

@@ -84,9 +84,7 @@ def shortest_candidate(
     judge: Judge, metric: Metric, deadline: Deadline, passed: dict[bytes, bool]
 ) -> Best | None:
     """As written, and in Python. Once the deadline has passed, the next is taken on trust."""
-    problem = judge.problem
-    sources = {path: problem.read_program(path) for path in problem.solutions_by_extension()["py"]}
-    for path, source in sorted(sources.items(), key=lambda entry: metric.size(entry[1])):
+    for path, source in judge.problem.candidates("py", metric).items():
         with contextlib.suppress(OutOfTimeError):
             if source not in passed:
                 results = (
@@ -141,7 +139,7 @@ def _compact(text: bytes) -> str:
 
 
 def asking_for(
-    judge: Judge, command: tuple[str, ...], most_calls: int, start: bytes | None, metric: Metric
+    judge: Judge, commands: tuple[tuple[str, ...], ...], most_calls: int, start: bytes | None, metric: Metric
 ) -> Asking:
     problem, driver = judge.problem, judge.driver
     parts = [problem.statement.strip()[:_PROMPT_EXAMPLES_LENGTH], "\n".join(rules_of(judge))]
@@ -165,7 +163,7 @@ def asking_for(
             parts.append(text)
             room -= len(text)
     return Asking(
-        command, most_calls, "\n\n".join(filter(None, parts)), start, metric, problem.store, Path.cwd()
+        commands, most_calls, "\n\n".join(filter(None, parts)), start, metric, problem.store, Path.cwd()
     )
 
 

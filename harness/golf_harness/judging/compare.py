@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from functools import cache, cached_property, partial
 from itertools import zip_longest
 
-from ..errors import ProblemError
+from ..errors import ProblemError, abridged
 from ..problem.cases import Cases, CheckerChokedError
 from ..problem.config import Config
 from ..problem.input import Input, as_text
@@ -97,18 +97,18 @@ class Comparison:
         try:
             objection = self._objection(item, expected, actual) if self.is_custom else None
         except CheckerChokedError as error:
-            return f"The output counts as wrong because of {error!s:.300}"
+            return f"The output counts as wrong because of {abridged(str(error))}"
         return f"The validator says: {objection}" if objection else None
 
     def require_accepts(self, item: Input, expected: bytes) -> None:
         """A package's answer file is only for its validator to read, so it need not be a right output."""
         is_asked = self.cases.has("check") or self.driver.answers_each_case
         if is_asked and not self._agrees(item, expected, expected):
-            where = f"on input {as_text(item.usual)!r:.200}"
+            where = f"on input {abridged(repr(as_text(item.usual)), 200)}"
             if self.cases.has("check"):
                 raise self.cases.error(f"check() rejects the expected answer itself, {where}")
             wrong = expected.splitlines()[self.first_wrong_case(item, expected, expected) or 0]
             raise ProblemError(
                 f"{item.origin}: no program can give the expected result "
-                f"{as_text(wrong.lstrip(b'!')):.100}, {where}"
+                f"{abridged(as_text(wrong.lstrip(b'!')), 100)}, {where}"
             )

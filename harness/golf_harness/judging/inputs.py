@@ -8,12 +8,12 @@ from dataclasses import replace
 from functools import cached_property
 from pathlib import Path
 
-from ..errors import ProblemError
+from ..errors import ProblemError, abridged
 from ..problem.cases import Cases
 from ..problem.files import read_saved_text, shown
 from ..problem.folder import Problem
 from ..problem.input import Input, as_text
-from ..problem.samples import Sample
+from ..problem.samples import Sample, hint_at_strays
 from ..problem.store import UNVOUCHED
 from ..running.drivers import Driver
 from ..seeking import drawing
@@ -84,6 +84,7 @@ class Inputs:
                 f"add samples/NAME.{'json' if self.driver.joins else 'in'}, or a reference with "
                 "a strategy, random_case() or every_case() in cases.py"
                 + "".join(f". {note}" for note in self.notes)
+                + (hint_at_strays(problem.root) if problem.has_folder else "")
             )
 
     @property
@@ -137,7 +138,9 @@ class Inputs:
         try:
             return text.encode("utf-8", "surrogateescape")
         except UnicodeEncodeError:
-            raise self.cases.error(f"the input {text!r:.60} cannot be written as UTF-8") from None
+            raise self.cases.error(
+                f"the input {abridged(repr(text), 60)} cannot be written as UTF-8"
+            ) from None
 
     def respelled(self, plain: Input) -> list[Input]:
         if not self.cases.has("layouts") or b"\r" in plain.text:  # a sample from Windows is respelled already

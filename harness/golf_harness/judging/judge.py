@@ -9,7 +9,7 @@ from functools import cached_property
 from pathlib import Path
 from typing import Self
 
-from ..errors import ProblemError
+from ..errors import ProblemError, abridged
 from ..problem.cases import Cases
 from ..problem.files import read_bytes, shown
 from ..problem.folder import Problem
@@ -226,7 +226,7 @@ class Judge:
                 lines = str(error).splitlines()
                 cause = next((line for line in lines if "error" in line.lower()), lines[0])
                 return trial.result(
-                    Verdict.CE, f"does not compile: {cause:.300}", notes=tuple(lines[1:] and lines)
+                    Verdict.CE, f"does not compile: {abridged(cause)}", notes=tuple(lines[1:] and lines)
                 )
         return None
 

@@ -7,7 +7,7 @@ import time
 from dataclasses import replace
 from pathlib import Path
 
-from ..errors import ProblemError
+from ..errors import ProblemError, abridged
 from ..problem.files import read_source, shown
 from ..problem.folder import Problem
 from ..problem.input import Input, Progress, as_text
@@ -176,4 +176,4 @@ class Oracle:
             return f"broke its {run.exceeded} limit"
         lines = as_text(run.stderr).strip().splitlines() or [f"exit status {run.status}"]
         places = [line.split(", ")[1] for line in lines if line.startswith(f'  File "{self._reference}", ')]
-        return f"failed ({', '.join([*places[-1:], lines[-1][:300]])})"
+        return f"failed ({', '.join([*places[-1:], abridged(lines[-1])])})"

@@ -119,6 +119,16 @@ class RecordingJudge:
             self.cache.put(key(fresh), pickle.dumps(result))
         return result
 
+    def verdict(self, source: bytes, file: Path) -> Result:
+        """The first failure on any interpreter, or else the last pass."""
+        for python in self.interpreters_for(file):
+            if not (result := self.check(source, python, file.name)):
+                break
+        return result
+
+    def passes(self, source: bytes, file: Path) -> bool:
+        return self.verdict(source, file).accepted
+
     def interpreters_for(self, file: Path) -> list[Interpreter]:
         return [tool] if (tool := toolchain_for(self.problem, file)) else self.pythons
 

@@ -5,6 +5,7 @@ import time
 from dataclasses import replace
 from pathlib import Path
 
+from ..errors import abridged
 from ..problem.input import Input
 from ..problem.samples import respellings
 from ..running.drivers import Driver
@@ -165,5 +166,8 @@ def _argument_hint(trial: Trial, failure: Attempt) -> list[str]:
     if len(arguments) > 1 and len(arguments) == len(expected.splitlines()):
         for offset, _ in trial.comparison.rule(item).differences(expected, failure.run.stdout):
             at = min(expected.count(b"\n", 0, offset), len(arguments) - 1)
-            return [f"Line {at + 1} is the first to differ, and argument {at + 1} is {arguments[at]!r:.200}."]
+            return [
+                f"Line {at + 1} is the first to differ, and argument {at + 1} is "
+                f"{abridged(repr(arguments[at]), 200)}."
+            ]
     return []

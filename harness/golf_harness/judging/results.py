@@ -4,6 +4,7 @@ from dataclasses import dataclass, field
 from enum import StrEnum
 from pathlib import Path
 
+from ..errors import abridged
 from ..problem.input import Input
 
 
@@ -76,5 +77,5 @@ class Result:
         lines = [f"{self.verdict} on Python {self.python}: {self.detail}"]
         if example := self.counterexample:
             parts = {"input": example.input, "expected": example.expected, "actual": example.actual}
-            lines += [f"{name}: {data!r:.500}" for name, data in parts.items()]
+            lines += [f"{name}: {abridged(repr(data), 500)}" for name, data in parts.items()]
         return "\n".join(lines)

@@ -11,7 +11,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any
 
-from ..errors import ProblemError
+from ..errors import ProblemError, abridged
 from ..problem.cache import digest
 from ..problem.folder import Problem
 from ..problem.input import Input, Progress, as_text
@@ -192,7 +192,7 @@ class Trial:
             case Verdict.CE:
                 lines = run.stderr.decode(errors="replace").strip().splitlines()
                 place = re.search(r"\bline \d+", "\n".join(lines))
-                return f"does not compile: {f'{place[0]}: ' if place else ''}{lines[-1][:300]}"
+                return f"does not compile: {f'{place[0]}: ' if place else ''}{abridged(lines[-1])}"
             case Verdict.TLE if run.exceeded == "wall":
                 return "stopped for sleeping or waiting too long"
             case Verdict.TLE:
@@ -209,7 +209,7 @@ class Trial:
                     else "far too much output"
                 )
             case Verdict.RE if self.driver.answers_each_case and run.status == 1:
-                return f"runtime error: {''.join(as_text(run.stderr).strip().splitlines()[-1:]):.200}"
+                return f"runtime error: {abridged(''.join(as_text(run.stderr).strip().splitlines()[-1:]))}"
             case Verdict.RE if run.status < 0:
                 return f"runtime error: {signal.strsignal(-run.status)} (signal {-run.status})"
             case Verdict.RE:

@@ -14,7 +14,7 @@ from random import Random
 from types import ModuleType
 from typing import Any, ClassVar
 
-from ..errors import ProblemError
+from ..errors import ProblemError, abridged
 from . import watchdog
 from .files import read_bytes, shown
 from .imports import OwnImports
@@ -182,7 +182,7 @@ class Cases:
             return spell(value)
         except ValueError as error:
             raise self.error(
-                f"{origin} must give {error}, not {type(value).__name__} ({value!r:.60})"
+                f"{origin} must give {error}, not {type(value).__name__} ({abridged(repr(value), 60)})"
             ) from None
 
     def case(self, value: object, origin: str) -> str:
@@ -238,7 +238,7 @@ class Cases:
         is_numpy_bool = type(verdict).__name__ in ("bool", "bool_")
         is_answer = is_numpy_bool or isinstance(verdict, numbers.Integral | re.Match)
         if not is_answer and verdict:
-            raise self.error(f"{origin} must return True or False, not {verdict!r:.60}")
+            raise self.error(f"{origin} must return True or False, not {abridged(repr(verdict), 60)}")
         return bool(verdict)
 
     def random_case(self, random: Random, *, is_steered: bool = False) -> str:

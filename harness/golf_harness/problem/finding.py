@@ -7,6 +7,7 @@ from ..errors import ProblemError
 from .config import read_settings
 from .files import read_bytes, shown
 from .folder import Problem
+from .samples import hint_at_strays
 from .workspace import Workspace, is_problem, read_problem
 
 Place = Problem | Workspace
@@ -46,7 +47,7 @@ def load_place(start: Path) -> Place:
     if place is None:
         raise ProblemError(
             f"{os.path.abspath(start)}: no golf.toml, reference.py or samples here or above; "
-            "`golf new DIR` starts a problem folder"
+            f"`golf new DIR` starts a problem folder{hint_at_strays(start)}"
         )
     return place
 

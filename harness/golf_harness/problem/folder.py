@@ -86,6 +86,16 @@ class Problem:
             groups.setdefault(self.extension_of(path), []).append(path)
         return groups
 
+    def candidates(self, extension: str = "py", metric: Metric | None = None) -> dict[Path, bytes]:
+        """The programs of one language, shortest first.
+
+        For every command, the best is the first that passes.
+        """
+        programs = {
+            path: self.read_program(path) for path in self.solutions_by_extension().get(extension, [])
+        }
+        return dict(sorted(programs.items(), key=lambda entry: (metric or self.metric).size(entry[1])))
+
     def extension_of(self, file: Path) -> str:
         return language.extension if (language := self.config.language_of(file)) else "py"
 

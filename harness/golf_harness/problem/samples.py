@@ -185,6 +185,14 @@ def listed_samples(paths: Iterable[Path]) -> SampleFiles:
     return found
 
 
+def hint_at_strays(folder: Path) -> str:
+    """For a folder with no samples, about the files in it that may be meant as some."""
+    names = [path.name for path in sorted(folder.glob("*")) if path.is_file() and path.suffix != ".py"]
+    strays = [name for name in names if _LOOKS_LIKE_A_TEST.search(name) and not _NO_DATA.fullmatch(name)]
+    listed = ", ".join(strays[:4]) + (", ..." if strays[4:] else "")
+    return f". If {listed} are samples, move them to samples/ as NAME.in and NAME.out" if strays else ""
+
+
 def has_samples(folder: Path) -> bool:
     """Shallow on purpose: the search for a problem passes folders like /, whose data/ may be a whole disk."""
     patterns = [f"{name}/*" for plain in _FOLDERS for name in (plain, plain.title())] + [

@@ -92,8 +92,20 @@ class Store:
                     saved.append(Saved(item, path, record["fingerprint"], record["candidate"]))
         return sorted(saved, key=lambda entry: len(entry.item.text))
 
-    def has_best_copy(self, source: bytes) -> bool:
-        return any(self.home.glob(f"best/*-{_digest(source)}-*"))
+    def see(self, kind: str, data: bytes) -> None:
+        self.write("cache", f"{kind}-{_digest(data)}", b"")
+
+    def has_seen(self, kind: str, data: bytes) -> bool:
+        return (self.home / "cache" / f"{kind}-{_digest(data)}").exists()
+
+    def best_copies(self, extension: str, metric: Metric, problem: str = "*") -> dict[Path, int]:
+        """With their sizes, shortest first. One whose content is not what its name says is passed over."""
+        sizes = {}
+        for copy in sorted(self.home.glob(f"best/*-{problem}.{extension}")):
+            with contextlib.suppress(OSError):
+                if f"-{_digest(source := copy.read_bytes())}-" in copy.name:
+                    sizes[copy] = metric.size(source)
+        return dict(sorted(sizes.items(), key=lambda entry: entry[1]))
 
     def keep_replaced(self, name: str, content: bytes) -> Path | None:
         return self.write("replaced", f"{_digest(content)}-{name[-50:]}", content)
@@ -108,14 +120,8 @@ class BestCopies:
     extension: str = "py"
 
     def shorter_than(self, size: int) -> list[Path]:
-        """One whose content is not what its name says is damaged, and passed over."""
-        copies = []
-        for copy in sorted(self.store.home.glob(f"best/*-{self.problem}.{self.extension}")):
-            with contextlib.suppress(OSError):
-                source = copy.read_bytes()
-                if self.metric.size(source) < size and f"-{_digest(source)}-" in copy.name:
-                    copies.append(copy)
-        return copies
+        copies = self.store.best_copies(self.extension, self.metric, self.problem)
+        return [copy for copy, own in copies.items() if own < size]
 
     def keep_if_shortest(self, source: bytes) -> Path | None:
         size = self.metric.size(source)

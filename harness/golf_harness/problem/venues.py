@@ -28,6 +28,8 @@ class Venue:
     """A source must be UTF-8 without NUL."""
     packers: tuple[str, ...] = ("deflate", "unicode")
     has_only_stdlib: bool = False
+    has_no_commands: bool = False
+    """Not even a shell."""
     missing_modules: tuple[str, ...] = ()
     missing_files: tuple[str, ...] = ()
     writable: tuple[str, ...] | None = None
@@ -78,6 +80,7 @@ VENUES = {
         takes_only_text=True,
         packers=("unicode",),
         has_only_stdlib=True,
+        has_no_commands=True,
         missing_modules=(
             *("zlib", "binascii", "unittest", "tkinter", "turtle", "turtledemo", "idlelib", "ensurepip"),
             *("pydoc_data", "_pyrepl", "_bz2", "_lzma", "_zstd", "_sqlite3", "_ssl", "_ctypes", "_hashlib"),

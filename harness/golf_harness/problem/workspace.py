@@ -116,6 +116,13 @@ class Workspace:
         )
         return [self.root / text for text in texts]
 
+    def names_a_candidate(self, file: Path) -> bool:
+        """Whether a pattern would take a file of this name, wherever it lay."""
+        names = (os.path.basename(each.text).replace("{name}", "*") for each in self.patterns)
+        return any(
+            fnmatch.fnmatchcase(file.name, name) and (name != "*" or not file.suffix) for name in names
+        )
+
     def named(self, word: str) -> str | None:
         """The problem that a user means by a word: `Fizz_Buzz` for fizz-buzz, `7` for task007."""
         names = [word] if word in self._samples else self._by_spelling.get(self._plain(word), [])

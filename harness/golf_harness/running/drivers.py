@@ -49,6 +49,7 @@ class Driver(CaseForm):
         site = self.config.site
         return Conditions(
             has_only_stdlib=site.has_only_stdlib,
+            has_no_commands=site.has_no_commands,
             missing_modules=site.missing_modules,
             locale=site.locale,
             has_piped_input=site.has_piped_input,

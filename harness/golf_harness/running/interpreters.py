@@ -21,7 +21,15 @@ from ..problem.languages import Language
 Version = tuple[int, int]
 OLDEST_PYPY = (3, 9)
 """The oldest language that a site's PyPy is taken to speak."""
-_NEEDED_TO_RUN = ("LANG", "LC_ALL", "LC_CTYPE", "TZ", "LD_LIBRARY_PATH", "DYLD_LIBRARY_PATH")
+_NEEDED_TO_RUN = (
+    "LANG",
+    "LC_ALL",
+    "LC_CTYPE",
+    "TZ",
+    "LD_LIBRARY_PATH",
+    "DYLD_LIBRARY_PATH",
+    "OPENBLAS_CORETYPE",
+)
 _VERSION = re.compile(r"(python|pypy)?-?(\d+(?:\.\d+){0,2})?")
 _DESCRIBE = (
     "import sys;print('%d.%d.%d'%sys.version_info[:3]);print('PyPy' in sys.version);print(sys.executable)"
@@ -102,7 +110,9 @@ def clean_environment() -> dict[str, str]:
 
 def bare_environment() -> dict[str, str]:
     """For code that is not the user's own, which must not see their keys."""
-    return {name: os.environ[name] for name in _NEEDED_TO_RUN if name in os.environ}
+    # Each of NumPy's threads would take address space, of which a screen has little.
+    one_thread = {"OPENBLAS_NUM_THREADS": "1", "OMP_NUM_THREADS": "1"}
+    return {name: os.environ[name] for name in _NEEDED_TO_RUN if name in os.environ} | one_thread
 
 
 def ask(command: list[str], text: bytes = b"", cwd: str | None = None) -> str | None:

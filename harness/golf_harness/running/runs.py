@@ -44,6 +44,7 @@ class Conditions(NamedTuple):
     """For code that we generate: it can change nothing outside its own folder."""
     is_piped: bool = False
     has_only_stdlib: bool = False
+    has_no_commands: bool = False
     missing_modules: tuple[str, ...] = ()
     locale: str = ""
     has_piped_input: bool = False

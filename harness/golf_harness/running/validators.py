@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, Self
 
-from ..errors import ProblemError
+from ..errors import ProblemError, abridged
 from ..problem.cache import digest
 from ..problem.files import read_bytes, shown
 from ..problem.input import as_text
@@ -58,7 +58,7 @@ def _build(origin: Path, folder: Path) -> None:
     else:
         return
     if (done := _run(command, origin, BUILD_SECONDS, cwd=folder)).returncode:
-        raise ProblemError(f"{shown(origin)}: it does not build: {as_text(done.stderr).strip():.600}")
+        raise ProblemError(f"{shown(origin)}: it does not build: {abridged(as_text(done.stderr).strip())}")
 
 
 def can_be_built(origin: Path) -> bool:
@@ -117,7 +117,7 @@ class Validator:
         except ProblemError as error:
             return str(error)
         words = as_text(done.stderr or done.stdout).strip().splitlines()[-1:]
-        return None if done.returncode == ACCEPTED else f"{''.join(words):.300}"
+        return None if done.returncode == ACCEPTED else f"{abridged(''.join(words))}"
 
     def objection(self, text: bytes, answer: bytes, output: bytes, flags: Sequence[str]) -> str | None:
         """None for a right output. Otherwise what the validator has to say, which may be nothing."""
@@ -128,7 +128,9 @@ class Validator:
             command = [*self.command, f"{name}/input", f"{name}/answer", f"{feedback}/", *flags]
             done = _run(command, self.origin, SECONDS, input=output, cwd=name)
             if done.returncode not in (ACCEPTED, WRONG):
-                last = "".join(f": {line:.300}" for line in as_text(done.stderr).strip().splitlines()[-1:])
+                last = "".join(
+                    f": {abridged(line)}" for line in as_text(done.stderr).strip().splitlines()[-1:]
+                )
                 raise ProblemError(
                     f"{shown(self.origin)}: the validator ended with status {done.returncode}, "
                     f"not {ACCEPTED} or {WRONG}{last}"

@@ -4,6 +4,7 @@ import contextlib
 from collections.abc import Iterator, Sequence
 from decimal import Decimal
 
+from ..errors import abridged
 from ..problem.input import Input
 from ..running.drivers import Driver
 from .blocks import Block, Repeated
@@ -127,10 +128,10 @@ def ranges_of(driver: Driver, items: Sequence[Input]) -> list[str]:
         if field.kind in NUMBERS:
             held = f"{seen.number(seen.low):,} to {seen.number(seen.high):,}"
         elif seen.is_vocabulary:
-            held = f"one of {' '.join(sorted(seen.examples)):.80}"
+            held = f"one of {abridged(' '.join(sorted(seen.examples)), 80)}"
         elif field.kind in SIZED:
             held = f"{seen.low:,} to {seen.high:,} " + (
-                "items" if field.kind is list else f"of {seen.letters:.80}"
+                "items" if field.kind is list else f"of {abridged(seen.letters, 80)}"
             )
         else:
             continue

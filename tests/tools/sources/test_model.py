@@ -86,7 +86,7 @@ def test_a_reply_that_is_nearly_right_is_mended_and_the_next_prompt_says_why_it_
 @pytest.mark.parametrize(
     ("script", "message", "calls"),
     [
-        ("print('No idea.')", "no fenced block", 4),
+        ("print('No idea.')", "holds no program, and ends: No idea.", 4),
         ("raise SystemExit('out of credit')", "out of credit", 2),
         pytest.param(
             "while 1:print('x'*9999)", f"cut at {LONGEST_REPLY >> 20} MiB", 2, marks=pytest.mark.slow
@@ -155,3 +155,12 @@ def test_a_workspace_gets_its_unsolved_problem_solved(make_problem, golf, tmp_pa
     )
     assert check((root / "out/turn.py").read_bytes(), root / "turn")
     assert len(list(root.rglob("asked/*.json"))) == 1
+
+
+def test_several_models_are_asked_side_by_side(ask, tmp_path):
+    """Each call waits for the other, so neither ends unless both run at once."""
+    meeting = f"import os,time\nopen({str(tmp_path)!r}+'/met'+str(len(sys.argv)),'w')\n"
+    meeting += f"while not all(os.path.exists({str(tmp_path)!r}+'/met'+n)for n in'12'):time.sleep(.01)\n"
+    other = shlex.join([sys.executable, str(tmp_path / "model.py"), "other"])
+    done = ask(meeting + replying(GOOD), "--ask", other, "--asks", 2, "--asks-at-once", 2, seconds=30)
+    assert (len(ask.prompts), bool(check(done.stdout.encode(), ask.root))) == (2, True)

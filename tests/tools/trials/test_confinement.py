@@ -19,6 +19,10 @@ BREACHES = [
     "import os;os.remove(path)",
     "import os;os.rename(path,'here')",
     "import os;os.chmod(path,0)",
+    "import os;os.fchmod(os.open(path,0),0)",
+    "import os;os.open(os.path.dirname(path),0)",
+    "import os;os.mkfifo(path+'.pipe')",
+    "import os;os.utime(path,(0,0))",
     "import os;os.system('echo >'+path)",
     "import os;os.kill(pid,9)",
     "try:open(path,'w')\nexcept Exception:0",
@@ -58,6 +62,12 @@ def test_shrinking_on_inputs_that_are_paths(make_problem, golf, tmp_path):
     root = make_problem({"reference.py": program, "cases.py": f"def every_case(): yield {str(path)!r}"})
     assert golf(root, "shrink", "reference.py", "--time", 1).returncode == 0
     assert path.read_text() == "mine"
+
+
+def test_numpy_runs_on_a_screen(tmp_path):
+    with Screen(running_python(), Driver(), tmp_path) as screen:
+        assert screen.run(b"import numpy;print(numpy.eye(2).sum())", b"", 20)[:2] == (b"2.0\n", False)
+        assert screen.run(b"import ctypes;ctypes.CDLL(None).getpid()", b"", 20).crashed
 
 
 def test_writing_to_any_descriptor_does_not_stall_a_screen(tmp_path):

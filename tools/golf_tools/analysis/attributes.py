@@ -73,6 +73,8 @@ def private_attributes(facts: Facts) -> dict[str, list[Variable]]:
     classes = facts.of_type(ast.ClassDef)
     if not classes or facts.sees_definition_names or facts.mentions(*_BY_NAME):
         return {}
+    if any(name.startswith(".") for name in facts.kept):  # a caller may get hold of any object
+        return {}
     modules = _imported_modules(facts)
     formats = (node for node in facts.of_type(ast.Attribute) if node.attr == "format")
     if not modules <= _KNOWN_MODULES or any(not isinstance(node.value, ast.Constant) for node in formats):

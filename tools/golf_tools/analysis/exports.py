@@ -13,6 +13,13 @@ _STREAMS = frozenset({"print", "pprint", "input", "exit", "quit", "stdin", "stdo
 _DEFERRED = (ast.FunctionDef, ast.AsyncFunctionDef, ast.ClassDef)
 
 
+def is_unnamed_function(statement: ast.stmt) -> bool:
+    """At the top level, it may be a whole answer: `lambda n:n*n`, or `str.upper`."""
+    return isinstance(statement, ast.Expr) and isinstance(
+        statement.value, ast.Lambda | ast.Name | ast.Attribute
+    )
+
+
 def _is_library(tree: ast.Module) -> bool:
     """True unless something that runs at the top level plainly leads to input or output."""
     waiting: dict[str, list[ast.AST]] = defaultdict(list)
@@ -21,6 +28,8 @@ def _is_library(tree: ast.Module) -> bool:
         match statement:
             case ast.Assign([ast.Name(name)], ast.Name() | ast.Attribute() | ast.Lambda() as value):
                 waiting[name].append(value)
+            case _ if is_unnamed_function(statement):
+                pass
             case _ if isinstance(statement, _DEFERRED):
                 waiting[statement.name].append(statement)
                 running += statement.decorator_list
@@ -33,7 +42,7 @@ def _is_library(tree: ast.Module) -> bool:
             if word in _STREAMS or is_code:
                 return False
             running += waiting.pop(word, [])
-    return any(
+    return any(map(is_unnamed_function, tree.body)) or any(
         isinstance(node, _DEFERRED) or isinstance(getattr(node, "ctx", None), ast.Store)
         for node in walk(tree)
     )

@@ -60,6 +60,8 @@ class Observers(Reflection):
 
     def class_escapes(self, node: ast.ClassDef) -> bool:
         """The class itself, not just an instance, may be handed on."""
+        if self.variable(node).name in self.kept:
+            return True
         for read in self.variable(node).reads:
             match self.parents[read]:
                 case ast.Call(function) if function is read or self.is_builtin(

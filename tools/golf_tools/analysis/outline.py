@@ -38,6 +38,7 @@ class Outline:
         """An oracle will judge the result, so guards may be dropped."""
         self.python = python or running_python()
         self.kept = kept
+        """Globals that must stay. A name after a dot must stay wherever it stands."""
         """Globals that will be called from outside, with plain values given by position."""
         self.is_library = is_library
         """Any global may be used from outside, in any way."""

@@ -169,6 +169,8 @@ class Reflection(Flow):
         """It may be read or written other than through its mentions."""
         if variable.name.startswith("__") or variable.is_shared_with_class or self.is_exposed(variable.scope):
             return True
+        if f".{variable.name}" in self.kept:
+            return True
         if self.in_templates and not self.in_templates.isdisjoint(variable.reads):
             return True
         if "__" in variable.name and variable.name[0] == "_" and self.of_type(ast.ClassDef):

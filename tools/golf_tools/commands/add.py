@@ -23,12 +23,15 @@ from ..contest.survey import Contest, Terms
 from . import common
 from .archives import MOST_MEMBERS, members_of
 from .display import table, tally_text
-from .waste import remarks
+from .waste import notes_hint, remarks
 
 
 def _is_program(name: Path, place: Place) -> bool:
     is_hidden = any(part.startswith((".", "__MACOSX")) for part in name.parts)
-    return not is_hidden and (name.suffix.lower() == ".py" or bool(place.config.language_of(name)))
+    is_named_so = isinstance(place, Workspace) and place.names_a_candidate(name)
+    return not is_hidden and (
+        name.suffix.lower() == ".py" or bool(place.config.language_of(name)) or is_named_so
+    )
 
 
 def _files_below(folder: Path) -> list[Path]:
@@ -43,13 +46,17 @@ def _files_below(folder: Path) -> list[Path]:
 
 def _offers(path: Path, place: Place, passed_over: list[str]) -> Iterator[Offer]:
     if path.is_dir():
-        for file in _files_below(path):
+        if not (files := _files_below(path)):
+            common.note(f"{shown(path)}: the folder holds no file, hidden ones apart.")
+        for file in files:
             if _is_program(file.relative_to(path), place) and file.is_file():
                 yield Offer(shown(file), file, common.read_content(file))
             else:
                 passed_over.append(shown(file))
     elif path.suffix.lower() == ".zip":
-        for member, content in members_of(path).items():
+        if not (members := members_of(path)):
+            common.note(f"{shown(path)}: the zip holds no file.")
+        for member, content in members.items():
             origin, name = f"{shown(path)}/{member}", Path(member.replace("\\", "/"))
             if _is_program(name, place):
                 yield Offer(origin, path / name, content)
@@ -60,10 +67,10 @@ def _offers(path: Path, place: Place, passed_over: list[str]) -> Iterator[Offer]
 
 
 def _searched_on(place: Place, offer: Offer) -> str | None:
-    """A program that `golf shrink` has piped here has no name, but its problem has kept a copy."""
+    """A program that `golf shrink` has piped here has no name, but its problem has noted it."""
     if isinstance(place, Workspace) and offer.name == common.STDIN:
         stores = ((name, place.problem(name).store) for name in place.names())
-        return next((name for name, store in stores if store.has_best_copy(offer.content)), None)
+        return next((name for name, store in stores if store.has_seen("made", offer.content)), None)
     return None
 
 
@@ -72,16 +79,36 @@ def _free_names(place: Place, problem: Problem, row: Weighed) -> Iterator[Path]:
     stem = re.sub(r"[^\w.+-]+", "_", row.offer.name.stem).strip("._-")[:100] or str(len(row.source))
     folder = problem.root / "solutions"
     if isinstance(place, Workspace) and not problem.has_folder:
-        yield from (path for path in place.homes(problem.name) if path.suffix == extension)
+        yield from (
+            path for path in place.homes(problem.name) if f".{problem.extension_of(path)}" == extension
+        )
         folder, stem = place.root / ADDED.format(name=problem.name), str(len(row.source))
     yield folder / f"{stem}{extension}"
     yield from (folder / f"{stem}-{number}{extension}" for number in itertools.count(2))
 
 
 def _outcome(problem: Problem, row: Weighed, kept: Path | None) -> str:
-    if kept:
-        return "; ".join([f"added as {shown(kept)}", *remarks(problem, row.source)])
-    return "no shorter" if row.result else f"{row.result.detail:.80}{tally_text(row.result)}"
+    if not row.result:
+        return "; ".join([f"{row.result.detail}{tally_text(row.result)}", *notes_hint(problem, row.source)])
+    news = [f"added as {shown(kept)}", *remarks(problem, row.source)] if kept else ["no shorter"]
+    return "; ".join([*news, *notes_hint(problem, row.source), f"it passes {row.result.detail}"])
+
+
+def _keep(place: Place, problem: Problem, row: Weighed) -> Path | None:
+    free = (path for path in _free_names(place, problem, row) if write_new(path, row.offer.content))
+    return next(free) if row.wins else None
+
+
+def add_result(problem: Problem, program: bytes) -> None:
+    """For the --add of a search."""
+    place = problem if problem.has_folder else load_place(problem.root)
+    offer = Offer("the result", Path(f"{len(program)}.py"), program)
+    contest = Contest(problem)
+    judged = contest.survey(partial(weighed, offers={problem.name: [offer]}), Terms(place.store))
+    for row in judged.get(problem.name, []):
+        common.note(f"The result: {_outcome(problem, row, _keep(place, problem, row))}")
+    if contest.broken:
+        raise ProblemError(contest.broken[problem.name])
 
 
 def _gain(row: Weighed, unit: str) -> int | None:
@@ -156,11 +183,7 @@ def command(files: tuple[Path, ...], as_json: bool, seed: int | None) -> int:
     rows: list[tuple[Problem, Weighed, Path | None]] = []
     for name, each in judged.items():
         problem = contest.problem(name)
-        for row in each:
-            written = (
-                path for path in _free_names(place, problem, row) if write_new(path, row.offer.content)
-            )
-            rows.append((problem, row, next(written) if row.wins else None))
+        rows += ((problem, row, _keep(place, problem, row)) for row in each)
     added = sum(kept is not None for _, _, kept in rows)
     if as_json:
         results = [_as_json(*row) for row in rows]

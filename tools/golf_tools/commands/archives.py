@@ -1,6 +1,7 @@
 """Zips of programs."""
 
 import io
+import lzma
 import zipfile
 import zlib
 from collections.abc import Mapping
@@ -46,5 +47,13 @@ def members_of(path: Path) -> dict[str, bytes]:
         with zipfile.ZipFile(path) as archive:
             _require_modest(entries := [entry for entry in archive.infolist() if not entry.is_dir()])
             return {entry.filename: archive.read(entry) for entry in entries}
-    except (zipfile.BadZipFile, ValueError, RuntimeError, EOFError, zlib.error) as error:
+    except (
+        zipfile.BadZipFile,
+        ValueError,
+        RuntimeError,
+        EOFError,
+        OSError,
+        zlib.error,
+        lzma.LZMAError,
+    ) as error:
         raise ProblemError(f"{shown(path)}: {error}") from None

@@ -16,6 +16,7 @@ from golf_harness import ProblemError, Result
 from golf_harness.problem.files import MAX_SOURCE_BYTES, read_source, shown
 from golf_harness.problem.finding import Place, find_place, load_place, problem_in
 from golf_harness.problem.folder import Problem
+from golf_harness.problem.store import Store
 from golf_harness.problem.workspace import Workspace, select
 from golf_harness.running.deadline import Deadline
 from golf_harness.running.drivers import driver_for
@@ -70,6 +71,9 @@ time_option = click.option(
     callback=_check_budget,
     help="The budget. Default 60.",
 )
+add_option = click.option(
+    "--add", is_flag=True, help="Keep the result among the candidates, as golf add does."
+)
 json_option = click.option("--json", "as_json", is_flag=True, help="Print one JSON object.")
 
 only_option = click.option(
@@ -95,7 +99,7 @@ problem_option = click.option(
 )
 
 keep_option = click.option(
-    "--keep", multiple=True, metavar="NAME", help="A global that is called from outside. Repeatable."
+    "--keep", multiple=True, metavar="NAME", help="A name that is used from outside. Repeatable."
 )
 
 
@@ -119,8 +123,19 @@ def note(text: str) -> None:
 
 
 def note_caveats(judge: "Judge") -> None:
-    for text in filter(None, [*(python.caveat for python in judge.pythons), *judge.inputs.notes]):
+    note_stand_ins(judge.pythons, judge.problem)
+    for text in judge.inputs.notes:
         note(text)
+
+
+def note_stand_ins(pythons: Iterable[Interpreter], problem: Problem) -> None:
+    """Once for a problem or a workspace. After that, each verdict's own clause is enough."""
+    is_in_workspace = problem.listing and problem.has_folder
+    store = Store((problem.root.parent if is_in_workspace else problem.root) / ".golf")
+    for text in filter(None, (python.caveat for python in pythons)):
+        if not store.has_seen("advice", text.encode()):
+            note(text)
+            store.see("advice", text.encode())
 
 
 def _clear_status() -> None:
@@ -285,7 +300,8 @@ def kept_names(problem: Problem | None, named: Sequence[str], source: bytes) -> 
     for name in named:
         if not name.isidentifier() or not (name.encode() in source or b"exec" in source):
             raise ProblemError(f"--keep {name}: the program has no such name")
-    return (*named, *(driver_for(problem.config).kept if problem else ()))
+    # With a dot before it, a name is kept wherever it stands.
+    return (*named, *(f".{name}" for name in named), *(driver_for(problem.config).kept if problem else ()))
 
 
 def require_python(file: Path, problem: Problem | None) -> None:

@@ -18,6 +18,7 @@ from golf_harness.problem.folder import Problem
 from golf_harness.problem.metric import METRICS, Metric
 from golf_harness.problem.store import user_store
 
+from ..syntax.notes import without_notes_marker
 from . import common
 
 if TYPE_CHECKING:
@@ -69,9 +70,17 @@ class Destination:
     """Make it before the work: that is when it refuses a file that could not be written."""
 
     def __init__(
-        self, output: Path | None, problem: Place | None, as_json: bool = False, is_program: bool = True
+        self,
+        output: Path | None,
+        problem: Place | None,
+        as_json: bool = False,
+        is_program: bool = True,
+        *,
+        keeps_notes: bool = True,
+        adds: bool = False,
     ) -> None:
-        self._as_json = as_json
+        """A submission keeps no notes, since the site would take them for a part of it."""
+        self._as_json, self._keeps_notes, self._adds = as_json, keeps_notes, adds
         self.path = None if output is None or str(output) in _STDOUT else output
         self._store = problem.store if problem else user_store()
         self._problem = problem if isinstance(problem, Problem) and is_program else None
@@ -116,9 +125,21 @@ class Destination:
         if copy:
             common.note(f"The earlier {shown(path)} ({len(earlier):,} bytes) is kept as {shown(copy)}")
 
+    def readable(self, program: bytes) -> bytes:
+        """Spelled so that golf takes none of it for notes, where that can be done."""
+        return (self._problem and without_notes_marker(program, self._problem.config)) or program
+
+    def add(self, program: bytes) -> None:
+        """For --add."""
+        if self._adds and self._problem:
+            from .add import add_result
+
+            add_result(self._problem, self.readable(program))
+
     def report(self, program: bytes | None, start: bytes, **further: object) -> None:
         """For --json. `program` is None where none was found."""
         if self._as_json:
+            program = program and self.readable(program)
             sizes = {"bytes": None, "chars": None}
             made = sizes if program is None else {unit: METRICS[unit].size(program) for unit in sizes}
             source = None if program is None else program.decode("latin-1")
@@ -135,21 +156,29 @@ class Destination:
 
     def write(self, content: bytes, rivalry: Rivalry | None = None) -> bool:
         """False where the file is left as it is, because it holds a better program. Notes in it stay."""
+        content, split = self.readable(content), self._problem and self._problem.config.split_notes
         if self.path is None:
-            if not self._as_json:
+            if self._problem and self._problem.listing:
+                self._store.see("made", content)  # so that `golf add -` knows its problem
+            if not (self._as_json or self._adds):
                 _to_stdout(content)
             return True
         try:
             earlier, notes = read_bytes(self.path) if self.path.is_file() else b"", b""
-            if self._problem and earlier:
-                earlier, notes = self._problem.config.split_notes(earlier)
+            if split and self._keeps_notes:
+                earlier, notes = split(earlier)
             if rivalry and self._is_better(earlier, content, rivalry):
                 common.note(
                     f"{shown(self.path)} is left as it is: it passes with {rivalry.metric.size(earlier):,} "
                     f"{rivalry.metric.unit}, and the new program is no better. Delete it to have it replaced."
                 )
                 return False
-            self._replace(self.path, content + (notes if earlier else (b"\n" if notes else b"") + notes))
+            whole = content + (b"\n" + notes if notes and not earlier else notes)
+            if split and split(whole)[0] != content:
+                raise ProblemError(
+                    f"{shown(self.path)}: cannot write: a line of the program starts as `notes` do"
+                )
+            self._replace(self.path, whole)
         except ProblemError as error:
             _to_stdout(content)
             raise ProblemError(f"{error}. The result went to stdout.") from None

@@ -32,6 +32,7 @@ _SEEKING_WORK, _SEEKING_SHARE, _MOST_TELLING = 5000, 0.1, 60
 @common.seed_option
 @common.problem_option
 @common.json_option
+@common.add_option
 @click.option("--floats", is_flag=True, help="Use / and float literals even where the result is an integer.")
 @click.option(
     "--replace", metavar="TEXT", help="FILE works as it is: seek something shorter for this expression."
@@ -44,6 +45,7 @@ def command(
     floats: bool,
     replace: str | None,
     as_json: bool,
+    add: bool,
 ) -> int:
     """Replace each ?? with the shortest expression found that the oracle accepts.
 
@@ -51,7 +53,7 @@ def command(
     """
     source, problem = common.read_program(file), common.problem_for(file)
     common.require_python(file, problem)
-    destination = Destination(output, problem, as_json)
+    destination = Destination(output, problem, as_json, adds=add)
     with (
         common.status_line() as show,
         common.open_judge(problem, show, (), seed) as judge,
@@ -91,6 +93,8 @@ def command(
         destination.report(finds[-1].source if finds else None, source, holes=holes or None)
         for filling in fillings:
             common.note("\n".join(_report(filling, filling.seconds_taken)))
+    if finds:
+        destination.add(finds[-1].source)
     return 0 if finds else 1
 
 

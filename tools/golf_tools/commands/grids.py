@@ -7,6 +7,7 @@ from itertools import zip_longest
 
 import click
 
+from golf_harness.errors import abridged
 from golf_harness.judging.results import Counterexample
 
 Grid = list[list[int]]
@@ -69,7 +70,7 @@ def side_by_side(example: Counterexample) -> list[str]:
         pictures.append(picture("actual", actual, expected))
     if not actual or actual == expected:
         rest = [
-            f"actual: {example.actual.decode(errors='replace')!a:.200}"
+            f"actual: {abridged(ascii(example.actual.decode(errors='replace')), 200)}"
             if example.actual
             else "actual: (nothing)"
         ]

@@ -8,6 +8,7 @@ from collections.abc import Callable, Sequence
 from pathlib import Path
 
 from golf_harness import ProblemError
+from golf_harness.errors import abridged
 from golf_harness.problem.files import read_saved_text, shown
 
 _DELIMITERS = ",;\t|"
@@ -99,12 +100,14 @@ def read_known_sizes(path: Path, names: Sequence[str]) -> tuple[dict[str, int], 
         name, size = find(row[name_column]), _size(row[size_column])
         if name is None:
             others += (
-                [f"line {line} ({row[name_column]:.30})"]
+                [f"line {line} ({abridged(row[name_column], 30)})"]
                 if size is not None or line > rows[named[0]][0]
                 else []
             )
         elif size is None and not _BLANK.fullmatch(row[size_column]):
-            raise ProblemError(f"{shown(path)}: line {line}: '{row[size_column]:.30}' is no whole number")
+            raise ProblemError(
+                f"{shown(path)}: line {line}: '{abridged(row[size_column], 30)}' is no whole number"
+            )
         elif size is not None and sizes.setdefault(name, size) != size:
             raise ProblemError(f"{shown(path)}: line {line}: {name} has both {sizes[name]} and {size}")
     return sizes, others

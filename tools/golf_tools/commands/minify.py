@@ -56,6 +56,7 @@ def command(
         site = problem.config.site if problem else NO_VENUE
         program = min(original, pack(program, target, metric=metric, site=site), key=metric.size)
         common.note(f"{shown(file)}: it is packed, so the program inside it was minified")
+    program = min(destination.readable(program), original, key=metric.size)
     destination.write(program, unjudged(problem, metric, python))
     destination.report(program, original, steps=result.steps, notes=result.notes)
     for step in result.steps if verbose else ():

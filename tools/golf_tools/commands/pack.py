@@ -15,6 +15,7 @@ from golf_harness.running.syntax import syntax_error
 from ..packing.hazards import may_see_import, obstacle
 from ..packing.pack import pack
 from ..packing.unwrapping import inside
+from ..syntax.notes import without_notes_marker
 from ..syntax.parsing import compiles_on, parse
 from . import common
 from .destination import Destination, unjudged
@@ -67,7 +68,8 @@ def command(
     rivalry = unjudged(problem, metric, python)
     if is_in_doubt and packed != source and not rivalry.passes(packed):
         packed = packer()
-    packed = min(original, packed, key=metric.size)
+    readable = without_notes_marker(packed, problem.config) if problem else packed
+    packed = min(original, readable or original, key=metric.size)
     destination.write(packed, rivalry)
     destination.report(packed, original)
     before, unit = metric.size(original), "characters" if metric == CHARS else "bytes"

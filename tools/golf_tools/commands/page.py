@@ -37,6 +37,7 @@ class Line:
     size: int | None = None
     best: int | None = None
     points: int | None = None
+    basis: str = ""
 
     @property
     def gap(self) -> int | None:

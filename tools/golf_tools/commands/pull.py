@@ -8,6 +8,7 @@ from pathlib import Path
 import click
 
 from golf_harness import ProblemError
+from golf_harness.errors import abridged
 from golf_harness.problem.cache import digest
 from golf_harness.problem.config import Config
 from golf_harness.problem.files import read_bytes, shown, write_new
@@ -49,7 +50,7 @@ def _chosen(origin: Clone | Site, words: tuple[str, ...]) -> list[str]:
             raise ProblemError(f"{key}: the site has no such hole{common.suggestion(key, origin.ids)}")
     for key in (keys := list(dict.fromkeys(keys or origin.ids))):
         if not re.fullmatch(r"[^./\\\0][^/\\\0]{0,99}", key):
-            raise ProblemError(f"the hole {key!r:.80} has an id that cannot be a folder's name")
+            raise ProblemError(f"the hole {abridged(repr(key), 80)} has an id that cannot be a folder's name")
     return keys
 
 

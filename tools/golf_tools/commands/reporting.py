@@ -38,8 +38,13 @@ def judge_file(
         say(headline(shown(path), result, sizes(judge.problem, source), width) + suffix)
         for line in details(path, result, judge, python.path):
             say(line)
+    problem = judge.problem
     if all(results) and (copy := judge.best_like(path).keep_if_shortest(source)):
-        common.note(f"    The shortest so far. A copy is in {shown(copy)}")
+        others = problem.candidates(problem.extension_of(path)).values()
+        is_news = all(problem.metric.size(source) < problem.metric.size(each) for each in others)
+        if is_news:
+            common.note("    It is shorter than every candidate, and counts once `golf add` has made it one.")
+        common.note(f"    A copy is in {shown(copy)}")
     return results
 
 

@@ -130,12 +130,14 @@ def command(
             click.echo(json.dumps({"file": name, **_as_json(judge, played), **traced}))
         else:
             label = click.style(f"{played.verdict or '':3}", fg="green" if is_right else "red", bold=True)
-            summary = harmless(f"{name}  {sizes(problem, source)}  {seconds:.2f} s  {played.detail}")
+            stand_in = f"; run by a stand-in for {interpreter.absentee}" if interpreter.absentee else ""
+            summary = harmless(
+                f"{name}  {sizes(problem, source)}  {seconds:.2f} s  {played.detail}{stand_in}"
+            )
             common.say("\n".join([*_as_text(judge, played, rows), f"{label} {summary}"]))
         if save:
             common.note(f"It is a sample: {shown(save_as_sample(judge, played))}")
         else:
             remember(judge, played)
-        if interpreter.caveat:
-            common.note(interpreter.caveat)
+        common.note_stand_ins([interpreter], problem)
     return int(not is_right)

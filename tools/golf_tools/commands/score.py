@@ -12,19 +12,20 @@ from golf_harness.problem.finding import load_place
 from golf_harness.problem.folder import Listing, Problem
 from golf_harness.problem.metric import CHARS, METRICS
 
-from ..contest.survey import Contest, Terms
-from ..forms import Form
+from ..contest.survey import Contest, Standing, Terms
 from . import common
 from .destination import Destination
 from .display import table
 from .known_sizes import read_known_sizes
 from .page import Line, score_page
-from .workspace import survey_best
+from .workspace import note_basis, survey_best
 
 
-def _line(problem: Problem, form: Form | None, best: int | None, unit: str) -> Line:
+def _line(problem: Problem, standing: Standing | None, best: int | None, unit: str) -> Line:
+    form = standing.best if standing else None
     size = METRICS.get(unit, problem.metric).size(form.source) if form else None
-    return Line(problem, form, size, best, None if size is None else problem.config.site.points(size, best))
+    points = None if size is None else problem.config.site.points(size, best)
+    return Line(problem, form, size, best, points, standing.basis if standing else "")
 
 
 def _as_json(line: Line, against: bool) -> dict[str, object]:
@@ -36,6 +37,7 @@ def _as_json(line: Line, against: bool) -> dict[str, object]:
         "chars": form and CHARS.size(form.source),
         "points": line.points,
         "score": line.size,
+        "basis": line.basis or None,
         "form": form and (form.treatment or "as written"),
     }
     if line.problem.config.languages:
@@ -117,9 +119,9 @@ def command(
         contest, Terms(place.store, (), seed, recalls=not fresh), unit := "chars" if chars else ""
     )
     lines = [
-        _line(contest.problem(name), form, known.get(name), unit)
-        for name, forms in best.items()
-        for form in (forms.values() if forms else (None,))
+        _line(contest.problem(name), standing, known.get(name), unit)
+        for name, standings in best.items()
+        for standing in (standings.values() if standings else (None,))
     ]
     lines += (Line(Problem(place.root, place.config, Listing(name, (), ()))) for name in contest.broken)
     lines.sort(key=lambda line: line.problem.name)
@@ -138,6 +140,7 @@ def command(
         click.echo(json.dumps({"problems": [_as_json(line, bool(against)) for line in lines], **totals}))
     else:
         table(header, rows, header[1:-1])
+    note_basis(best)
     if page:
         page.write(score_page(place.name, header, rows, lines).encode())
     common.note_broken(contest.broken)

@@ -68,7 +68,13 @@ def _command_in(text: str) -> tuple[str, ...]:
 @click.option(
     "--ties", type=click.IntRange(0, 100), default=0, metavar="N", help="Show N equally short ones."
 )
-@click.option("--ask", metavar="COMMAND", help="Also ask a language model: the prompt is COMMAND's stdin.")
+@click.option(
+    "--ask", multiple=True, metavar="COMMAND", help="Also ask a model, on COMMAND's stdin. Repeatable."
+)
+@click.option(
+    "--asks-at-once", type=click.IntRange(1, 64), metavar="N", help="Calls side by side. Default 1."
+)
+@common.add_option
 @click.option(
     "--asks", type=click.IntRange(0), metavar="N", help=f"The most calls for one problem. Default {ASKS}."
 )
@@ -92,15 +98,18 @@ def command(
         metric=PACKED if flags["packed"] else CHARS if flags["chars"] else None,
         use_expressions=not flags["no_expressions"],
         ties=flags["ties"],
-        model=() if flags["ask"] is None else _command_in(flags["ask"]),
+        model=tuple(map(_command_in, flags["ask"])),
+        calls_at_once=flags["asks_at_once"] or 1,
         most_calls=ASKS if flags["asks"] is None else flags["asks"],
     )
-    if flags["asks"] is not None and not options.model:
-        raise click.UsageError("--asks goes with --ask")
+    if (flags["asks"] is not None or flags["asks_at_once"]) and not options.model:
+        raise click.UsageError("--asks and --asks-at-once go with --ask")
     if scheduler and options.model:
         raise click.UsageError("--ask runs its command on this machine, so it does not go with --scheduler")
     if flags["packed"] and flags["chars"]:
         raise click.UsageError("--packed counts deflated bytes, so it does not go with --chars")
+    if everything and flags["add"]:
+        raise click.UsageError("--all writes to a folder, which `golf add DIR` then takes")
     if everything and output and not file:
         from .shrink_all import shrink_all
 
@@ -113,7 +122,7 @@ def command(
     original = common.read_program(file, problem) if file else None
     if file:
         common.require_python(file, problem)
-    destination = Destination(output, problem, flags["as_json"])
+    destination = Destination(output, problem, flags["as_json"], adds=flags["add"])
     if flags["packed"] and ("deflate" not in problem.config.site.packers or problem.metric != BYTES):
         raise ProblemError("--packed: it counts deflated bytes, and this problem does not score those")
     with common.status_line() as show, common.open_judge(problem, show, (), seed) as judge:
@@ -166,11 +175,13 @@ def _shrink(
         result = _better_when_packed(judge, source, result, session.notes)
     elif options.metric == CHARS or source != original:
         result = _packed_if_shorter(judge, result, original, metric, session.notes)
+    result = destination.readable(result)
     is_written = destination.write(result, judged_by(judge, metric))
     destination.report(result, original, **steps.as_json(session, best.found))
     common.note("\n".join(steps.report(shown(file), session, best.found)))
     if destination.path and is_written:
         common.note(f"The result is in {shown(destination.path)}.")
+    destination.add(result)
     return 0
 
 

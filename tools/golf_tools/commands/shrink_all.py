@@ -54,7 +54,11 @@ def shrink_all(
     common.note_strays(place)
     _require_apart(contest, folder)
     folder.mkdir(parents=True, exist_ok=True)
-    destinations = {name: Destination(folder / f"{name}.py", place) for name in contest.names}
+    destinations = {
+        name: Destination(folder / f"{name}.py", contest.problem(name))
+        for name in contest.names
+        if name not in contest.broken
+    }
 
     def write(entry: Entry, source: bytes) -> None:
         destinations[entry.problem.name].write(source)

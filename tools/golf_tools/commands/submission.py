@@ -25,7 +25,7 @@ from .destination import Destination, judged_by
 from .display import harmless
 from .reporting import introduce
 from .waste import pasting_warning, web_form_warning
-from .workspace import survey_best
+from .workspace import note_basis, survey_best
 
 
 def _shortest_passing(
@@ -49,7 +49,7 @@ def _warnings(problem: Problem, source: bytes, seconds: float) -> Iterator[str]:
 def _recall_shorter(judge: Judge, form: Form) -> None:
     (copies := judge.best_like(form.path)).keep_if_shortest(form.source)
     for copy in copies.shorter_than(judge.problem.metric.size(form.source)):
-        common.note(f"A shorter program once passed. To submit it, copy {shown(copy)} into solutions/.")
+        common.note(f"A shorter program once passed. To submit it, run golf add on {shown(copy)}")
 
 
 def _submit(
@@ -69,13 +69,15 @@ def _submit(
 
 def _boards(place: Place, output: Path) -> dict[Metric, Destination]:
     """A site with several boards gets a file for each."""
-    first = Destination(output, place)
+    first = Destination(output, place, keeps_notes=False)
     boards = {METRICS[place.config.score]: first}
     for other in (METRICS[unit] for unit in place.config.site.boards if unit != place.config.score):
         if first.path is None or (output.exists() and not output.is_file()):
             common.note(f"The best in {other.unit} is written only beside a file.")
         else:
-            boards[other] = Destination(output.with_name(f"{output.stem}-{other.unit}{output.suffix}"), place)
+            boards[other] = Destination(
+                output.with_name(f"{output.stem}-{other.unit}{output.suffix}"), place, keeps_notes=False
+            )
     return boards
 
 
@@ -157,9 +159,10 @@ def _submit_all(contest: Contest, terms: Terms, output: Path | None) -> int:
     for board, (metric, destination) in enumerate(_boards(contest.place, output).items()):
         best = survey_best(contest, terms, metric.unit if board else "")
         files = {
-            f"{member_name(name)}.{key}": form.source
-            for name, forms in best.items()
-            for key, form in forms.items()
+            f"{member_name(name)}.{key}": each.best.source
+            for name, standings in best.items()
+            for key, each in standings.items()
+            if each.best
         }
         if not board and (unsolved := [name for name in contest.names if not best.get(name)]):
             common.note(f"Unsolved: {common.some_of(unsolved)}")
@@ -172,6 +175,8 @@ def _submit_all(contest: Contest, terms: Terms, output: Path | None) -> int:
         solved = f"{len(stems):,} of {len(stems | {*map(member_name, contest.names)}):,} problems"
         summary = f"{shown(destination.path or output)}: {solved}, {total:,} {metric.unit}"
         common.say(harmless(summary), err=destination.path is None)
+        if not board:
+            note_basis(best)
     common.note_broken(contest.broken)
     return 2 if contest.broken else int(not files)
 

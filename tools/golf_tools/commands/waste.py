@@ -27,6 +27,13 @@ def remarks(problem: Problem, source: bytes) -> list[str]:
     return found + web_form_warning(problem, source)
 
 
+def notes_hint(problem: Problem, source: bytes) -> list[str]:
+    below = re.search(rb"\S\s*?((\r?\n)\s*(#+)[^\n]*(\n\s*#[^\n]*)*)\s*\Z", source[-10_000:])
+    if not below or problem.config.notes:
+        return []
+    return [f'the comments below it cost {len(below[1])}, unless golf.toml has notes = "{below[3].decode()}"']
+
+
 def web_form_warning(problem: Problem, source: bytes) -> list[str]:
     limit = problem.config.source
     pasted = problem.metric.size(source.replace(b"\r\n", b"\n").replace(b"\n", b"\r\n"))

@@ -2,8 +2,10 @@
 
 import contextlib
 import json
+import re
+from collections import defaultdict
 from collections.abc import Iterable, Mapping
-from functools import cache, partial
+from functools import partial
 from pathlib import Path
 
 import click
@@ -15,15 +17,13 @@ from golf_harness.problem.folder import Problem
 from golf_harness.problem.workspace import Workspace
 from golf_harness.running.interpreters import pythons_for
 
-from ..contest.survey import Contest, Judged, Terms, standings, verdicts
-from ..forms import Form
+from ..contest.survey import Contest, Judged, Standing, Terms, standings, verdicts
 from . import common
 from .display import harmless, headline, sizes
 from .reporting import json_row, judge_file
 
 SLOWEST_SHOWN = 5
 _WORTH_SHOWING = 0.5
-_note_once = cache(common.note)
 
 
 def check_all(contest: Contest, terms: Terms, options: dict[str, bool], as_json: bool) -> int:
@@ -54,9 +54,8 @@ def check_all(contest: Contest, terms: Terms, options: dict[str, bool], as_json:
 def note_notes(contest: Contest, terms: Terms, notes: Mapping[str, Iterable[str]]) -> None:
     """The workspace's caveats once, and each problem's own notes."""
     with contextlib.suppress(ProblemError):
-        for python in pythons_for(Problem(contest.place.root, contest.place.config), terms.pythons):
-            if python.caveat:
-                _note_once(python.caveat)
+        whole = Problem(contest.place.root, contest.place.config)
+        common.note_stand_ins(pythons_for(whole, terms.pythons), whole)
     for name, texts in notes.items():
         for text in dict.fromkeys(texts):
             common.note(f"{name}: {text}")
@@ -118,7 +117,7 @@ def watch_all(contest: Contest, terms: Terms, options: dict[str, bool]) -> int:
     return 0
 
 
-def survey_best(contest: Contest, terms: Terms, unit: str = "") -> dict[str, dict[str, Form]]:
+def survey_best(contest: Contest, terms: Terms, unit: str = "") -> dict[str, dict[str, Standing]]:
     """By problem and extension, what would be submitted."""
     common.note_strays(contest.place)
     with common.status_line() as show:
@@ -129,4 +128,27 @@ def survey_best(contest: Contest, terms: Terms, unit: str = "") -> dict[str, dic
         by_file = {form.path: (form, result) for form, result in each.refused if not form.treatment}
         for form, result in by_file.values():
             common.note(f"{result.verdict:3} {form.origin}: {result.detail}")
-    return {name: {key: each.best for key, each in row.items() if each.best} for name, row in found.items()}
+    solved = {name: {key: each for key, each in row.items() if each.best} for name, row in found.items()}
+    for name, row in solved.items():
+        for each in row.values():
+            for copy in each.shorter_copies:
+                common.note(
+                    f"{name}: a shorter program once passed. To use it, run golf add on {shown(copy)}"
+                )
+    return solved
+
+
+def _without_counts(basis: str) -> str:
+    return re.sub(
+        r"\b(sample|input|case|doubt)\b", r"\1s", re.sub(r"(?<![\d.])\d[\d,]* (?=[a-z])", "", basis)
+    )
+
+
+def note_basis(best: Mapping[str, Mapping[str, Standing]]) -> None:
+    """What the passes rest on, in one line for each kind."""
+    kinds: dict[str, list[str]] = defaultdict(list)
+    for name, row in best.items():
+        for each in row.values():
+            kinds[_without_counts(each.basis)].append(name)
+    for basis, names in kinds.items():
+        common.note(f"Judged on {basis}: {common.some_of([*dict.fromkeys(names)], 6)}")

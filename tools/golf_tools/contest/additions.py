@@ -29,21 +29,6 @@ class Weighed(NamedTuple):
     """Its size on each board where it is the shortest."""
 
 
-def _verdict(judge: RecordingJudge, source: bytes, name: Path) -> Result:
-    for python in judge.interpreters_for(name):
-        if not (result := judge.check(source, python, name.name)):
-            break
-    return result
-
-
-def _shortest(judge: RecordingJudge, paths: Sequence[Path], metric: Metric) -> bytes | None:
-    sources = {path: judge.problem.read_program(path) for path in paths}
-    for path, source in sorted(sources.items(), key=lambda entry: metric.size(entry[1])):
-        if _verdict(judge, source, path):
-            return source
-    return None
-
-
 def _size_against(judge: RecordingJudge, row: Weighed, best: bytes | None, metric: Metric) -> int:
     """As written, unless that would hide a gain: `submission` packs, and drops a final line break."""
     if best and not best.isascii() and b"exec" in best:
@@ -60,7 +45,7 @@ def _packed_size(judge: RecordingJudge, source: bytes, name: Path, metric: Metri
         judge.problem, min(judge.pythons, key=lambda each: each.language), metric, cache=judge.cache
     )
     passing = (
-        form.source for form in forms.shortest_first({name: source}) if _verdict(judge, form.source, name)
+        form.source for form in forms.shortest_first({name: source}) if judge.verdict(form.source, name)
     )
     return metric.size(next(passing, source))
 
@@ -69,11 +54,12 @@ def weighed(judge: RecordingJudge, offers: Mapping[str, Sequence[Offer]]) -> lis
     problem, rows = judge.problem, []
     for offer in offers[problem.name]:
         source = problem.config.split_notes(offer.content)[0]
-        rows.append(Weighed(offer, source, _verdict(judge, source, offer.name), {}, {}))
+        rows.append(Weighed(offer, source, judge.verdict(source, offer.name), {}, {}))
     for extension in {problem.extension_of(row.offer.name) for row in rows}:
         rivals = [row for row in rows if problem.extension_of(row.offer.name) == extension]
         for metric in problem.boards:
-            leader = _shortest(judge, problem.solutions_by_extension().get(extension, []), metric)
+            candidates = problem.candidates(extension, metric).items()
+            leader = next((source for path, source in candidates if judge.passes(source, path)), None)
             to_beat = None if leader is None else metric.size(leader)
             sizes = {
                 at: _size_against(judge, row, leader, metric) for at, row in enumerate(rivals) if row.result

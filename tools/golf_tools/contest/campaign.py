@@ -117,7 +117,7 @@ class Campaign:
 
     def _enter(self, problem: Problem) -> None:
         target = self.folder / f"{problem.name}.py"
-        sources = [problem.read_program(path) for path in problem.solutions_by_extension()["py"]]
+        sources = [*problem.candidates().values()]
         if sources or self.options.model:
             key = digest(*sources)[:16]
             metric = CHARS if self.options.metric == CHARS else problem.metric

@@ -74,6 +74,10 @@ class Standing(NamedTuple):
     files: frozenset[Path]
     """What the problem is made of."""
     notes: tuple[str, ...] = ()
+    basis: str = ""
+    """What its pass rests on."""
+    shorter_copies: tuple[Path, ...] = ()
+    """Programs that once passed, and are not among the candidates."""
 
 
 def shortest_passing(judge: RecordingJudge, paths: Sequence[Path], unit: str = "") -> Standing:
@@ -84,7 +88,10 @@ def shortest_passing(judge: RecordingJudge, paths: Sequence[Path], unit: str = "
     forms = Forms(problem, python, METRICS.get(unit, problem.metric), cache=judge.cache)
     for form, (*_, result) in forms.judged(judge, paths):
         if result:
-            return Standing(form, refused, frozenset(judge.files), result.notes)
+            copies = problem.store.best_copies(problem.extension_of(form.path), forms.metric)
+            shorter = [copy for copy, size in copies.items() if size < forms.metric.size(form.source)]
+            passing = (copy for copy in shorter[:1] if judge.passes(copy.read_bytes(), copy))
+            return Standing(form, refused, frozenset(judge.files), result.notes, result.detail, (*passing,))
         refused.append((form, replace(result, counterexample=None)))
     return Standing(None, refused, frozenset(judge.files))
 

@@ -13,6 +13,7 @@ from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path, PurePosixPath
 
 from golf_harness import ProblemError
+from golf_harness.errors import abridged
 from golf_harness.problem.files import shown
 from golf_harness.running.syntax import parse_quietly
 
@@ -43,16 +44,17 @@ def _git(repository: Path, *arguments: str, given: bytes = b"") -> bytes:
         raise ProblemError(f"git: {error.strerror}; golf learn needs it") from None
     if done.returncode:
         raise ProblemError(
-            f"{shown(repository)}: {os.fsdecode(done.stderr).strip().removeprefix('fatal: '):.200}"
+            f"{shown(repository)}: {abridged(os.fsdecode(done.stderr).strip().removeprefix('fatal: '))}"
         )
     return done.stdout
 
 
 def _blobs(repository: Path, names: Sequence[bytes]) -> Iterator[tuple[bytes, bytes]]:
     """Those that are there, and not too long."""
-    listing = _git(repository, "cat-file", "--batch-check", given=b"".join(name + b"\n" for name in names))
-    rows = (line.split() for line in listing.splitlines())
-    wanted = iter([row[0] for row in rows if row[1] == b"blob" and int(row[2]) <= LONGEST_FILE])
+    # Asking for one that a partial clone lacks is an error, so list all that it has.
+    rows = map(bytes.split, _git(repository, "cat-file", "--batch-check", "--batch-all-objects").splitlines())
+    present = {name for name, kind, size in rows if kind == b"blob" and int(size) <= LONGEST_FILE}
+    wanted = (name for name in names if name in present)
     while some := list(itertools.islice(wanted, 1000)):
         data, at = _git(repository, "cat-file", "--batch", given=b"\n".join(some) + b"\n"), 0
         for name in some:

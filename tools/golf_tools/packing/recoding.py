@@ -3,7 +3,6 @@
 import ctypes
 from array import array
 from collections.abc import Collection, Sequence
-from pathlib import Path
 from typing import NamedTuple
 
 from ..native import compiled
@@ -107,7 +106,7 @@ def recoded(text: bytes, freedom: Freedom = FIXED, start: int = 0) -> tuple[byte
     forks = [each for each in freedom.respellings if each.stretch.start >= start]
     template = _template(text, start, variables, forks)
     steps = min(_STEPS, _STEP_BUDGET // (len(text) - start)) * (_RENAMING_STEPS if variables or forks else 1)
-    library, size = compiled(Path(__file__).with_name("recoding.c")), ctypes.c_int()
+    library, size = compiled("recoding"), ctypes.c_int()
     search = (ctypes.c_int64 * (library.search_size() // 8 + 1))()
     written, stream = (ctypes.create_string_buffer(times * LONGEST_TEXT) for times in (1, 3))
     count = library.recode(search, ctypes.byref(template), steps, stream, written, ctypes.byref(size))

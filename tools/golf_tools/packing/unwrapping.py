@@ -9,6 +9,7 @@ import re
 from pathlib import Path
 
 from golf_harness import ProblemError
+from golf_harness.errors import abridged
 from golf_harness.problem.files import MAX_SOURCE_BYTES
 from golf_harness.problem.input import as_text
 from golf_harness.running.interpreters import Interpreter, find_python, running_python
@@ -57,7 +58,7 @@ def unpack(wrapper: bytes) -> bytes:
     if run.exceeded == "output" or len(program) > MAX_SOURCE_BYTES:
         raise ProblemError("it unpacks to more than 1 MiB")
     if run.status == 1 and b"exec" in wrapper:
-        raise ProblemError(f"its wrapper fails: {''.join(as_text(run.stderr).splitlines()[-1:]):.200}")
+        raise ProblemError(f"its wrapper fails: {abridged(''.join(as_text(run.stderr).splitlines()[-1:]))}")
     try:
         bound, modules = json.loads(header)
     except (ValueError, TypeError):

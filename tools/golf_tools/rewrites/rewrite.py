@@ -7,6 +7,7 @@ from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from typing import Any, TypeVar
 
+from golf_harness.errors import abridged
 from golf_harness.running.interpreters import Version
 
 from ..analysis.facts import Facts
@@ -57,7 +58,7 @@ class Rewrite:
         except RecursionError:
             pass  # a tree too deep to look into is no fault of the rewrite's
         except Exception as error:
-            FAILURES[f"{self.summary}: {error!r:.100}"] += 1
+            FAILURES[f"{self.summary}: {abridged(repr(error), 100)}"] += 1
 
     def edits(self, facts: Facts) -> Iterator[Edit]:
         for node in facts.of_type(self.kinds) if facts.version >= self.since else ():

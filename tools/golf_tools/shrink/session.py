@@ -53,9 +53,10 @@ class Options:
     cores: int = 0
     ties: int = 0
     learnt: tuple[tuple[str, str], ...] = ()
-    model: tuple[str, ...] = ()
-    """The command that is asked for ideas."""
+    model: tuple[tuple[str, ...], ...] = ()
+    """The commands that are asked for ideas."""
     most_calls: int = 0
+    calls_at_once: int = 1
     replays: bool = True
 
 
@@ -99,7 +100,9 @@ class Session:
         self.asks = bool(options.model)
         if self.asks:
             asking = asking_for(judge, options.model, options.most_calls, source, self.metric)
-            self._wishes = dataclasses.replace(self._wishes, asking=asking._replace(replays=options.replays))
+            self._wishes = dataclasses.replace(
+                self._wishes, asking=asking._replace(replays=options.replays, at_once=options.calls_at_once)
+            )
         self._starts: list[Found] = []
         """The start minified, and as it is."""
         self._check_seconds = 0.0
@@ -346,7 +349,7 @@ class Session:
     def _donors(self, test: Test) -> Iterator[bytes]:
         """The other candidates that look right. What is made of them is judged like all else."""
         problem = self.judge.problem
-        texts = {problem.read_program(path) for path in problem.solutions_by_extension()["py"]}
+        texts = {*problem.candidates().values()}
         others = sorted(texts - {self.original and self.original.text}, key=len)[:MOST_DONORS]
         return (
             self._view(text).printed

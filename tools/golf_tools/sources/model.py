@@ -2,16 +2,19 @@
 
 import contextlib
 import os
+import shlex
 import signal
 import subprocess
 import tempfile
 import threading
+from collections import Counter
 from collections.abc import Iterator
 
 from golf_harness.running.deadline import Deadline
 
 from .program import Program
 from .prompts import KINDS, Asking, Call, Try, first_prompt, logged_calls, prompt
+from .replies import as_plain_text
 from .source import Context, Role, Source, Variants
 
 LONGEST_REPLY = 1 << 20
@@ -19,15 +22,21 @@ MOST_FAILURES = 2
 """In a row. Then the command is not tried again."""
 _MOST_REPLAYED = 40
 _COUNTING_SECONDS, _COUNTING_SHARE = 1.5, 0.15
-_LONGEST_EXCERPT = 200
+_LONGEST_EXCERPT, _LONGEST_COMPLAINT = 200, 500
 _GUARD = ("/bin/sh", "-c", "read line; kill -9 0")
 """Leads the command's process group, and ends it when this process ends, however that happens."""
+
+
+def _last_words(text: str) -> str:
+    words = as_plain_text(text).strip()
+    return words if len(words) <= _LONGEST_COMPLAINT else f"...{words[-_LONGEST_COMPLAINT:]}"
 
 
 class _Asked:
     """One call under way. A thread of its own logs the reply as soon as it is whole."""
 
-    def __init__(self, asking: Asking, call: Call) -> None:
+    def __init__(self, asking: Asking, command: tuple[str, ...], number: int, call: Call) -> None:
+        self.command, self.number = command, number
         self.call, self._store, self.watch = call, asking.store, Deadline()
         call.log(asking.store)
         self._guard = subprocess.Popen(_GUARD, stdin=subprocess.PIPE, process_group=0)
@@ -35,7 +44,7 @@ class _Asked:
             given.write(call.prompt.encode(errors="replace"))
             given.seek(0)
             self._process = subprocess.Popen(
-                asking.command,
+                command,
                 stdin=given,
                 stdout=subprocess.PIPE,
                 stderr=subprocess.PIPE,
@@ -68,8 +77,9 @@ class _Asked:
             reader.join(0.2)
         self.call.reply = self._reply[:LONGEST_REPLY].decode(errors="replace")
         if status and not self.call.error:
+            said = [self._stderr.decode(errors="replace"), "" if self.call.programs else self.call.reply]
             self.call.error = (
-                f"it ended with status {status}: {self._stderr.decode(errors='replace').strip()[-500:]}"
+                f"it ended with status {status}: {' '.join(filter(None, map(_last_words, said)))}"
             )
         self.call.log(self._store)
 
@@ -85,7 +95,11 @@ class Model(Source):
     def __init__(self, context: Context) -> None:
         super().__init__(context)
         self._asking = context.wishes.asking if context.is_mine(0) else None
-        self._asked: _Asked | None = None
+        self._asked: list[_Asked] = []
+        self._calls = 0
+        self._failures: Counter[tuple[str, ...]] = Counter()
+        self._seconds: dict[tuple[str, ...], float] = {}
+        """What each command's last call took."""
         self._tries: list[Try] = []
         self._is_done = self._asking is None
 
@@ -98,52 +112,63 @@ class Model(Source):
             return
         earlier = logged_calls(asking.store)
         self._tries = [each for call in earlier for each in call.tries]
-        self._ask(asking, 0)
+        self._ask_more(asking)
         known = {each.program for each in self._tries}
         passed = sorted({each.program for each in self._tries if each.has_passed}, key=len)
         for text in passed[:_MOST_REPLAYED] if asking.replays else ():
             yield "Start anew from a model's reply", text.encode(errors="replace")
         for call in earlier if asking.replays else ():
             yield from self._judged(asking, call) if set(call.programs) - known else ()
-        failures = 0
-        for number in range(1, asking.most_calls + 1):
-            if not (asked := self._asked):
-                break
-            while asked.thread.is_alive():
-                asked.thread.join(0.001 if self.context.best else 0.05)
+        while self._asked:
+            if not (asked := next((each for each in self._asked if not each.thread.is_alive()), None)):
+                self._asked[0].thread.join(0.001 if self.context.best else 0.05)
                 yield None
-            self._asked, call = None, asked.call
-            failures = failures + 1 if call.error and not call.programs else 0
+                continue
+            self._asked.remove(asked)
+            call, command = asked.call, asked.command
+            self._seconds[command] = asked.watch.spent
+            self._failures[command] = self._failures[command] + 1 if call.error and not call.programs else 0
             if call.error or not call.programs:
-                self.context.tell(
-                    f"Call {number} of the model: {call.error or 'the reply has no fenced block'}"
-                )
+                said = f"the reply holds no program, and ends: {_last_words(call.reply) or '(nothing)'}"
+                model = "the model" if len(asking.commands) == 1 else f"`{shlex.join(command)}`"
+                self.context.tell(f"Call {asked.number + 1} of {model}: {call.error or said}")
             # The next prompt needs the verdicts, and the next call need not wait for the polish.
             starts = list(self._judged(asking, call))
-            if failures < MOST_FAILURES and self.context.deadline.left > 0.7 * asked.watch.spent:
-                self._ask(asking, number)
+            self._ask_more(asking)
             yield from starts
         self._is_done = True
 
-    def _ask(self, asking: Asking, number: int) -> None:
-        if number >= asking.most_calls:
-            return
+    def _ask_more(self, asking: Asking) -> None:
+        while len(self._asked) < asking.at_once and self._calls < asking.most_calls:
+            turn = self._calls % len(asking.commands)
+            usable = (
+                command
+                for command in asking.commands[turn:] + asking.commands[:turn]
+                if self._failures[command] < MOST_FAILURES
+                and self.context.deadline.left > 0.7 * self._seconds.get(command, 0)
+            )
+            if not (command := next(usable, None)):
+                return
+            self._ask(asking, command, self._calls)
+            self._calls += 1
+
+    def _ask(self, asking: Asking, command: tuple[str, ...], number: int) -> None:
+        # Each model is asked each kind of question in turn.
+        kind = KINDS[number // len(asking.commands) % len(KINDS)]
         others = sorted(
             {each.program.encode(errors="replace") for each in self._tries if each.has_passed}, key=len
         )
-        passing = list(dict.fromkeys(filter(None, [self.context.best, *others])))
+        passing = list(dict.fromkeys(filter(None, [self.context.best or asking.start, *others])))
         passing = sorted(passing, key=asking.metric.size)
-        if KINDS[number % len(KINDS)] == "cross":  # the shortest others are often the best's own forebears
+        if kind == "cross":  # the shortest others are often the best's own forebears
             passing[1:] = self.context.random.sample(passing[1:4], len(passing[1:4]))
-        text = (
-            prompt(asking, KINDS[number % len(KINDS)], passing, self._tries)
-            if number
-            else first_prompt(asking)
-        )
+        is_first = number < len(asking.commands)
+        text = first_prompt(asking) if is_first else prompt(asking, kind, passing, self._tries)
         try:
-            self._asked = _Asked(asking, Call.next_in(asking.store, text))
+            self._asked.append(_Asked(asking, command, number, Call.next_in(asking.store, text)))
         except OSError as error:
-            self.context.tell(f"{asking.command[0]}: cannot start: {error.strerror}")
+            self._failures[command] = MOST_FAILURES
+            self.context.tell(f"{command[0]}: cannot start: {error.strerror}")
 
     def _judged(self, asking: Asking, call: Call) -> Iterator[tuple[str, bytes]]:
         seconds = min(
@@ -151,7 +176,7 @@ class Model(Source):
         )
         call.tries = [self._try(asking, program, seconds) for program in call.programs]
         if call.tries and not any(each.has_passed for each in call.tries):
-            self.context.tell(f"No program of a reply passed. The first: {call.tries[0].verdict:.200}")
+            self.context.tell(f"No program of a reply passed. The first: {call.tries[0].verdict}")
         call.log(asking.store)
         self._tries += call.tries
         for each in sorted(call.tries, key=lambda each: (not each.has_passed, len(each.program))):
@@ -190,8 +215,9 @@ class Model(Source):
         return Try(program, not cause, f"{size}. It passes {passes} of the {count} {tried}.{cause}")
 
     def close(self) -> None:
-        if self._asked and self._asked.thread.is_alive():
-            self._asked.end("the time was up")
-            self._asked.thread.join(0.7)
-            with contextlib.suppress(OSError):
-                self.context.tell("The model's last call was ended, since the time was up.")
+        for asked in self._asked:
+            if asked.thread.is_alive():
+                asked.end("the time was up")
+                asked.thread.join(0.7)
+                with contextlib.suppress(OSError):
+                    self.context.tell(f"Call {asked.number + 1} was ended, since the time was up.")

@@ -2,9 +2,7 @@
 
 import contextlib
 import json
-import re
 import secrets
-import textwrap
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -13,11 +11,11 @@ from typing import NamedTuple
 from golf_harness.problem.metric import Metric
 from golf_harness.problem.store import Store
 
+from .replies import programs_in
+
 LONGEST_PROMPT = 24_000
 """In characters."""
 _LONGEST_PROGRAM, _MOST_TRIES, _LONGEST_TRY = 3000, 5, 700
-_MOST_BLOCKS = 12
-_FENCED = re.compile(r"(?ms)^([ \t]*)(`{3,}|~{3,})[^\n`]*\n(.*?)\r?\n[ \t]*\2[ \t]*\r?$")
 TECHNIQUES = """\
 Techniques that often pay:
 - Look for the simplest rule that fits, and for another algorithm, before trimming characters.
@@ -42,7 +40,8 @@ KINDS = ("shorten", "fresh", "shorten", "cross")
 
 
 class Asking(NamedTuple):
-    command: tuple[str, ...]
+    commands: tuple[tuple[str, ...], ...]
+    """One for each model. They take turns."""
     most_calls: int
     task: str
     """The statement, the rules and some examples."""
@@ -51,6 +50,7 @@ class Asking(NamedTuple):
     store: Store
     folder: Path
     """Where the command runs."""
+    at_once: int = 1
     replays: bool = True
     """Whether the replies of earlier runs are tried again."""
 
@@ -83,10 +83,7 @@ class Call:
 
     @property
     def programs(self) -> list[str]:
-        blocks = [
-            textwrap.dedent(match[3]) if match[1] else match[3] for match in _FENCED.finditer(self.reply)
-        ]
-        return list(dict.fromkeys(filter(str.strip, blocks)))[-_MOST_BLOCKS:]
+        return programs_in(self.reply)
 
 
 def count_calls(store: Store) -> int:

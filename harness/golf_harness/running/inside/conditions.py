@@ -11,7 +11,7 @@ if TYPE_CHECKING:
     from typing import Any, Callable  # noqa: F401, UP035
 
 BREACH_STATUS = 121
-ENOENT, EROFS = 2, 30
+ENOENT, EROFS, NO_SHELL_STATUS = 2, 30, 127 << 8
 HARMLESS_FILES = ("/dev/null", "/dev/stdout", "/dev/stderr", "/dev/fd/1", "/dev/fd/2", "/proc/self/fd/1")
 WRITING = os.O_WRONLY | os.O_RDWR | os.O_CREAT | os.O_TRUNC | os.O_APPEND
 # Audit events that change a file, with the number of leading arguments that are paths.
@@ -20,10 +20,32 @@ CHANGES = {
     "os.utime": 1, "os.setxattr": 1, "os.removexattr": 1, "os.chflags": 1, "os.rename": 2, "os.link": 2,
     "sqlite3.connect": 1,
 }  # fmt: skip
-FORBIDDEN = frozenset((
-    "os.kill", "os.killpg", "os.system", "os.exec", "os.fork", "os.forkpty", "os.posix_spawn", "os.symlink",
-    "subprocess.Popen", "_posixsubprocess.fork_exec", "resource.prlimit", "ctypes.dlopen", "socket.__new__",
+# Of the events of these modules, all others are refused, unless they are known to keep inside the folder.
+WATCHED = (
+    "os.",
+    "ctypes.",
+    "fcntl.",
+    "socket.",
+    "subprocess.",
+    "_posixsubprocess.",
+    "pty.",
+    "signal.",
+    "sqlite3.",
+    "syslog.",
+)
+HARMLESS = frozenset((
+    "os.listdir", "os.scandir", "os.walk", "os.chdir", "os.putenv", "os.unsetenv", "os.getxattr",
+    "os.listxattr", "fcntl.fcntl", "sqlite3.connect/handle", "socket.gethostname",
+    "ctypes.addressof", "ctypes.create_string_buffer", "ctypes.create_unicode_buffer", "ctypes.cdata/buffer",
+    "ctypes.get_errno",
 ))  # fmt: skip
+STARTING = ("os.system", "os.exec", "os.posix_spawn", "subprocess.Popen", "_posixsubprocess.fork_exec")
+# These change a file, and raise no audit event in any Python.
+UNAUDITED = ("os.mkfifo", "os.mknod")
+FORBIDDEN = frozenset((
+    "os.kill", "os.killpg", "os.fork", "os.forkpty", "os.symlink", "resource.prlimit", "socket.__new__",
+    "os.fchmod", "os.fchown", "os.lchmod",
+)).union(STARTING)  # fmt: skip
 # Before 3.8 there are no audit events, so these functions are made to raise those above.
 SYNONYMS = {
     "os.unlink": "os.remove", "os.replace": "os.rename", "os.lchown": "os.chown", "os.execv": "os.exec",
@@ -47,11 +69,19 @@ PR_SET_SECCOMP, LOAD, IF_EQUAL, IF_AT_LEAST, RETURN, REFUSE, ALLOW = (
     0x50001,
     0x7FFF0000,
 )
-# socket, kill, tkill, tgkill, rt_sigqueueinfo, rt_tgsigqueueinfo, ptrace, pidfd_send_signal, io_uring_setup
+# First socket, kill, tkill, tgkill, rt_sigqueueinfo, rt_tgsigqueueinfo, ptrace, pidfd_send_signal and
+# io_uring_setup. Then what Landlock leaves alone: each form of chmod, chown, utime, setxattr, removexattr and
+# truncate by name.
 BARRED_CALLS = {
-    "x86_64": (0xC000003E, (41, 62, 200, 234, 129, 297, 101, 424, 425)),
-    "aarch64": (0xC00000B7, (198, 129, 130, 131, 138, 240, 117, 424, 425)),
-}
+    "x86_64": (0xC000003E, (
+        41, 62, 200, 234, 129, 297, 101, 424, 425,
+        90, 91, 268, 452, 92, 93, 94, 260, 132, 235, 261, 280, 188, 189, 190, 463, 197, 198, 199, 466, 76,
+    )),
+    "aarch64": (0xC00000B7, (
+        198, 129, 130, 131, 138, 240, 117, 424, 425,
+        52, 53, 452, 54, 55, 88, 5, 6, 7, 463, 14, 15, 16, 466, 45,
+    )),
+}  # fmt: skip
 
 
 def landlock(folder):  # type: (str) -> None
@@ -80,7 +110,7 @@ def landlock(folder):  # type: (str) -> None
 
 
 def seccomp():  # type: () -> None
-    """Sockets and signals fail in the kernel, also where Landlock is too old to stop them, or absent."""
+    """Sockets, signals and changes of modes or times fail in the kernel, whatever Landlock does."""
     import ctypes
     import struct
 
@@ -117,7 +147,7 @@ def seatbelt(folder):  # type: (str) -> None
     ctypes.CDLL(None).sandbox_init(profile.encode(), ctypes.c_uint64(0), ctypes.byref(ctypes.c_char_p()))
 
 
-def imitate_audit_events(hook):  # type: (Callable[[str, Any], None]) -> None
+def imitate_audit_events(hook, names):  # type: (Callable[[str, Any], None], Any) -> None
     def guarded(real, event):  # type: (Any, str) -> Any
         def function(*arguments, **options):  # type: (Any, Any) -> Any
             given = list(arguments) + [
@@ -135,7 +165,7 @@ def imitate_audit_events(hook):  # type: (Callable[[str, Any], None]) -> None
 
         return function
 
-    for name in list(CHANGES) + list(FORBIDDEN) + list(SYNONYMS):
+    for name in names:
         owner, attribute = name.split(".")
         if owner == "io" or (owner == "_posixsubprocess" and sys.version[0] == "3"):
             __import__(owner)
@@ -146,7 +176,11 @@ def imitate_audit_events(hook):  # type: (Callable[[str, Any], None]) -> None
 
 def listen(hook):  # type: (Callable[[str, Any], None]) -> None
     has_all_events = hasattr(sys, "addaudithook") and "PyPy" not in sys.version
-    (sys.addaudithook if has_all_events else imitate_audit_events)(hook)
+    if has_all_events:
+        sys.addaudithook(hook)
+    else:
+        imitate_audit_events(hook, list(CHANGES) + list(FORBIDDEN) + list(SYNONYMS))
+    imitate_audit_events(hook, UNAUDITED)
 
 
 def changed_files(event, arguments):  # type: (str, Any) -> list[str]
@@ -163,12 +197,33 @@ def confine(folder):  # type: (str) -> None
     sys.dont_write_bytecode = True
     inside, leave = os.path.realpath(folder) + os.sep, os._exit
 
+    def is_inside(path):  # type: (Any) -> bool
+        return (os.path.realpath(getattr(os, "fsdecode", str)(path)) + os.sep).startswith(inside)
+
+    def is_harmless(event, arguments):  # type: (str, Any) -> bool
+        if event == "open" and not isinstance(arguments[0], int):
+            if str(arguments[0]).rstrip("'").endswith("environ"):  # another process's
+                return False
+            # Names may be given relative to a folder's descriptor, and the event does not say so.
+            if arguments[1] is None and os.path.isdir(arguments[0]) and not is_inside(arguments[0]):
+                return False
+        elif event in CHANGES:
+            paths = arguments[: CHANGES[event]]
+            # A descriptor may be of any file, since reading is free. Only one for writing can truncate.
+            if any(isinstance(path, int) or ".." in str(path) for path in paths):
+                return event == "os.truncate" and isinstance(paths[0], int)
+        elif event == "ctypes.dlopen":  # importing ctypes opens Python itself, and NumPy imports it
+            return arguments[0] is None
+        else:
+            return event in HARMLESS or not (event in FORBIDDEN or event.startswith(WATCHED))
+        is_climbing = (
+            event == "open" and arguments[1] is None and arguments[2] & WRITING and ".." in str(arguments[0])
+        )
+        return not is_climbing and all(path.startswith(inside) for path in changed_files(event, arguments))
+
     def hook(event, arguments):  # type: (str, Any) -> None
-        # No exception, which the program might catch and go on to pass.
-        if event in FORBIDDEN or not all(path.startswith(inside) for path in changed_files(event, arguments)):
-            leave(BREACH_STATUS)
-        if event == "open" and str(arguments[0]).rstrip("'").endswith("environ"):  # another process's
-            leave(BREACH_STATUS)
+        if not is_harmless(event, arguments):
+            leave(BREACH_STATUS)  # no exception, which the program might catch and go on to pass
 
     try:
         if sys.platform.startswith("linux"):
@@ -216,6 +271,20 @@ def imitate_disk(conditions):  # type: (dict[str, Any]) -> None
     listen(hook)
 
 
+def imitate_bare_image():  # type: () -> None
+    """The site has no shell, and no command but Python."""
+
+    def hook(event, arguments):  # type: (str, Any) -> None
+        if event in STARTING and event != "_posixsubprocess.fork_exec":
+            command = str(arguments[0]).strip("b'")
+            if command not in ("python", "/usr/bin/python", sys.executable):
+                raise OSError(ENOENT, os.strerror(ENOENT), arguments[0])
+
+    listen(hook)
+    for module in (os, sys.modules["posix"]):
+        module.system = lambda command: NO_SHELL_STATUS  # type: ignore[attr-defined]
+
+
 def preload():  # type: () -> None
     """What the fence needs, for a process that forks many that it confines."""
     try:  # noqa: SIM105 (2.7 has no contextlib.suppress)
@@ -227,6 +296,8 @@ def preload():  # type: () -> None
 def apply(conditions):  # type: (dict[str, Any]) -> None
     if conditions["is_read_only"] or conditions["missing_files"]:
         imitate_disk(conditions)
+    if conditions["has_no_commands"]:
+        imitate_bare_image()
     if conditions["confined"]:
         confine(os.getcwd())
     if conditions["has_only_stdlib"]:

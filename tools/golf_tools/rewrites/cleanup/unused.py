@@ -3,6 +3,7 @@
 import ast
 
 from ...analysis.attributes import is_plain_class, private_attributes
+from ...analysis.exports import is_unnamed_function
 from ...analysis.facts import Facts
 from ...analysis.flow import LOOPS, always_jumps
 from ...analysis.modules import QUIET_MODULES
@@ -37,6 +38,13 @@ def _is_idle(node: ast.stmt, facts: Facts) -> bool:
         values = (statement.value for statement in block[:2] if isinstance(statement, ast.Expr))
         if any(isinstance(value, ast.Constant) and isinstance(value.value, str) for value in values):
             return False
+    if (
+        block is facts.tree.body
+        and is_unnamed_function(node)
+        and (facts.is_library or facts.kept)
+        and not facts.bold
+    ):
+        return False
     is_inert = isinstance(node, ast.Expr) and facts.is_inert(node.value) and not facts.is_frozen(node)
     return is_inert or (isinstance(node, ast.Pass) and not facts.is_frozen(node))
 

@@ -22,7 +22,8 @@
 #define inlined static inline __attribute__((always_inline))
 
 typedef double Vector __attribute__((ext_vector_type(LANES), aligned(8)));
-typedef int64_t Mask __attribute__((ext_vector_type(LANES), aligned(8)));
+// A comparison of doubles gives `long`, which on macOS is not the type that int64_t names.
+typedef long Mask __attribute__((ext_vector_type(LANES), aligned(8)));
 typedef int32_t Cells __attribute__((ext_vector_type(LANES), aligned(4)));
 
 // Both as in operators.py. A link is a comparison that a chain continues: its last operand, or BROKEN_LINK.

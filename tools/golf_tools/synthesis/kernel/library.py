@@ -3,7 +3,6 @@
 import ctypes
 from ctypes import Structure, c_int32, c_int64, c_uint8, c_uint32, c_void_p
 from functools import cache
-from pathlib import Path
 
 from ...native import compiled
 
@@ -52,7 +51,7 @@ class Query(Structure):
 
 @cache
 def library() -> ctypes.CDLL:
-    loaded = compiled(Path(__file__).with_name("search.c"))
+    loaded = compiled("search")
     loaded.bank_remember.argtypes = c_void_p, c_void_p, c_int64
     loaded.bank_grow.argtypes = c_void_p, c_int64
     return loaded
