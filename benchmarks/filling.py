@@ -18,7 +18,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from golf_harness.running.deadline import NEVER
+from golf_harness.running.runner import core_count
 from golf_tools.synthesis.allowed import only
 from golf_tools.synthesis.kernel.expressions import Grammar, Terminal
 from golf_tools.synthesis.kernel.operators import Kind
@@ -78,8 +78,8 @@ def has_formula_below(length: int, columns: dict[str, list[int]], goal: list[int
     """Far quicker than finding that out with the whole command."""
     grammar = Grammar([*itertools.starmap(Terminal, columns.items())])
     kinds = frozenset([Kind.BOOL if {*map(type, goal)} == {bool} else Kind.INT])
-    search = Search(grammar, [*map(only, goal)], Threads(NEVER), kinds)
-    return any(next(search.of_length(each), None) for each in range(1, length))
+    search = Search(grammar, [*map(only, goal)], Threads(count=core_count()), kinds)
+    return any(any(search.of_length(each)) for each in range(1, length))
 
 
 def plant(rng: random.Random, names: str, length: int) -> str:

@@ -6,7 +6,7 @@ import subprocess
 import tempfile
 from pathlib import Path
 
-from golf_tools.sources.program import TOKEN
+from golf_tools.syntax.tokens import TOKEN
 from shrinking import GOLF, SAMPLED_TASKS, made_problem
 
 KINDS = (

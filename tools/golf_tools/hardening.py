@@ -2,6 +2,7 @@
 
 import ast
 import contextlib
+import math
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from random import Random
@@ -71,7 +72,9 @@ def _worth_keeping(seeker: Seeker, killers: set[Input], deadline: Deadline) -> l
     chosen = [find for find in finds if find.item in killers]
     chosen += [find for find in finds if find.is_legal and find not in chosen][:_MOST_FOR_FEATURES]
     if seeker.setting.legality.can_accept:
-        large = [*large_inputs(seeker, seeker.reference, 1, deadline, _LARGE_SECONDS)]
+        large = [
+            *large_inputs(seeker, seeker.reference, 1, seeker.budget(math.inf, deadline), _LARGE_SECONDS)
+        ]
         large = [each for each in large if each.is_bounded or not seeker.generators]
         large.sort(key=lambda each: -len(each.item.text))
         chosen += (Find(each.item, True) for each in large[:_MOST_LARGE])

@@ -41,7 +41,11 @@ def _typed_example(judge: Judge, texts: Sequence[str]) -> Example:
     except ValueError as error:
         raise ProblemError(f"--input: it must be {error}") from None
     same = (each for each in judge.examples if each.item.text.rstrip(b"\n") == text.rstrip(b"\n"))
-    return next(same, Example(0, "", Input(text, origin="typed")))
+    arguments = judge.driver.deliver(text).arguments
+    if arguments and not judge.inputs.answers.knows(arguments):
+        next(judge.inputs.drawn_rounds(), None)  # a generator may well give them
+    cases = tuple(arguments) if judge.inputs.answers.knows(arguments) else ()
+    return next(same, Example(0, "", Input(text, cases, origin="typed")))
 
 
 def _as_stored(judge: Judge, text: bytes) -> Input:
@@ -55,7 +59,7 @@ def _as_stored(judge: Judge, text: bytes) -> Input:
 
 def remember(judge: Judge, played: Played) -> None:
     """A typed input serves every later check, as a doubtful one unless anything says that it is legal."""
-    if played.has_answer and not played.example.number:
+    if played.has_answer and judge.problem.reference and not played.example.number:
         judge.opponent.keep(_as_stored(judge, played.example.item.text), is_legal=False)
 
 
@@ -104,7 +108,11 @@ def play(judge: Judge, trial: Trial, name: str, number: int | None, texts: Seque
     example = (
         _typed_example(judge, texts) if texts else numbered(examples_for(judge), number or 0, judge.problem)
     )
-    has_answer = bool(example.number or (judge.problem.reference and judge.oracle.can_answer(example.item)))
+    has_answer = bool(
+        example.number
+        or example.item.cases
+        or (judge.problem.reference and judge.oracle.can_answer(example.item))
+    )
     attempt = trial.attempt(example.item, 0, None if has_answer else b"")
     run, verdict = (
         attempt.run,
@@ -124,6 +132,7 @@ def play(judge: Judge, trial: Trial, name: str, number: int | None, texts: Seque
         fails = example.number in (counted.failing if counted else failing or ())
         if fails == (verdict is Verdict.AC) and not (counted and counted.is_partial):
             verdict = Verdict.WA if fails else Verdict.AC
-            detail += f" alone, but {'wrong' if fails else 'right'} after the calls before it"
+            others = "calls" if judge.driver.kept else "arguments"
+            detail += f" alone, but {'wrong' if fails else 'right'} after the {others} before it"
     traceback = _PROGRAM_FILE.sub(lambda _: f'File "{name}"', as_text(_marked_traceback(trial, attempt)))
     return Played(example, attempt, has_answer, verdict, detail, _split_stderr(run.stderr)[0], traceback)

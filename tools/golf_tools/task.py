@@ -15,6 +15,7 @@ from golf_harness.problem.folder import Problem
 from golf_harness.problem.metric import CHARS, METRICS, Metric
 from golf_harness.running.deadline import NEVER, Deadline, OutOfTimeError
 
+from .holes.records import records_in
 from .sources.prompts import Asking
 
 USUAL_EXAMPLES = 3
@@ -27,6 +28,7 @@ _COMPARISONS = {
     "end": "whitespace at the very end is ignored",
     "crlf": "it must agree exactly, but for CRLF",
     "exact": "it must agree exactly",
+    "source": "it must be the program's own source, exactly",
     "sorted-lines": "lines may come in any order",
     "sorted-blocks": "blocks between blank lines may come in any order",
 }
@@ -60,12 +62,17 @@ class Task:
     """By unit."""
     examples: list[Shown]
     example_count: int
+    records: dict[str, int]
+    """The site's, by unit."""
 
 
 def examples_for(judge: Judge) -> list[Example]:
     """The samples. A problem that has none shows its simplest cases."""
-    if judge.examples or not judge.cases.has_cases:
+    if judge.examples or not (judge.cases.has_cases or judge.cases.has_examples):
         return judge.examples
+    if judge.cases.has_examples:
+        drawn = enumerate(judge.inputs.examples(0), 1)
+        return [Example(number, "from cases.py", item) for number, (item, _) in drawn]
     cases = judge.cases.every_case or sorted(judge.inputs.draw(0, 20, Deadline.after(1).ends), key=len)
     return [
         Example(number, "from cases.py", judge.inputs.build([case], None, f"example {number}"))
@@ -124,6 +131,8 @@ def rules_of(judge: Judge) -> Iterator[str]:
         yield "Nothing can be judged yet. Add samples, or a reference.py and a cases.py."
     elif judge.inputs.has_hidden_tests:
         yield "The examples are not all the tests: the program must be right on every valid input."
+    elif judge.inputs.lists:
+        yield f"Its {len(examples_for(judge)):,} arguments are all the tests. They come in any order."
     elif (count := len(examples_for(judge))) == 1:
         yield "Its one example is the whole test."
     else:
@@ -178,21 +187,32 @@ def _packed_remark(judge: Judge, best: Best, metric: Metric) -> str:
     return f", which packs to {size:,}" if size < best.size else ""
 
 
+def _record_lines(records: dict[str, int], best: dict[str, Best]) -> Iterator[str]:
+    for unit, size in records.items():
+        gap = f", a gap of {best[unit].size - size:,}" if unit in best else ""
+        yield f"To beat: the site's record of {size:,} {unit}{gap}."
+
+
 def task_of(judge: Judge, numbers: Sequence[int] = ()) -> Task:
     problem, rules, examples = judge.problem, list(rules_of(judge)), examples_for(judge)
     chosen = [numbered(examples, number, problem) for number in numbers] or examples[:USUAL_EXAMPLES]
+    records = records_in(problem.store)
     if judge.inputs.is_empty:
-        return Task(problem.name, problem.statement, rules, {}, [], 0)
+        return Task(
+            problem.name, problem.statement, [*rules, *_record_lines(records, {})], {}, [], 0, records
+        )
     deadline = Deadline.after(JUDGING_SECONDS)
     passed: dict[bytes, bool] = {}
     found = {metric.unit: shortest_candidate(judge, metric, deadline, passed) for metric in problem.boards}
     best = {unit: each for unit, each in found.items() if each}
     for unit, each in best.items():
         doubt = "" if each.is_judged else " (too slow to judge just now)"
+        title = "Your best" if unit in records else "To beat"
         packed = _packed_remark(judge, each, METRICS[unit])
-        rules.append(f"To beat: {each.size:,} {unit}, by {shown(each.file)}{packed}{doubt}.")
-    if not best:
+        rules.append(f"{title}: {each.size:,} {unit}, by {shown(each.file)}{packed}{doubt}.")
+    if not (best or records):
         rules.append("To beat: nothing yet, since no candidate passes.")
+    rules += _record_lines(records, best)
     driver = judge.driver
     views = [
         Shown(
@@ -203,4 +223,4 @@ def task_of(judge: Judge, numbers: Sequence[int] = ()) -> Task:
         )
         for number, label, item in chosen
     ]
-    return Task(problem.name, problem.statement, rules, best, views, len(examples))
+    return Task(problem.name, problem.statement, rules, best, views, len(examples), records)

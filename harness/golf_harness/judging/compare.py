@@ -1,11 +1,12 @@
 """Whether an output counts as the expected one: by cases.py, by a package's validators, or by a rule."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cache, cached_property, partial
 from itertools import zip_longest
 
 from ..errors import ProblemError, abridged
+from ..problem.answers import Answers, Row
 from ..problem.cases import Cases, CheckerChokedError
 from ..problem.config import Config
 from ..problem.input import Input, as_text
@@ -23,6 +24,8 @@ class Comparison:
     flags: tuple[str, ...] = ()
     """A package's, for inputs that are none of its tests."""
     trusts_line_ends: bool = False
+    answers: Answers = field(default_factory=Answers)
+    """For where an argument has several."""
 
     @property
     def config(self) -> Config:
@@ -46,7 +49,16 @@ class Comparison:
         """Whether all right outputs have the same words, but for letter case and `.0`."""
         rule = self.rule(item)
         is_text = not self.driver.answers_each_case or self.config.site.results_are_numbers
-        return is_text and not (self.is_custom or rule.has_tolerance or rule.mode.startswith("sorted"))
+        is_loose = (
+            self.is_custom or self.answers.has_choices or rule.has_tolerance or rule.mode.startswith("sorted")
+        )
+        return is_text and not is_loose
+
+    def rows(self, item: Input, actual: bytes) -> list[Row]:
+        """Argument by argument, where each has a known answer."""
+        if self.is_custom or not self.answers.knows(item.cases):
+            return []
+        return self.answers.rows(item.cases, actual, self.rule(item).accepts)
 
     def accepts(self, item: Input, expected: bytes, actual: bytes) -> bool:
         try:
@@ -62,6 +74,10 @@ class Comparison:
             return self.first_wrong_case(item, expected, actual) is None
         if self.cases.has("check"):
             return self.cases.check(self.driver.values(item.usual)[0], as_text(expected), as_text(actual))
+        if self.answers.has_choices and self.answers.knows(
+            arguments := self.driver.deliver(item.usual).arguments
+        ):
+            expected = self.answers.nearest(arguments, actual, self.rule(item).accepts)
         # An answer that was saved with CRLF may mean it, unless a reference has said otherwise.
         as_saved = item.sample and self.trusts_line_ends and item.sample.saved_answer
         answers = [expected, as_saved] if as_saved and as_saved != expected else [expected]

@@ -28,7 +28,7 @@ def examples_of(inputs: Inputs) -> list[Example]:
     examples: list[Example] = []
     for whole in inputs.samples:
         assert whole.sample
-        parts = inputs.driver.parts(whole.text)
+        parts = inputs.parts_of(whole)
         labels = whole.sample.labels or (whole.origin,)
         for at, (text, label) in enumerate(zip(parts, labels, strict=True)):
             origin = f"example {len(examples) + 1}, {label}"
@@ -40,9 +40,14 @@ def examples_of(inputs: Inputs) -> list[Example]:
 def _passes_by_example(trial: Trial, attempt: Attempt) -> Iterator[bool]:
     """As far as the run came. A call that a limit ended has failed."""
     driver, item, run = trial.driver, attempt.item, attempt.run
-    texts = driver.parts(item.text)
+    texts = trial.inputs.parts_of(item)
     if attempt.verdict is Verdict.AC or len(texts) == 1:
         yield from [attempt.verdict is Verdict.AC] * len(texts)
+        return
+    if driver.takes_arguments:
+        rows = trial.comparison.rows(item, run.stdout) if attempt.verdict is not Verdict.TLE else []
+        # A fault may lie between two answers, or in how the run ended.
+        yield from (row.is_right for row in rows) if not all(row.is_right for row in rows) else [False]
         return
     outputs = driver.parts(run.stdout)
     for text, expected, actual in zip(texts, driver.parts(attempt.expected), outputs, strict=False):
@@ -69,7 +74,7 @@ def tally(trial: Trial, known: Attempt | None = None) -> Tally:
         for each in attempts:
             passes = list(_passes_by_example(trial, each))
             outcomes += passes
-            if each.verdict is Verdict.TLE or len(passes) < len(trial.driver.parts(each.item.text)):
+            if each.verdict is Verdict.TLE or len(passes) < len(trial.inputs.parts_of(each.item)):
                 break
     failing = tuple(number for number, has_passed in enumerate(outcomes, 1) if not has_passed)
     return Tally(len(outcomes) - len(failing), trial.inputs.sample_count, failing)

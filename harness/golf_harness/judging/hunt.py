@@ -88,10 +88,11 @@ class Hunt:
     def _large_differences(self, seeker: Seeker, rival: Subject, deadline: Deadline) -> Iterator[Find]:
         if not self._opponent.legality.can_accept:
             return
+        budget = seeker.budget(math.inf, deadline)
         with contextlib.closing(
-            large_inputs(seeker, seeker.reference, SHARE_OF_THE_LARGEST, deadline, LARGE_SECONDS)
+            large_inputs(seeker, seeker.reference, SHARE_OF_THE_LARGEST, budget, LARGE_SECONDS)
         ) as large:
-            for item, answer, seconds, _, is_bounded in large:
+            for item, answer, seconds, _, is_bounded, _ in large:
                 if not is_bounded and seeker.generators:
                     continue
                 seeker.tried += 1

@@ -9,6 +9,7 @@ from functools import cached_property
 from pathlib import Path
 
 from ..errors import ProblemError, abridged
+from ..problem.answers import Answers
 from ..problem.cases import Cases
 from ..problem.files import read_saved_text, shown
 from ..problem.folder import Problem
@@ -17,11 +18,15 @@ from ..problem.samples import Sample, hint_at_strays
 from ..problem.store import UNVOUCHED
 from ..running.drivers import Driver
 from ..seeking import drawing
+from . import orders
 
 ROUND_SIZES = (60, 440, 1000)
 """Cases drawn in each round. The first is small, so that a common fault shows at once."""
 ROUND_SIZES_WHEN_EXHAUSTIVE = (100, 600)
 LONE_CASES = 24
+EXAMPLE_CALLS, EXAMPLE_BYTES = (1, 6, 23), 500_000
+"""Of random_examples() in each round, or as many as give so much text."""
+SHUFFLES = 24
 ROUND_SECONDS = 10
 """A slow strategy gives what it can in so long."""
 DRAWN_STAGE_SECONDS = 20
@@ -32,6 +37,8 @@ LAYOUT_SAMPLES = 4
 def _samples_of(problem: Problem, driver: Driver, cases: Cases) -> tuple[list[Sample], list[Path], bool]:
     """With the files that are not used, and whether this is a problem with no input."""
     files = problem.sample_files()
+    if problem.config.is_quine and driver.no_input is not None:
+        return [Sample(problem.root / "golf.toml", driver.no_input, b"")], [], True
     samples, unfit = driver.samples(files)
     if package := problem.package:
         samples = [replace(sample, flags=package.flags(sample.path)) for sample in samples]
@@ -52,6 +59,12 @@ class Inputs:
         self.seed = seed
         self._problem, self.driver = problem, driver
         found, self.unused, self.has_no_input = _samples_of(problem, driver, cases)
+        self.lists = [sample.listed for sample in found if sample.listed]
+        self.answers = Answers()
+        for listed in self.lists:
+            for argument, answers in zip(listed.arguments, listed.answers, strict=True):
+                self.answers.add(argument, answers)
+        found = [sample for sample in found if not self._is_a_list_again(sample)]
         answered = [sample for sample in found if sample.answer is not None]
         self.stated = found if problem.reference or not answered else answered
         self.unanswered = len(found) - len(self.stated)
@@ -59,13 +72,13 @@ class Inputs:
             # It can be taken apart only where the parts have answers.
             Input(
                 each.text,
-                each.cases if problem.reference or driver.answers_each_case else (),
+                each.cases if driver.answers_each_case or self._has_parts(each) or problem.reference else (),
                 origin=shown(each.path),
                 sample=each,
             )
             for each in self.stated
         ]
-        self.is_empty = not (found or cases.has_cases or cases.stress)
+        self.is_empty = not (found or cases.has_cases or cases.stress or cases.has_examples)
         if not problem.reference and (cases.has_cases or cases.stress):
             raise cases.error(
                 f"its inputs need answers, and there is no {shown(problem.root / 'reference.py')}"
@@ -74,6 +87,69 @@ class Inputs:
         self._rounds: dict[int, list[Input]] = {}
         self._drawn_by: dict[str, drawing.Draw] = {}
         self._costs: dict[int, float] = {}
+
+    def _is_a_list_again(self, sample: Sample) -> bool:
+        is_listed = any(sorted(sample.cases) == sorted(listed.arguments) for listed in self.lists)
+        return is_listed and not sample.listed and self.answers.joined(sample.cases) == sample.answer
+
+    def _has_parts(self, sample: Sample) -> bool:
+        is_needed = self.driver.takes_arguments and not self._problem.reference and sample.answer is not None
+        return bool(sample.listed) or (is_needed and self.answers.learn(sample.cases, sample.answer or b""))
+
+    def known_answer(self, item: Input) -> bytes | None:
+        """One that came with the input, or with each of its arguments."""
+        if item.usual in self.answers.by_run:
+            return self.answers.by_run[item.usual]
+        return self.answers.joined(item.cases) if self.answers.knows(item.cases) and not item.sample else None
+
+    def example(
+        self, text: bytes, answer: bytes, origin: str = "random_examples()", *, is_kept: bool = True
+    ) -> Input:
+        """One that is not kept has no answer later on."""
+        arguments = self.driver.deliver(text).arguments if self.driver.takes_arguments else ()
+        if is_kept:
+            self.answers.by_run[text] = answer
+        return Input(
+            text,
+            tuple(arguments) if arguments and self.answers.learn(arguments, answer) else (),
+            origin=origin,
+        )
+
+    def examples(self, seed: int, *, is_kept: bool = True) -> list[tuple[Input, bytes]]:
+        pairs = (map(self.encode, pair) for pair in self.cases.random_examples(seed))
+        return [(self.example(text, answer, is_kept=is_kept), answer) for text, answer in pairs]
+
+    def in_order(self, order: Sequence[str]) -> Input:
+        return self.build(order, None, "the arguments in another order")
+
+    @cached_property
+    def shuffled(self) -> list[Input]:
+        rng = random.Random(self.seed)
+        runs = (
+            order
+            for listed in self.lists
+            for order in itertools.islice(orders.shuffles(listed, rng), SHUFFLES)
+        )
+        return list(dict.fromkeys(map(self.in_order, runs)))
+
+    @property
+    def short_runs(self) -> list[Input]:
+        """Of arguments whose answers are known. The site need not ever give so few."""
+        rng, known = random.Random(self.seed), list(self.answers.by_argument)
+        groups = [[case] for case in rng.sample(known, min(len(known), 2 * LONE_CASES))]
+        for at in range(LONE_CASES if known else 0):
+            groups.insert(3 * at + 1, rng.sample(known, min(len(known), 2 + at % 7)))
+        return [self.build(group, None, "a few of the arguments") for group in groups]
+
+    def fresh_runs(self, rng: random.Random) -> Iterator[tuple[Input, bytes]]:
+        """More of what the site makes anew for each submission, with the answers."""
+        for listed in self.lists:
+            for order in itertools.chain(
+                *zip(orders.all_neighbours(listed, rng), orders.shuffles(listed, rng), strict=False)
+            ):
+                yield self.in_order(order), self.answers.joined(order)
+        while self.cases.has_examples and (examples := self.examples(rng.getrandbits(31), is_kept=False)):
+            yield from examples
 
     def require_some(self) -> None:
         """No inputs is never a pass."""
@@ -101,7 +177,13 @@ class Inputs:
 
     @cached_property
     def sample_count(self) -> int:
-        return sum(len(self.driver.parts(item.text)) for item in self.samples)
+        return sum(len(self.parts_of(item)) for item in self.samples)
+
+    def parts_of(self, whole: Input) -> list[bytes]:
+        """The input of each example in a sample."""
+        if whole.sample and whole.sample.listed:
+            return [self.build([case]).text for case in whole.cases]
+        return self.driver.parts(whole.text)
 
     @property
     def has_hidden_tests(self) -> bool:
@@ -121,13 +203,15 @@ class Inputs:
 
     @property
     def is_sampled(self) -> bool:
-        return bool(self.cases.generators) and not self.cases.has("every_case")
+        return (bool(self.cases.generators) and not self.cases.has("every_case")) or self.cases.has_examples
 
     def fingerprint_for(self, item: Input) -> str:
         """What vouches for an input that is saved.
 
         Nothing does for a sample, which may be mended or deleted.
         """
+        if not self._problem.reference:
+            return ""
         if item.usual in {each.text for each in self.stress}:
             return self.cases.fingerprint
         if item.cases:
@@ -205,7 +289,7 @@ class Inputs:
 
     def drawn_rounds(self, repeats: int = 1) -> Iterator[list[Input]]:
         sizes = ROUND_SIZES_WHEN_EXHAUSTIVE if self.cases.has("every_case") else ROUND_SIZES
-        for number, size in enumerate(sizes * repeats * self.cases.has_cases):
+        for number, size in enumerate(sizes * repeats * (self.cases.has_cases or self.cases.has_examples)):
             started = time.monotonic()
             # Going by what the rounds first cost gives each candidate the same ones.
             if (
@@ -220,8 +304,18 @@ class Inputs:
                     known = {case for old in self._rounds.values() for item in old for case in item.cases}
                     cases = [case for case in cases if case not in known]
                 self._rounds[number] = self.arrange(cases, rng) if cases else []
+                if self.cases.has_examples:
+                    self._rounds[number] += self._round_of_examples(number, rng, started + ROUND_SECONDS)
             yield self._rounds[number]
             self._costs.setdefault(number, time.monotonic() - started)
+
+    def _round_of_examples(self, number: int, rng: random.Random, until: float) -> list[Input]:
+        items: dict[Input, None] = {}
+        for _ in range(EXAMPLE_CALLS[number % len(EXAMPLE_CALLS)]):
+            items |= dict.fromkeys(item for item, _ in self.examples(rng.getrandbits(31)))
+            if sum(len(item.text) for item in items) > EXAMPLE_BYTES or time.monotonic() > until:
+                break
+        return [*items]
 
     def arrange(self, cases: list[str], rng: random.Random) -> list[Input]:
         """Whole inputs that hold all these cases, varied in count, order, repeats and layout."""

@@ -69,7 +69,7 @@ class Judge:
             self.comparison = self._comparison()
             self.oracle = Oracle(
                 problem,
-                self.inputs.stated,
+                self.inputs,
                 self.comparison,
                 self.runner,
                 self.driver,
@@ -99,7 +99,9 @@ class Judge:
         return replace(self.best, extension=self.problem.extension_of(file))
 
     def _comparison(self) -> Comparison:
-        plain = Comparison(self.driver, self.cases, trusts_line_ends=not self.problem.reference)
+        plain = Comparison(
+            self.driver, self.cases, trusts_line_ends=not self.problem.reference, answers=self.inputs.answers
+        )
         if not (package := self.problem.package):
             return plain
         validators = [Validator.built(path, package, self.runner.scratch) for path in package.validators]
@@ -184,7 +186,7 @@ class Judge:
         saved = SavedInputs(self.store, self.inputs)
         hunt = Hunt(self.opponent, trial, {entry.item.text for entry in saved.current})
         seeks = seeks and self.opponent.has_work and bool(self.problem.reference)
-        check = Check(trial, [entry.item for entry in saved.current], hunt, thorough, seeks)
+        check = Check(trial, [entry.item for entry in saved.current] + saved.runs(), hunt, thorough, seeks)
         failure = check.first_failure()
         whole = Tally(self.inputs.sample_count, self.inputs.sample_count)
         if failure:

@@ -104,6 +104,10 @@ class Opponent:
         # Single cases say most, and a few joined inputs show how cases are put together.
         lone = [inputs.build([case]) for item in drawn for case in item.cases[:1] if item.cases[1:]]
         samples = sorted((each.item for each in examples_of(inputs)), key=lambda item: len(item.text))
+        if (
+            inputs.answers.by_argument and not self._problem.reference
+        ):  # whole runs are slow to change and to run
+            return [Find(item, True) for item in inputs.short_runs] + self.kept()
         known = samples + [Input(item.usual, item.cases) for item in drawn] + lone + inputs.stress
         finds = [Find(item, True) for item in dict.fromkeys(known)]
         return finds[: len(samples)] + self.kept() + finds[len(samples) :]

@@ -18,6 +18,7 @@ from ..running.runner import Runner
 from ..running.runs import MIB, Limits, Run
 from ..running.syntax import syntax_error
 from .compare import Comparison
+from .inputs import Inputs
 
 LEAST_SECONDS = 10
 
@@ -42,7 +43,7 @@ class Oracle:
     def __init__(
         self,
         problem: Problem,
-        samples: list[Sample],
+        inputs: Inputs,
         comparison: Comparison,
         runner: Runner,
         driver: Driver,
@@ -55,7 +56,7 @@ class Oracle:
             runner,
             driver,
         )
-        self._reference = problem.reference
+        self._reference, self._inputs, samples = problem.reference, inputs, inputs.stated
         self.python = foreign or (_python_for(self._reference, judges) if self._reference else None)
         self._is_held = False
         self.quickest = 0.0
@@ -113,6 +114,8 @@ class Oracle:
     def _work_out(self, item: Input) -> bytes:
         text, origin = item.usual, item.origin
         samples = self._stated.get(text, [])
+        if not samples and (known := self._inputs.known_answer(item)) is not None:
+            return known
         if not samples and item.cases and all(case in self._stated_cases for case in item.cases):
             return b"".join(self._stated_cases[case] for case in item.cases)
         try:

@@ -2,10 +2,11 @@
 
 import contextlib
 import time
+from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 
-from ..errors import abridged
+from ..problem.answers import Row
 from ..problem.input import Input
 from ..problem.samples import respellings
 from ..running.drivers import Driver
@@ -43,9 +44,16 @@ def rejection(
 ) -> Result:
     if failure.verdict is Verdict.CE:
         return trial.result(Verdict.CE, trial.describe(failure), samples=counted)
-    examples = examples_of(trial.inputs)
+    examples, whole = examples_of(trial.inputs), failure
+    if (
+        not (trial.problem.reference or failure.item.sample)
+        and trial.inputs.known_answer(failure.item) is not None
+    ):
+        saved.save_run(failure.item, failure.expected)
+    rows = trial.comparison.rows(failure.item, failure.run.stdout) if not failure.run.exceeded else []
+    wrong = tuple(row for row in rows if not row.is_right) if len(rows) > 1 else ()
     smallest = _smallest_failing(trial, failure, [examples[number - 1] for number in counted.failing])
-    failure = smallest or failure
+    failure = smallest or _smallest_alone(trial, failure, wrong) or failure
     cases, known, notes = trial.inputs.cases, saved.is_known(failure.item, name), list(trial.inputs.notes)
     hint = _spelling_hint(trial, failure)
     notes += hint
@@ -66,7 +74,15 @@ def rejection(
     if complaint := trial.comparison.complaint(item, failure.expected, run.stdout):
         notes.append(complaint)
     explained = dict.fromkeys(item.cases) if len(item.cases) <= 3 and cases.has("explain") else {}
-    notes += _argument_hint(trial, failure)
+    if wrong:
+        count = f"{len(wrong):,} of {len(rows):,} arguments wrong"
+        detail = (
+            count + detail.removeprefix("wrong answer")
+            if whole.verdict is Verdict.WA
+            else f"{detail}; {count}"
+        )
+        if 1 < len(item.cases) < len(rows):
+            notes.append("The last of these arguments is right by itself: the fault needs those before it.")
     path = saved.save(item, name)
     explanation = "\n".join(map(cases.explain, explained))
     origin = f"cut down from {start.item.origin}" if start.item.sample and item != start.item else item.origin
@@ -87,7 +103,19 @@ def rejection(
         counterexample=example,
         notes=tuple(notes),
         samples=counted,
+        wrong_arguments=wrong,
     )
+
+
+def _smallest_alone(trial: Trial, failure: Attempt, wrong: Sequence[Row]) -> Attempt | None:
+    """Of the wrong arguments that earn the same verdict by themselves."""
+    for row in sorted(wrong, key=lambda row: len(row.argument))[:SMALLEST_TRIED]:
+        attempt = trial.attempt(
+            trial.inputs.build([row.argument], None, "one argument of the run"), failure.seed_index
+        )
+        if attempt.verdict is failure.verdict:
+            return attempt
+    return None
 
 
 def _smallest_failing(trial: Trial, failure: Attempt, failing: list[Example]) -> Attempt | None:
@@ -157,17 +185,3 @@ def _one_call(driver: Driver, example: Counterexample, at: int) -> Counterexampl
         for lines in (example.expected, example.actual)
     )
     return replace(example, input=last, expected=expected, actual=actual, earlier=tuple(earlier))
-
-
-def _argument_hint(trial: Trial, failure: Attempt) -> list[str]:
-    """With no reference a sample cannot be taken apart, but its lines may go with its arguments."""
-    item, expected = failure.item, failure.expected
-    arguments = item.sample.cases if item.sample and not item.cases else ()
-    if len(arguments) > 1 and len(arguments) == len(expected.splitlines()):
-        for offset, _ in trial.comparison.rule(item).differences(expected, failure.run.stdout):
-            at = min(expected.count(b"\n", 0, offset), len(arguments) - 1)
-            return [
-                f"Line {at + 1} is the first to differ, and argument {at + 1} is "
-                f"{abridged(repr(arguments[at]), 200)}."
-            ]
-    return []

@@ -5,6 +5,7 @@ from enum import StrEnum
 from pathlib import Path
 
 from ..errors import abridged
+from ..problem.answers import Row
 from ..problem.input import Input
 
 
@@ -64,6 +65,9 @@ class Result:
     samples: Tally = Tally()
     doubts: tuple[Counterexample, ...] = ()
     """Inputs on which it differs from the reference, and of which nobody has said that they are legal."""
+
+    wrong_arguments: tuple[Row, ...] = ()
+    """Of the run that failed, where each argument has an answer of its own."""
 
     @property
     def accepted(self) -> bool:

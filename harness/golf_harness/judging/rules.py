@@ -48,6 +48,7 @@ _NORMAL_FORMS: dict[str, Callable[[bytes], bytes]] = {
     "end": lambda text: text.replace(b"\r\n", b"\n").rstrip(_RUBY_SPACE),
     "crlf": lambda text: text.replace(b"\r\n", b"\n"),
     "exact": lambda text: text,
+    "source": lambda text: text,
     "sorted-lines": lambda text: _sorted(text, b"\n"),
     "sorted-blocks": lambda text: _sorted(text, b"\n\n"),
 }

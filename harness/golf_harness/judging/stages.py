@@ -5,6 +5,7 @@ import itertools
 import time
 from collections.abc import Callable, Generator, Iterable, Sequence
 from dataclasses import replace
+from random import Random
 from typing import NamedTuple
 
 from ..problem.input import Input
@@ -12,6 +13,8 @@ from ..running.runner import core_count
 from .hunt import Hunt
 from .inputs import DRAWN_STAGE_SECONDS, LAYOUT_SAMPLES
 from .luck import may_use_luck, names_luck
+from .orders import with_at_each_end
+from .results import Verdict
 from .trial import HASH_SEEDS, Attempt, Trial
 from .twins import Twin
 
@@ -96,6 +99,20 @@ class Check:
         yield Batch(self.inputs.exhaustive)
         self.exhaustive = bool(self.inputs.exhaustive)
 
+    def orders(self) -> Batches:
+        """A case alone is both first and last. But a program may count on having the whole list."""
+        inputs, trial, rng = self.inputs, self.trial, Random(self.inputs.seed)
+        yield Batch(inputs.shuffled)
+        for listed in inputs.lists:
+            alone = trial.runner.map(
+                lambda case: trial.attempt(inputs.build([case]), 0).verdict, listed.arguments
+            )
+            with contextlib.closing(alone):
+                suspects = [at for at, verdict in enumerate(alone) if verdict is not Verdict.AC]
+            for at in suspects:
+                yield Batch([*map(inputs.in_order, with_at_each_end(listed, at, rng))])
+        self.exhaustive |= bool(inputs.lists) and not inputs.has_hidden_tests
+
     def stress(self) -> Batches:
         yield Batch(self.inputs.stress)
 
@@ -123,7 +140,7 @@ class Check:
     def each_case_alone(self) -> Batches:
         """Alone, a case comes both first and last, which is where parsing goes wrong."""
         cases, trial = self.inputs.cases, self.trial
-        if not (self.exhaustive and cases.max_cases > 1):
+        if not (self.inputs.exhaustive and cases.max_cases > 1):
             return
         spellings = 1 + len(self.inputs.respelled(self.inputs.exhaustive[0]))
         seconds = len(cases.every_case) * (spellings * trial.quickest + trial.oracle.quickest) / core_count()
@@ -200,6 +217,11 @@ class Check:
             count = inputs.sample_count
             if inputs.has_no_input:
                 parts.append("the one output")
+            elif inputs.lists:
+                parts.append(
+                    f"{_count(count, 'argument')} in {_count(len(inputs.shuffled), 'order')}, "
+                    "each first and last too"
+                )
             else:
                 parts.append(
                     _count(count, "sample")
@@ -224,6 +246,7 @@ STAGES: list[tuple[str, Callable[[Check], Batches]]] = [
     ("samples", Check.samples),
     ("inputs found before", Check.found),
     ("every case", Check.every_case),
+    ("other orders", Check.orders),
     ("stress inputs", Check.stress),
     ("drawn inputs", Check.drawn),
     ("each case alone", Check.each_case_alone),

@@ -102,6 +102,8 @@ class Trial:
     def attempt(self, item: Input, seed_index: int, expected: bytes | None = None) -> Attempt:
         expected = self.oracle.answer(item) if expected is None else expected
         config = self.problem.config
+        if config.is_quine:
+            expected = self.source if self.source.strip() else b"(a program that is not blank)"
         output = round(config.output * MIB) if config.output else max(16 * MIB, 4 * len(expected))
         site = config.site
         limits = Limits(

@@ -3,6 +3,7 @@
 import contextlib
 import hashlib
 import importlib
+import itertools
 import numbers
 import re
 import traceback
@@ -24,10 +25,22 @@ from .opened import noting_opened
 MOST_TEXTS = {"every_case": 1_000_000, "stress": 10_000, "layouts": 100}
 MOST_MEBIBYTES = 256
 """For all that one of those functions yields."""
+MOST_EXAMPLES = 2000
+"""Of one call of random_examples(), which may go on for ever."""
 DEFAULT_MAX_CASES = 100
 _STEERED_SECONDS, _LEGALITY_SECONDS = 1, 3
 """Code that takes longer on what golf has made up is taken to refuse it."""
-_FUNCTIONS = ("every_case", "join", "stress", "layouts", "check", "explain", "random_case", "legal_input")
+_FUNCTIONS = (
+    "every_case",
+    "join",
+    "stress",
+    "layouts",
+    "check",
+    "explain",
+    "random_case",
+    "random_examples",
+    "legal_input",
+)
 _KNOWN = {*_FUNCTIONS, "strategy", "MAX_CASES"}
 
 
@@ -50,6 +63,9 @@ class CaseForm:
 
     def spell_input(self, value: object) -> str:
         return self.spell(value)
+
+    def spell_answer(self, value: object) -> str:
+        return CaseForm.spell(self, value)
 
     def value(self, case: str) -> object:
         return case
@@ -157,8 +173,32 @@ class Cases:
         """The names that draw cases at random."""
         return [name for name in ("strategy", "random_case") if self.has(name)]
 
+    @cached_property
+    def has_examples(self) -> bool:
+        return self.has("random_examples") and bool(self.random_examples(0))
+
+    def random_examples(self, seed: int) -> list[tuple[str, str]]:
+        """Whole inputs, each with its answer."""
+        examples = []
+        with self.running("random_examples()"):
+            for pair in itertools.islice(self._names["random_examples"](seed) or (), MOST_EXAMPLES):
+                if not isinstance(pair, tuple | list) or len(pair) != 2:
+                    raise self.error(
+                        f"random_examples() must give (input, answer) pairs, not {abridged(repr(pair), 60)}"
+                    )
+                given = self.text(pair[0], "random_examples()", self._form.spell_input)
+                examples.append(
+                    (given, self.text(pair[1], "random_examples(), for an answer,", self._form.spell_answer))
+                )
+        return examples
+
     @property
     def notes(self) -> list[str]:
+        if self.path and self.has("random_examples") and not self.has_examples:
+            return [
+                f"{shown(self.path)}: random_examples() gives nothing. "
+                "For a pulled hole, `golf pull --from CLONE` builds the site's generator again."
+            ]
         if not self.path or any(map(self.has, _KNOWN)):
             return []
         return [

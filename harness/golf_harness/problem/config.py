@@ -45,6 +45,11 @@ class Config:
     def site(self) -> Venue:
         return VENUES[self.venue] if self.venue else NO_VENUE
 
+    @property
+    def is_quine(self) -> bool:
+        """A program's answer is its own source."""
+        return self.compare == "source"
+
     def language_of(self, file: Path) -> Language | None:
         """None for Python, which any file is unless its extension is listed."""
         return next((each for each in self.languages if file.suffix.lower() == f".{each.extension}"), None)
@@ -115,7 +120,7 @@ _KEYS: dict[str, _Kind] = {
     "judge.hidden": _FLAG,
     "judge.ignore_case": _FLAG,
     "judge.compare": _one_of(
-        "tokens", "words", "lines", "end", "crlf", "exact", "sorted-lines", "sorted-blocks"
+        "tokens", "words", "lines", "end", "crlf", "exact", "sorted-lines", "sorted-blocks", "source"
     ),
     "judge.tolerance": (_is_number, "a number from 0 up, like 1e-6"),
     "judge.allow_crash": _FLAG,

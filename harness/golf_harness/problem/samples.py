@@ -11,6 +11,7 @@ from pathlib import Path
 
 from ..errors import ProblemError
 from .files import read_saved_text, shown
+from .tables import CaseList
 
 _FOLDERS = ("samples", "sample", "test", "tests", "data")
 _NAME = re.compile(r"(?P<stem>.+)\.(?:(?P<input>in|input)|(?P<answer>out|ans|output))(?:\.txt)?", re.I)
@@ -35,6 +36,8 @@ class Sample:
     """For a Kattis package's validator."""
     labels: tuple[str, ...] = ()
     """Of its examples, where a table names them: "train 2"."""
+    listed: CaseList | None = field(default=None, compare=False)
+    """The list that it is in one order. Each case of that is an example."""
 
     @cached_property
     def answer(self) -> bytes | None:

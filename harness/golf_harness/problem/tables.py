@@ -21,11 +21,50 @@ class Row(NamedTuple):
     label: str
 
 
-def read_table(path: Path) -> Iterator[Row]:
+class CaseList(NamedTuple):
+    """Arguments with answers of their own, which a judge joins in any order."""
+
+    arguments: list[str]
+    answers: list[tuple[bytes, ...]]
+    """Of each: all that are right, with the separator after them."""
+    runs_halves: bool
+
+
+def read_document(path: Path) -> Any:
     try:
-        document = json.loads(read_bytes(path))
+        return json.loads(read_bytes(path))
     except (ValueError, RecursionError) as error:
         raise ProblemError(f"{shown(path)}: it is not JSON: {error}") from None
+
+
+def case_list_in(document: Any, path: Path) -> CaseList | None:
+    """None for a table of whole runs."""
+    cases = document.get("cases") if isinstance(document, dict) else None
+    if not (
+        isinstance(cases, list)
+        and any(isinstance(case, dict) and isinstance(case.get("input"), str) for case in cases)
+    ):
+        return None
+    if other := document.keys() - {"cases", "separator", "halves"}:
+        raise ProblemError(
+            f'{shown(path)}: unknown key "{min(other)}"; beside "cases" stand "separator" and "halves"'
+        )
+    if not isinstance(separator := document.get("separator", "\n"), str):
+        raise ProblemError(f'{shown(path)}: "separator" must be a string')
+    listed = CaseList([], [], bool(document.get("halves")))
+    for row in rows_in(document, path):
+        outputs = row.output if isinstance(row.output, list) else [row.output]
+        if not (isinstance(row.input, str) and outputs and all(isinstance(each, str) for each in outputs)):
+            raise ProblemError(
+                f'{row.place}: "input" must be a string, and "output" a string or a list of the right ones'
+            )
+        texts = (each.replace("\r\n", "\n").removesuffix(separator) for each in outputs)
+        listed.arguments.append(row.input)
+        listed.answers.append(tuple((text and text + separator).encode(errors="replace") for text in texts))
+    return listed
+
+
+def rows_in(document: Any, path: Path) -> Iterator[Row]:
     groups = {"": document if isinstance(document, list) else [document]}
     if isinstance(document, dict) and not document.keys() & {"input", "args"}:
         lists = (name for name, value in document.items() if isinstance(value, list))

@@ -15,6 +15,7 @@ from .config import configure, read_settings
 from .files import shown
 from .folder import Listing, Problem
 from .kattis import Package
+from .names import plain_name
 from .samples import has_samples
 from .store import Store
 
@@ -129,7 +130,7 @@ class Workspace:
         return names[0] if len(names) == 1 else None
 
     def _plain(self, word: str) -> str:
-        return re.sub(r"[\W_]", "", self.config.site.member_name(word).casefold())
+        return re.sub(r"[\W_]", "", plain_name(self.config.site.member_name(word)))
 
     @cached_property
     def _by_spelling(self) -> dict[str, list[str]]:
@@ -195,6 +196,10 @@ class Workspace:
 
 
 def select(names: list[str], only: Sequence[str]) -> list[str]:
+    by_spelling = {plain_name(name): name for name in names}
+    only = [
+        pattern if pattern in names else by_spelling.get(plain_name(pattern), pattern) for pattern in only
+    ]
     for pattern in only:
         if not any(fnmatch.fnmatchcase(name, pattern) for name in names):
             raise ProblemError(f"--only {pattern}: no problem has such a name; the first is {names[0]}")

@@ -48,6 +48,10 @@ class Deadline:
     def later(self, seconds: float) -> "Deadline":
         return Deadline(self.ends + seconds, self.began)
 
+    def no_sooner_than(self, seconds: float) -> "Deadline":
+        """From now."""
+        return Deadline(max(self.ends, time.monotonic() + seconds), self.began)
+
     def require_time(self) -> None:
         if self.has_passed:
             raise OutOfTimeError

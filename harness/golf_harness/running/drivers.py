@@ -14,13 +14,13 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import ClassVar
 
-from ..errors import ProblemError
+from ..errors import ProblemError, abridged
 from ..problem.cases import CaseForm
 from ..problem.config import Config
 from ..problem.files import shown
 from ..problem.input import as_text
 from ..problem.samples import Sample, SampleFiles
-from ..problem.tables import read_table
+from ..problem.tables import CaseList, case_list_in, read_document, rows_in
 from .inside import caller
 from .runs import Calls, Conditions, Delivery
 
@@ -36,6 +36,7 @@ class Driver(CaseForm):
 
     config: Config = field(default_factory=Config)
     no_input: ClassVar[bytes | None] = b""
+    takes_arguments: ClassVar[bool] = False
     answers_each_case: ClassVar[bool] = False
     """Whether an output has one line, a JSON value, for each case."""
 
@@ -133,7 +134,7 @@ def _quoted(argument: str) -> str:
 class ArgumentDriver(Driver):
     """An input is a JSON list of arguments, and a case is one of them."""
 
-    joins = True
+    joins = takes_arguments = True
     no_input = b"[]"
 
     @property
@@ -170,7 +171,10 @@ class ArgumentDriver(Driver):
     def samples(self, files: SampleFiles) -> tuple[list[Sample], list[Path]]:
         samples = []
         for path in files.tables:
-            for row in read_table(path):
+            if listed := case_list_in(document := read_document(path), path):
+                samples.append(self._sample_of(listed, path))
+                continue
+            for row in rows_in(document, path):
                 if not isinstance(row.input, list) or not isinstance(row.output, str | None):
                     raise ProblemError(
                         f'{row.place}: "input" must be a list of strings, and "output" a string'
@@ -183,6 +187,15 @@ class ArgumentDriver(Driver):
                     Sample(path, text, b"" if answer == "" else answer, tuple(row.input), labels=(row.label,))
                 )
         return sorted(samples, key=lambda sample: len(sample.text)), [path for path, _ in files.pairs]
+
+    def _sample_of(self, listed: CaseList, path: Path) -> Sample:
+        try:
+            text = self.spell_input(listed.arguments).encode()
+        except ValueError as error:
+            raise ProblemError(f"{shown(path)}: each argument must be {error}") from None
+        answer = b"".join(answers[0] for answers in listed.answers)
+        labels = tuple(abridged(argument.partition("\n")[0], 30) for argument in listed.arguments)
+        return Sample(path, text, answer, tuple(listed.arguments), labels=labels, listed=listed)
 
     def sample_files(self, text: bytes, answer: bytes) -> dict[str, bytes]:
         return {".json": json.dumps([{"input": json.loads(text), "output": as_text(answer)}]).encode()}
@@ -231,6 +244,9 @@ class CallDriver(Driver):
     def spell_input(self, value: object) -> str:
         return self.join([self.spell(value)])
 
+    def spell_answer(self, value: object) -> str:
+        return os.fsdecode(caller.result_line(value, self.config.site.results_are_numbers))
+
     def value(self, case: str) -> object:
         arguments = caller.read_arguments(case)
         return arguments[0] if len(arguments) == 1 else tuple(arguments)
@@ -240,7 +256,7 @@ class CallDriver(Driver):
 
     def samples(self, files: SampleFiles) -> tuple[list[Sample], list[Path]]:
         """All in one input, in their order, since what a call leaves behind is there for the next."""
-        rows = [row for path in files.tables for row in read_table(path)]
+        rows = [row for path in files.tables for row in rows_in(read_document(path), path)]
         samples = []
         for has_output in (True, False):
             if some := [row for row in rows if row.has_output == has_output]:

@@ -4,6 +4,7 @@
 """
 
 import ast
+import math
 from collections.abc import Callable, Collection, Mapping, Sequence
 from functools import cache
 from typing import Any, NamedTuple
@@ -11,6 +12,7 @@ from typing import Any, NamedTuple
 from .screen import Outcome, Screen
 from .server import INSIDE
 
+_LEAST_WORK, _CUT_OFF_WORK, _EVALUATIONS_IN_A_UNIT, _BYTES_IN_A_UNIT = 1, 150, 70, 10_000
 Number = int | float
 State = tuple[int, tuple[Any, ...]]
 """A site's number, and the values of its terminals: None where one has none."""
@@ -145,4 +147,12 @@ class Probe:
     def run(self, text: bytes, seconds: float, plan: Plan) -> Trace:
         injected = dict(plan.forced), tuple(plan.defaults), *plan[2:]
         outcome = self._screen.run(self._source, text, seconds, injected)
-        return Trace(outcome, *(outcome.observed or ([], [], {})))
+        [evaluations], rows, *rest = outcome.observed or ([0], [], [], {})
+        # How far a run had come when it was cut off varies, so that is not counted.
+        cost = (
+            _CUT_OFF_WORK
+            if outcome.seconds == math.inf
+            else (evaluations + 2 * len(rows)) / _EVALUATIONS_IN_A_UNIT
+        )
+        self._screen.work.add(_LEAST_WORK + (len(text) + len(self._source)) / _BYTES_IN_A_UNIT + cost)
+        return Trace(outcome, rows, *rest)

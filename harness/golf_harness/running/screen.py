@@ -22,6 +22,7 @@ from .interpreters import Interpreter, bare_environment
 from .runs import PLAIN
 from .scratch import remove_tree
 from .server import INSIDE, locale_environment
+from .work import Work
 
 EXHAUSTION = ("MemoryError", "RecursionError")
 _CHILD = INSIDE / "screen_child.py"
@@ -42,6 +43,8 @@ class Outcome(NamedTuple):
     error: str = ""
     """The name of the exception that ended it."""
     status: int = 0
+    steps: int = 0
+    """Lines, rounds of loops and calls, where they were counted. Unlike the time, they never vary."""
 
 
 class Known(NamedTuple):
@@ -64,9 +67,12 @@ class Screen:
         memory: float = 1024,
         hash_seed: int = 1,
         home: Path | None = None,
+        work: Work | None = None,
     ) -> None:
         """With a `home`, programs may import from that folder, and the site's conditions do not hold."""
         self._driver = driver
+        self.work = work or Work()
+        """For those who run programs here to add to."""
         conditions = ascii((PLAIN if home else driver.conditions)._replace(confined=True)._asdict())
         self._command = [
             python.path,
@@ -109,9 +115,15 @@ class Screen:
         stdin, arguments, calls = self._driver.deliver(text)
         return stdin, [each.encode() for each in arguments], calls and tuple(calls)
 
-    def run(self, source: bytes, text: bytes, seconds: float, inject: Any = None) -> Outcome:
-        """Run `source` on the input `text`, with `inject` as the builtin `_golf_in`."""
-        match self._ask("run", (source, self._delivery(text), seconds, inject), seconds):
+    def run(
+        self, source: bytes, text: bytes, seconds: float, inject: Any = None, most_steps: int = 0
+    ) -> Outcome:
+        """Run `source` on the input `text`, with `inject` as the builtin `_golf_in`.
+
+        With `most_steps` its steps are counted, which takes about three times as long, and it is cut off
+        there.
+        """
+        match self._ask("run", (source, self._delivery(text), seconds, inject, most_steps), seconds):
             case (
                 bytes() | str() as stdout,
                 crashed,
@@ -119,6 +131,7 @@ class Screen:
                 bytes(observed),
                 bytes() | str() as error,
                 int(status),
+                int(steps),
             ):
                 with contextlib.suppress(EOFError, ValueError, TypeError):
                     return Outcome(
@@ -128,6 +141,7 @@ class Screen:
                         marshal.loads(observed),
                         os.fsdecode(error),
                         status,
+                        steps,
                     )
         return Outcome(b"", True, math.inf)
 
@@ -157,7 +171,7 @@ class Screen:
 
     def compiles(self, source: bytes) -> bool:
         check = f"compile({source!r},'','exec')".encode()
-        reply = self._ask("run", (check, (b"", [], None), 5, None), 5)
+        reply = self._ask("run", (check, (b"", [], None), 5, None, 0), 5)
         return isinstance(reply, tuple) and not reply[1]
 
     def renew(self) -> None:

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator, Sequence
 from random import Random
 from typing import NamedTuple
 
-from ..running.deadline import NEVER, Deadline
+from ..running.work import UNLIMITED, Budget
 from .bends import Bend, Constants
 from .ranges import NUMBERS
 from .rules import Below, Rule
@@ -78,7 +78,7 @@ class Grower:
         """`constants` are those of whatever `allows` asks, which mentions its bounds."""
         self._shape, self._is_allowed, self._random = shape, allows, random
         self._steps = _REFINING_STEPS if is_exact else 0
-        self._deadline = NEVER
+        self._budget = UNLIMITED
         self._marks = sorted({*_ROUND_NUMBERS, *constants.numbers})
         self._ways: list[_Way] = []
         self._bounds = {*constants.numbers}
@@ -89,7 +89,7 @@ class Grower:
         self._is_cut_short = False
 
     def _allows(self, tree: Tree) -> bool:
-        self._deadline.require_time()
+        self._budget.require()
         return self._is_allowed(tree)
 
     def _allowed(self, make: Callable[[_Way], Tree], is_small: bool = True) -> Tree | None:
@@ -102,9 +102,9 @@ class Grower:
             refused.append(tree)
         return None
 
-    def extremes(self, base: Tree, deadline: Deadline, signs: Sequence[int] = (1, -1)) -> Iterator[Tree]:
+    def extremes(self, base: Tree, budget: Budget, signs: Sequence[int] = (1, -1)) -> Iterator[Tree]:
         """Small inputs, each with one field of numbers at one of its ends."""
-        self._deadline = deadline
+        self._budget = budget
         for sign in signs:
             tree = base
             # Twice, since one field may bound another.
@@ -137,9 +137,9 @@ class Grower:
             self.unbounded.add(field)
         return trees[best]
 
-    def grown(self, base: Tree, style: str, share: float, deadline: Deadline) -> Grown | None:
+    def grown(self, base: Tree, style: str, share: float, budget: Budget) -> Grown | None:
         """With each size in turn as large as it may be, up to a share of our limits."""
-        self._deadline, self._is_cut_short = deadline, False
+        self._budget, self._is_cut_short = budget, False
         rules = self._shape.rules
         rule_sets: tuple[list[Rule], ...] = (rules, [*filter(self._shape.is_structural, rules)], [])
         self._ways = [_Way(each, refills) for refills in (True, False) for each in rule_sets]

@@ -28,7 +28,7 @@ _OTHER_OPERATORS: dict[type, tuple[type, ...]] = {
 _LIMITING_CALLS = ("abs", "min", "max", "sorted", "round", "set")
 _LONGEST_TEXT = 60
 """Of a longer string, only so many characters are dropped in turn."""
-_SLACK_SECONDS, _SLOWDOWN = 0.003, 6
+_SLACK_SECONDS, _SLOWDOWN = 0.004, 10
 
 
 @dataclass(eq=False)

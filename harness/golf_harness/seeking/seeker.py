@@ -15,6 +15,7 @@ from ..problem.cases import Cases
 from ..problem.input import Input
 from ..running.deadline import Deadline, OutOfTimeError
 from ..running.drivers import Driver
+from ..running.work import Budget
 from . import drawing
 from .bends import CORNER, Bend, Constants, constants_of
 from .changes import Changer
@@ -40,6 +41,7 @@ _CHOICES_IN_A_UNIT, _BYTES_IN_A_UNIT = 12, 250
 _PATIENT_RUNS = 16
 """One input in so many may take so many times as long, so that slow ones are seen too."""
 _MOST_REPEATS = 200_000
+_EXTREMES_WORK = 2500
 
 
 @dataclass(frozen=True)
@@ -61,6 +63,7 @@ class Seeker:
         self.setting, self.reference, self.random = setting, reference, Random(f"seeker {seed}")
         self.constants = setting.legality.constants | constants_of(reference.source)
         self.generators = setting.cases.generators
+        self._has_generator = bool(self.generators) or setting.cases.has_examples
         self.pool, self._drawn = Pool(), Pool()
         """The second has only what came with a tape."""
         self.tried = self.legal = self._work = self._news_at = 0
@@ -85,6 +88,12 @@ class Seeker:
     def work(self) -> int:
         """In units that do not depend on the machine."""
         return self._work + self.setting.legality.work
+
+    def add_work(self, units: int) -> None:
+        self._work += units
+
+    def budget(self, units: float, deadline: Deadline) -> Budget:
+        return Budget(lambda: self.work, units, deadline)
 
     def tree_of(self, find: Find) -> Tree:
         if find.tree is None:
@@ -146,7 +155,7 @@ class Seeker:
         if base and self.setting.legality.can_accept:
             extremes: list[Tree] = []
             with contextlib.suppress(OutOfTimeError):
-                extremes += self.grower.extremes(base.tree, deadline.share(0.5))
+                extremes += self.grower.extremes(base.tree, self.budget(_EXTREMES_WORK, deadline))
             for tree in extremes:
                 # Where nothing bounds a field, a generator's range is all that is known of it.
                 if not (self.generators and self.grower.unbounded) and (item := self.written(tree)):
@@ -201,12 +210,12 @@ class Seeker:
             if self.tree_of(parent) is None:
                 continue
             reach = random.choice(
-                (0, 0, 0, 1, 1, 2) if can_ask else (0, 1) if self.generators else self._reaches
+                (0, 0, 0, 1, 1, 2) if can_ask else (0, 1) if self._has_generator else self._reaches
             )
             tree = self._changer.changed(
                 parent.tree, self._kept_rules(parent), self.constants, _step(gap), reach
             )
-            is_confined = self.generators and (not can_ask or self.grower.unbounded)
+            is_confined = self._has_generator and (not can_ask or self.grower.unbounded)
             if is_confined and not self.shape.is_within_ranges(tree):
                 continue
             if (item := self.written(tree)) and len(item.text) <= max(LONGEST_INPUT, len(parent.item.text)):

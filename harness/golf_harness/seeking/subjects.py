@@ -121,10 +121,10 @@ class Subject:
         """`patience` multiplies the limits."""
         return self._timed(item, patience)[0]
 
-    def plainly(self, item: Input, seconds: float) -> Outcome:
-        """Without gauges, for an input that is large or slow."""
+    def plainly(self, item: Input, seconds: float, most_steps: int = 0) -> Outcome:
+        """Without gauges, for an input that is large or slow. Only a screen can count steps."""
         if self._screen:
-            return self._screen.run(self.source, item.usual, seconds)
+            return self._screen.run(self.source, item.usual, seconds, most_steps=most_steps)
         output = self._fallback(item, seconds)
         return Outcome(output or b"", output is None, 0)
 

@@ -7,14 +7,15 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from ..problem.input import Input
-from ..running.deadline import Deadline
 from ..running.probe import Gauge, Plan, Probe, walk
 from ..running.screen import Screen
+from ..running.work import Budget
 from .mutants import Mutant, Mutants, is_literal, parts_of
 from .pool import ENOUGH_INPUTS
 from .subjects import Agrees, conditions
 
 _MOST_EVALUATIONS = 100_000
+_GAUGING_SLOWDOWN = 12
 _INPUTS_FOR_EACH_WANTED = 8
 """Where a problem has hardly any inputs, fewer are enough."""
 _FORMAT_READERS = ("len", "int", "float")
@@ -122,17 +123,19 @@ def _value(node: ast.AST, coverage: Coverage, enough: int) -> Untested | None:
 
 
 def untested_parts(
-    source: bytes, screen: Screen, tests: Sequence[tuple[Input, bytes]], agrees: Agrees, deadline: Deadline
+    source: bytes, screen: Screen, tests: Sequence[tuple[Input, bytes]], agrees: Agrees, budget: Budget
 ) -> tuple[ast.Module, list[Untested]]:
-    """With the tree that they are in. A part that there was no time to test counts as untested."""
+    """With the tree that they are in. A part that the budget did not reach counts as untested."""
     enough = max(1, min(ENOUGH_INPUTS, len(tests) // _INPUTS_FOR_EACH_WANTED))
     mutants = Mutants(source, screen, agrees, enough)
     coverage, tested = Coverage(mutants.tree, screen), {*conditions(mutants.tree)}
     telling = [each for each in mutants.all if each.stuck_at is not None or is_literal(each.part)]
-    for item, answer in deadline.over(tests):
+    for item, answer in budget.over(tests):
+        before = screen.work.done
         coverage.observe(item)
         telling = [each for each in telling if len(each.killers) < (1 if each.stuck_at is None else enough)]
         mutants.meet(item, answer, telling)
+        screen.work.add(len(telling) * (screen.work.done - before) / _GAUGING_SLOWDOWN)
     by_part: dict[ast.AST, list[Mutant]] = defaultdict(list)
     for mutant in mutants.all:
         by_part[mutant.part].append(mutant)

@@ -6,8 +6,8 @@ import pytest
 
 from golf_harness.problem.config import Config
 from golf_harness.problem.input import Input
-from golf_harness.running.deadline import NEVER
 from golf_harness.running.drivers import driver_for
+from golf_harness.running.work import UNLIMITED
 from golf_harness.seeking.bends import Constants, constants_of
 from golf_harness.seeking.changes import Changer
 from golf_harness.seeking.growth import Grower
@@ -102,6 +102,6 @@ def test_growth_finds_the_bounds():
 
     shape = Shape([((3,), ([4, 1, 9],)), ((2,), ([5, 5],))])
     grower = Grower(shape, allows, constants_of(b"most=1234"), Random(1))
-    shape.learn([*grower.extremes(((3,), ([4, 1, 9],)), NEVER)])
-    grown = grower.grown(((2,), ([5, 5],)), "ends", 1, NEVER)
+    shape.learn([*grower.extremes(((3,), ([4, 1, 9],)), UNLIMITED)])
+    grown = grower.grown(((2,), ([5, 5],)), "ends", 1, UNLIMITED)
     assert (grown.tree[0], {*grown.tree[1][0]}, grown.is_bounded) == ((1234,), {-7, 987_654}, True)

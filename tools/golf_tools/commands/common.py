@@ -5,6 +5,7 @@ import math
 import os
 import shutil
 import sys
+import threading
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from functools import cache
 from pathlib import Path
@@ -71,6 +72,23 @@ time_option = click.option(
     callback=_check_budget,
     help="The budget. Default 60.",
 )
+work_option = click.option(
+    "--work", type=click.IntRange(0), metavar="N", help="A budget of about N variants, in place of --time."
+)
+workers_option = click.option(
+    "--workers", type=click.IntRange(1, 256), metavar="N", help="Default: one for each core."
+)
+
+
+def budget(seconds: float, work: int | None) -> tuple[float, float]:
+    """In seconds and in work. One of the two is infinite."""
+    if work is None:
+        return seconds, math.inf
+    if click.get_current_context().get_parameter_source("seconds") is not click.core.ParameterSource.DEFAULT:
+        raise click.UsageError("give --time or --work, not both")
+    return math.inf, work
+
+
 add_option = click.option(
     "--add", is_flag=True, help="Keep the result among the candidates, as golf add does."
 )
@@ -89,12 +107,26 @@ def _choose_problem(context: click.Context, _: click.Parameter, name: str | None
         context.meta[_CHOSEN] = name
 
 
+def complete_name(context: click.Context, _: click.Parameter, begun: str) -> list[str]:
+    """For the shell: the problems of the workspace."""
+    from golf_harness.problem.names import plain_name
+
+    with contextlib.suppress(ProblemError, OSError):
+        place = load_place(Path())
+        place = load_place(place.root.parent) if isinstance(place, Problem) and place.listing else place
+        names = place.names() if isinstance(place, Workspace) else []
+        typed = {name if name.startswith(begun) else plain_name(name) for name in names}
+        return sorted(name for name in typed if name.startswith(begun))
+    return []
+
+
 problem_option = click.option(
     "-p",
     "--problem",
     metavar="NAME",
     expose_value=False,
     callback=_choose_problem,
+    shell_complete=complete_name,
     help="In a workspace: the problem that is meant.",
 )
 
@@ -341,6 +373,13 @@ def note_failures() -> None:
         note(f"A rewrite failed and was passed over. Please report it: {failure}")
 
 
+def repeating_note(judge: "Judge", work: int, workers: int, is_exact: bool) -> str:
+    options = f"--seed {judge.inputs.seed} --work {work} --workers {workers}"
+    if is_exact:
+        return f"To repeat this run: {options}"
+    return f"This run was {options}. It rests on more than those, so another may differ."
+
+
 def fitting_note(judge: "Judge") -> list[str]:
     """For the result of a search."""
     if judge.cases.has_cases or judge.opponent.legality.can_accept:
@@ -362,3 +401,21 @@ def in_own_process(work: Callable[[], Value]) -> Value:
     from ..contest.processes import apart
 
     return apart(work)
+
+
+@contextlib.contextmanager
+def ticking(tick: Callable[[], None]) -> Iterator[None]:
+    """Calls `tick` often, however long this thread is busy."""
+    done = threading.Event()
+
+    def keep_ticking() -> None:
+        while not done.wait(0.2):
+            tick()
+
+    thread = threading.Thread(target=keep_ticking, daemon=True)
+    thread.start()
+    try:
+        yield
+    finally:
+        done.set()
+        thread.join()

@@ -10,10 +10,12 @@ from typing import TYPE_CHECKING
 import click
 
 from golf_harness import Counterexample, Result
+from golf_harness.errors import abridged
 from golf_harness.judging.compare import Comparison
+from golf_harness.problem.answers import Row
 from golf_harness.problem.files import shown
 from golf_harness.problem.folder import Problem
-from golf_harness.problem.input import Input
+from golf_harness.problem.input import Input, as_text
 from golf_harness.running.builds import filled
 
 from . import grids
@@ -24,6 +26,7 @@ if TYPE_CHECKING:
 MOST_LINES = 14
 MOST_COLUMNS = 200
 MOST_MARKS = 500
+LONGEST_COMMAND, _CELL_COLUMNS = 400, 32
 MOST_NAMED = 8
 SIDE_BY_SIDE_COLUMNS = 44
 
@@ -146,7 +149,7 @@ def _counterexample(example: Counterexample, comparison: Comparison) -> list[str
 
 def tally_text(result: Result) -> str:
     counted = result.samples
-    if result.accepted or counted.total < 2 or result.verdict in ("CE", "SLE"):
+    if result.accepted or result.wrong_arguments or counted.total < 2 or result.verdict in ("CE", "SLE"):
         return ""
     if counted.is_partial:
         tried = counted.passed + len(counted.failing)
@@ -159,6 +162,21 @@ def _failing(result: Result, judge: "Judge") -> list[str]:
     names = [f"{number} ({judge.examples[number - 1].label})" for number in failing[:MOST_NAMED]]
     more = f" and {len(failing) - MOST_NAMED:,} more" if len(failing) > MOST_NAMED else ""
     return [harmless(f"failing: {', '.join(names)}{more}")] if names else []
+
+
+def _argument_rows(wrong: Sequence[Row]) -> list[str]:
+    def cell(text: str) -> str:
+        return abridged(harmless(text.rstrip("\n").replace("\n", "\\n")), _CELL_COLUMNS) or "(nothing)"
+
+    rows = [("argument", "expected", "got")]
+    rows += (
+        (cell(row.argument), cell(as_text(row.expected)), cell(as_text(row.actual)))
+        for row in wrong[:MOST_NAMED]
+    )
+    widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
+    lines = ["  ".join(map(str.ljust, row, widths)).rstrip() for row in rows]
+    more = [f"and {len(wrong) - MOST_NAMED:,} more"] if len(wrong) > MOST_NAMED else []
+    return lines + more if wrong else []
 
 
 def verdict_label(result: Result) -> str:
@@ -190,7 +208,7 @@ def _doubt(example: Counterexample, file: Path, judge: "Judge") -> list[str]:
 
 def details(file: Path, result: Result, judge: "Judge", python: str = "python3") -> list[str]:
     """The lines that go under a headline."""
-    lines = _failing(result, judge)
+    lines = _failing(result, judge) + _argument_rows(result.wrong_arguments)
     for doubt in result.doubts:
         lines += _doubt(doubt, file, judge)
     if example := result.counterexample:
@@ -210,6 +228,9 @@ def details(file: Path, result: Result, judge: "Judge", python: str = "python3")
                 command = (f"{shlex.join(build)} && " if build else "") + judge.driver.foreign_command(
                     run, *given
                 )
+            if len(command) > LONGEST_COMMAND:
+                option = judge.driver.as_typed(example.item.text, example.saved_as)
+                command = f"golf run {shlex.quote(shown(file))} {option}"
             lines += block("reproduce", [harmless(command)])
     return [
         f"    {line}"

@@ -1,27 +1,22 @@
 """`golf fill`: replace each `??` with the shortest expression found that the oracle accepts."""
 
-import contextlib
+import math
 from collections.abc import Iterator
 from pathlib import Path
 
 import click
 
 from golf_harness.problem.files import shown
-from golf_harness.running.deadline import Deadline
 
-from ..fill.filling import Filling, Solution
-from ..fill.replacing import template_at, untested_in, whole_places
-from ..fill.template import Template
+from ..fill.filling import Filling
+from ..fill.session import Options, Session
 from ..synthesis.kernel.bank import Reach
-from ..trials.evidence import Evidence, Test
-from ..trials.tester import Tester
 from . import common
 from .destination import Destination, judged_by
 from .display import harmless
 from .waste import pasting_warning
 
 _NAMES_SHOWN = 12
-_SEEKING_WORK, _SEEKING_SHARE, _MOST_TELLING = 5000, 0.1, 60
 
 
 @click.command("fill")
@@ -29,6 +24,8 @@ _SEEKING_WORK, _SEEKING_SHARE, _MOST_TELLING = 5000, 0.1, 60
 @click.argument("file", type=common.ProgramPath())
 @common.output_option
 @common.time_option
+@common.work_option
+@common.workers_option
 @common.seed_option
 @common.problem_option
 @common.json_option
@@ -41,6 +38,8 @@ def command(
     file: Path,
     output: Path | None,
     seconds: float,
+    work: int | None,
+    workers: int | None,
     seed: int | None,
     floats: bool,
     replace: str | None,
@@ -54,68 +53,47 @@ def command(
     source, problem = common.read_program(file), common.problem_for(file)
     common.require_python(file, problem)
     destination = Destination(output, problem, as_json, adds=add)
-    with (
-        common.status_line() as show,
-        common.open_judge(problem, show, (), seed) as judge,
-        contextlib.closing(Evidence(judge)) as evidence,
-        Tester.of(evidence) as tester,
-    ):
-        name, python2, deadline = shown(file), judge.pythons[0].language < (3, 0), Deadline.after(seconds)
+    seconds, most_work = common.budget(seconds, work)
+    options = Options(seconds=seconds, work=most_work, workers=workers or 0, floats=floats, replace=replace)
+    with common.status_line() as show, common.open_judge(problem, show, (), seed) as judge:
         common.note_caveats(judge)
-        tester.add(evidence.first)
-        places = [] if replace is None else whole_places(replace, source, name, tester)
-        telling = _telling(source if places else None, evidence, tester, deadline)
-        for place in [] if evidence.knows_all_inputs else [*places]:
-            if part := untested_in(source, place, tester):
-                common.note(f"{name}: left as it is: {part}. `golf harden` shows what the inputs miss.")
-                places.remove(place)
-        fillings: list[Filling] = []
+        session = Session(judge, source, shown(file), options)
         try:
-            # The last place first, so that the others stay where they are.
-            for left in range(1 if replace is None else len(places), 0, -1):
-                latest = _finds(fillings)[-1].source if _finds(fillings) else source
-                template = (
-                    template_at(latest, places[left - 1], name, python2)
-                    if places
-                    else Template(source, name, python2)
-                )
-                share = deadline.left / left if places else seconds
-                fillings.append(
-                    Filling(template, evidence, tester, share, telling=telling, floats=floats, show=show)
-                )
-                fillings[-1].run()
+            with common.ticking(lambda: show(_status(session))):
+                session.run(common.note)
         except KeyboardInterrupt:
             common.note("Interrupted.")
         finally:
-            if finds := _finds(fillings):
+            if finds := session.finds:
                 destination.write(finds[-1].source, judged_by(judge, problem.metric))
-        holes = [text for find in reversed(finds) for text in find.texts]
-        destination.report(finds[-1].source if finds else None, source, holes=holes or None)
-        for filling in fillings:
-            common.note("\n".join(_report(filling, filling.seconds_taken)))
+        holes = [text for find in finds for text in find.texts]
+        work = session.work if most_work == math.inf else work
+        repeating = {"seed": judge.inputs.seed, "work": work, "workers": session.worker_count}
+        destination.report(finds[-1].source if finds else None, source, holes=holes or None, **repeating)
+        for filling in session.fillings:
+            common.note("\n".join(_report(filling)))
+        tried, runs = (
+            sum(each.tried for each in session.fillings),
+            sum(each.attempts.runs for each in session.fillings),
+        )
+        common.note(f"{tried:,} expressions tried and {runs:,} run in {session.deadline.spent:.1f} s.")
+        common.note(common.repeating_note(judge, work or 0, session.worker_count, session.can_be_repeated))
     if finds:
         destination.add(finds[-1].source)
     return 0 if finds else 1
 
 
-def _telling(start: bytes | None, evidence: Evidence, tester: Tester, deadline: Deadline) -> list[Test]:
-    """Inputs that show what the program is about or, for a template, what the reference is."""
-    if start:
-        evidence.begin_from(start, is_right=True)
-    if not (seeker := evidence.seeker):
-        return []
-    seeking = Deadline.after(max(1, _SEEKING_SHARE * deadline.left))
-    tests = evidence.telling(start or seeker.reference.source, _SEEKING_WORK, seeking)
-    tests = [test for test in tests if start or not test.is_doubtful]
-    tester.others[:] = dict.fromkeys(tests + tester.others)
-    return tests[:_MOST_TELLING]
+def _status(session: Session) -> str:
+    for filling in session.fillings[-1:]:
+        if filling.magic.outlook:
+            return str(filling.magic.outlook)
+        for route in filling.formulas[:1]:
+            lengths = "+".join(str(hole.tally.length) for hole in route.holes)
+            return f"length {lengths}: {filling.tried:,} expressions, {filling.attempts.runs:,} programs run"
+    return "learning which values the oracle accepts"
 
 
-def _finds(fillings: list[Filling]) -> list[Solution]:
-    return [filling.best for filling in fillings if filling.best]
-
-
-def _report(filling: Filling, seconds: float) -> Iterator[str]:
+def _report(filling: Filling) -> Iterator[str]:
     template, judge = filling.template, filling.evidence.judge
     places = [f"{template.name}:{hole.line}:{hole.column}" for hole in template.holes]
     if best := filling.best:
@@ -129,24 +107,24 @@ def _report(filling: Filling, seconds: float) -> Iterator[str]:
     else:
         yield "Nothing shorter found." if template.original else "Nothing found."
         yield from _obstacles(filling, places)
-    if filling.routes and not (best and filling.routes[0].exhausted < len(places)):
+    if filling.formulas and not (best and filling.formulas[0].exhausted < len(places)):
         yield _coverage(filling)
-    if not best:
-        yield from _outlook(filling)
-    yield (
-        f"{filling.tried:,} expressions tried and {filling.runs:,} run in {seconds:.1f} s, "
-        f"with --seed {judge.inputs.seed}."
-    )
+    if count := min(filling.blind.exhausted, filling.cost - 1):
+        yield f"Every literal, variable and plain operation of up to {count} characters was run."
+    if not best and filling.magic.outlook:
+        yield f"Next, {filling.magic.outlook}. Another run starts there."
 
 
 def _obstacles(filling: Filling, places: list[str]) -> Iterator[str]:
-    if filling.magic.wants_table:
+    if filling.magic.wants_table and filling.magic.has_begun:
         yield "No table of numbers or characters was found that fits."
-    if not (filling.learner and filling.routes):
+    elif filling.magic.wants_table:
+        yield "What the table must hold could not be learnt from the tests, so none was sought."
+    if not (filling.learner and filling.formulas):
         yield "The search had not begun, so no length was exhausted."
         return
     for place, constraints, least in zip(
-        places, filling.learner.holes, filling.routes[0].shortest, strict=True
+        places, filling.learner.holes, filling.formulas[0].shortest, strict=True
     ):
         names = [spelling.text for spelling in constraints.offered]
         if constraints.conflict:
@@ -168,25 +146,17 @@ def _obstacles(filling: Filling, places: list[str]) -> Iterator[str]:
                 yield f"{place}: nothing shorter than {least} fits."
 
 
-def _outlook(filling: Filling) -> Iterator[str]:
-    for route in filling.routes[:1]:
-        if route.next_step >= 1:
-            yield f"Length {route.total} takes about {route.next_step:,.0f} s. Another run starts there."
-    if filling.magic.outlook:
-        yield f"Next, {filling.magic.outlook}."
-
-
 def _coverage(filling: Filling) -> str:
     count = len(filling.template.holes)
     noun = "lengths" if count == 1 else "total lengths"
-    certain, *guessing = (int(min(route.exhausted, filling.cost)) for route in filling.routes)
+    certain, *guessing = (int(min(route.exhausted, filling.cost - 1)) for route in filling.formulas)
     text = f"Exhausted {noun} up to {certain}" if certain >= count else "Exhausted no length"
     if guessing and guessing[0] > certain:
         text += f", and up to {guessing[0]} for one guess at the values"
-    if earlier := max(filling.bookmark.earlier.lengths):
+    if earlier := max(filling.earlier.lengths):
         text += f" (up to {earlier} in earlier runs)"
-    text += ". That covers formulas over the variables, with literals up to 99"
-    reached = filling.routes[0].holes[0].tally.reached
+    text += ". That covers formulas that give the values learnt, with literals up to 99"
+    reached = filling.formulas[0].holes[0].tally.reached
     if count == 1 and (long := reached.get(Reach.LONG_LITERALS)):
         text += f", or with longer ones up to length {min(long, filling.cost - 1)}"
     if count == 1 and (narrow := reached.get(Reach.NARROW_HOLES, 0)) > certain:

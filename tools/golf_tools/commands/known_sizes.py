@@ -1,4 +1,4 @@
-"""Reading the best known sizes from a spreadsheet's CSV: a column of problem names, and one of sizes."""
+"""The best known sizes: from a CSV with a column of names and one of sizes, or from a folder of programs."""
 
 import csv
 import io
@@ -9,7 +9,8 @@ from pathlib import Path
 
 from golf_harness import ProblemError
 from golf_harness.errors import abridged
-from golf_harness.problem.files import read_saved_text, shown
+from golf_harness.problem.files import read_bytes, read_saved_text, shown
+from golf_harness.problem.names import plain_name
 
 _DELIMITERS = ",;\t|"
 _SIZE = re.compile(r"(\d{1,3}(?:[,.' \xa0\u202f]\d{3})+|\d+)(?:[.,]0{1,2})?(?: ?(?:b|bytes?|chars?))?", re.I)
@@ -26,7 +27,7 @@ def _size(cell: str) -> int | None:
 
 def _plain(name: str) -> str:
     """A spreadsheet drops leading zeros, and people vary case and spaces."""
-    name = re.sub(r"\.(py|json)$|[\s_-]", "", name.casefold())
+    name = plain_name(re.sub(r"(?i)\.(py|json)$", "", name))
     return re.sub(r"(?<!\d)0+(?=\d)", "", name)
 
 
@@ -74,6 +75,33 @@ def _size_column(path: Path, body: list[list[str]], above: list[list[str]], name
         )
         raise ProblemError(f"{shown(path)}: {cause}")
     return columns[0]
+
+
+def sizes_of_programs(
+    folder: Path, names: Sequence[str], size: Callable[[str, bytes], int]
+) -> tuple[dict[str, int], list[str]]:
+    """The shortest for each problem, by the name of the file or of a folder above it. And the other files."""
+    find, others = _finder(names), []
+    sizes: dict[str, int] = {}
+    for path in sorted(folder.rglob("*.[pP][yY]")):
+        parts = path.relative_to(folder).parts
+        if (
+            not path.is_file()
+            or any(part.startswith(".") for part in parts)
+            or path.name in ("cases.py", "reference.py")
+        ):
+            continue
+        if (name := next(filter(None, map(find, reversed(parts))), None)) and (
+            source := read_bytes(path)
+        ).strip():
+            sizes[name] = min(own := size(name, source), sizes.get(name, own))
+        else:
+            others.append("/".join(parts))
+    if not sizes:
+        raise ProblemError(
+            f"{shown(folder)}: no program here is named after a problem, as {names[0]}.py would be"
+        )
+    return sizes, others
 
 
 def read_known_sizes(path: Path, names: Sequence[str]) -> tuple[dict[str, int], list[str]]:

@@ -2,7 +2,7 @@
 
 import html
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 
 from golf_harness.problem.files import read_saved_text
@@ -38,6 +38,7 @@ class Line:
     best: int | None = None
     points: int | None = None
     basis: str = ""
+    records: Mapping[str, int] | None = None
 
     @property
     def gap(self) -> int | None:

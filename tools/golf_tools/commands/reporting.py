@@ -69,6 +69,14 @@ def json_row(problem: Problem, file: Path, source: bytes, result: Result, seed: 
         "doubts": [
             {part: getattr(each, part).decode(errors="replace") for part in parts} for each in result.doubts
         ],
+        "wrong_arguments": [
+            {
+                "argument": row.argument,
+                "expected": row.expected.decode(errors="replace"),
+                "actual": row.actual.decode(errors="replace"),
+            }
+            for row in result.wrong_arguments
+        ],
         "samples": {
             "passed": result.samples.passed,
             "total": result.samples.total,

@@ -2,7 +2,7 @@
 
 import json
 import math
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from pathlib import Path
 
 import click
@@ -13,24 +13,42 @@ from golf_harness.problem.folder import Listing, Problem
 from golf_harness.problem.metric import CHARS, METRICS
 
 from ..contest.survey import Contest, Standing, Terms
+from ..holes.records import records_in
 from . import common
 from .destination import Destination
-from .display import table
-from .known_sizes import read_known_sizes
+from .display import harmless, table
+from .known_sizes import read_known_sizes, sizes_of_programs
 from .page import Line, score_page
 from .workspace import note_basis, survey_best
 
+MOST_UNSOLVED = 5
+"""More are summed up in one line."""
 
-def _line(problem: Problem, standing: Standing | None, best: int | None, unit: str) -> Line:
+
+def _line(
+    problem: Problem, standing: Standing | None, best: int | None, unit: str, *, uses_records: bool
+) -> Line:
     form = standing.best if standing else None
+    records = records_in(problem.store) if uses_records and problem.has_folder else {}
+    best = records.get(unit or problem.metric.unit, best)
     size = METRICS.get(unit, problem.metric).size(form.source) if form else None
     points = None if size is None else problem.config.site.points(size, best)
-    return Line(problem, form, size, best, points, standing.basis if standing else "")
+    return Line(problem, form, size, best, points, standing.basis if standing else "", records)
+
+
+def _known_sizes(path: Path, contest: Contest, unit: str) -> tuple[dict[str, int], list[str]]:
+    if not path.is_dir():
+        return read_known_sizes(path, contest.names)
+    config = contest.place.config
+    metric = METRICS[unit or config.score]
+    return sizes_of_programs(
+        path, contest.names, lambda name, content: metric.size(config.split_notes(content)[0])
+    )
 
 
 def _as_json(line: Line, against: bool) -> dict[str, object]:
     form = line.form
-    row = {
+    row: dict[str, object] = {
         "name": line.problem.name,
         "file": form and shown(form.path),
         "bytes": form and len(form.source),
@@ -40,6 +58,8 @@ def _as_json(line: Line, against: bool) -> dict[str, object]:
         "basis": line.basis or None,
         "form": form and (form.treatment or "as written"),
     }
+    if line.records:
+        row["records"] = line.records
     if line.problem.config.languages:
         row["language"] = form and line.problem.extension_of(form.path)
     return row | ({"best": line.best, "gap": line.gap} if against else {})
@@ -63,16 +83,30 @@ def _origin(line: Line) -> str:
     return "unsolved" + (": no candidate passes" if line.problem.solutions() else "")
 
 
-def _cells(lines: list[Line], unit: str) -> tuple[list[str], list[list[str]]]:
-    """The header, then the rows and their totals. A column with no value is left out."""
-    counted, fields = _counted(lines), {unit: "size", "points": "points", "best": "best", "to gain": "gap"}
-    numbers = {
-        title: [*(getattr(line, field) for line in lines), total]
-        for title, field in fields.items()
-        if (total := _total(getattr(line, field) for line in counted)) is not None
+def _cells(lines: list[Line], unit: str, others: dict[str, Line]) -> tuple[list[str], list[list[str]]]:
+    """The header, then the rows and their totals. `others` has the lines of the site's other board."""
+    solved = [line for line in lines if line.form]
+    shown_lines = solved if len(lines) - len(solved) > MOST_UNSOLVED else lines
+    title = "record" if any(line.records for line in lines) else "best"
+    columns: dict[str, Callable[[Line], int | None]] = {
+        unit: lambda line: line.size,
+        "points": lambda line: line.points,
+        title: lambda line: line.best,
+        "to gain": lambda line: line.gap,
     }
-    solved = f"{sum(bool(line.form) for line in counted):,} of {len(counted):,} solved"
-    names = [(line.problem.name, _origin(line)) for line in lines] + [("total", solved)]
+    if others:
+        columns |= {
+            "chars": lambda line: others[line.problem.name].size,
+            "chars record": lambda line: others[line.problem.name].best,
+            "chars to gain": lambda line: others[line.problem.name].gap,
+        }
+    numbers = {
+        title: [*map(value, shown_lines), total]
+        for title, value in columns.items()
+        if (total := _total(map(value, _counted(shown_lines)))) is not None
+    }
+    count = f"{len(_counted(solved)):,} of {len(_counted(lines)):,} solved"
+    names = [(line.problem.name, _origin(line)) for line in shown_lines] + [("total", count)]
     rows = [
         [name, *("" if values[at] is None else f"{values[at]:,}" for values in numbers.values()), origin]
         for at, (name, origin) in enumerate(names)
@@ -87,8 +121,8 @@ def _cells(lines: list[Line], unit: str) -> tuple[list[str], list[list[str]]]:
 @click.option(
     "--against",
     type=common.ProgramPath(),
-    metavar="FILE.csv",
-    help="Names with best known sizes: sort by the gap.",
+    metavar="PATH",
+    help="A CSV of best known sizes, or a folder of programs. Default: the site's records.",
 )
 @click.option("--html", type=click.Path(path_type=Path), metavar="FILE", help="Also write a page.")
 @common.fresh_option
@@ -107,29 +141,36 @@ def command(
     contest = Contest(place := load_place(Path()), only)
     page = html and Destination(html, place, is_program=False)
     known: dict[str, int] = {}
+    unit = "chars" if chars else ""
     if against:
-        known, others = read_known_sizes(against, Contest(place).names)
-        if others:
+        known, strays = _known_sizes(against, Contest(place), unit)
+        if strays:
             common.note(
-                f"{shown(against)}: passed over, since no problem has such a name: {common.some_of(others)}"
+                f"{shown(against)}: passed over, since no problem has such a name: {common.some_of(strays)}"
             )
         if missing := [name for name in contest.names if name not in known]:
             common.note(f"{shown(against)}: no size for {common.some_of(missing)}")
-    best = survey_best(
-        contest, Terms(place.store, (), seed, recalls=not fresh), unit := "chars" if chars else ""
-    )
+    best = survey_best(contest, Terms(place.store, (), seed, recalls=not fresh), unit)
     lines = [
-        _line(contest.problem(name), standing, known.get(name), unit)
+        _line(contest.problem(name), standing, known.get(name), unit, uses_records=not against)
         for name, standings in best.items()
         for standing in (standings.values() if standings else (None,))
     ]
     lines += (Line(Problem(place.root, place.config, Listing(name, (), ()))) for name in contest.broken)
     lines.sort(key=lambda line: line.problem.name)
-    if against:  # an unsolved problem has the most to gain
+    if has_gaps := bool(against) or any(
+        line.best for line in lines
+    ):  # an unsolved problem has the most to gain
         lines.sort(
             key=lambda line: -math.inf if line.size is None else math.inf if line.gap is None else -line.gap
         )
-    header, rows = _cells(lines, unit or place.config.score)
+    others = {}
+    if any(line.records for line in lines) and (unit or place.config.score) == "bytes":
+        in_chars = survey_best(contest, Terms(place.store, (), seed), "chars")
+        for line in lines:
+            standing = next(iter((in_chars.get(line.problem.name) or {}).values()), None)
+            others[line.problem.name] = _line(line.problem, standing, None, "chars", uses_records=True)
+    header, rows = _cells(lines, unit or place.config.score, others)
     if as_json:
         points = _total(line.points for line in _counted(lines))
         totals = {
@@ -137,9 +178,13 @@ def command(
             "chars": sum(CHARS.size(line.form.source) for line in _counted(lines) if line.form),
             "points": 0 if points is None and place.config.site.full_points else points,
         }
-        click.echo(json.dumps({"problems": [_as_json(line, bool(against)) for line in lines], **totals}))
+        click.echo(json.dumps({"problems": [_as_json(line, has_gaps) for line in lines], **totals}))
     else:
         table(header, rows, header[1:-1])
+        if len(unsolved := [line.problem.name for line in lines if not line.form]) > MOST_UNSOLVED:
+            click.echo(harmless(f"{len(unsolved):,} unsolved: {common.some_of(unsolved)}"))
+            if failing := [line.problem.name for line in lines if not line.form and line.problem.solutions()]:
+                click.echo(harmless(f"No candidate passes for {common.some_of(failing)}"))
     note_basis(best)
     if page:
         page.write(score_page(place.name, header, rows, lines).encode())

@@ -61,6 +61,10 @@ def _as_json(problem: Problem, task: Task) -> dict[str, object]:
             unit: {"size": best.size, "file": shown(best.file), "judged": best.is_judged}
             for unit, best in task.best.items()
         },
+        "records": {
+            unit: {"size": size, "gap": task.best[unit].size - size if unit in task.best else None}
+            for unit, size in task.records.items()
+        },
         "total": task.example_count,
         "examples": [
             {
@@ -75,7 +79,7 @@ def _as_json(problem: Problem, task: Task) -> dict[str, object]:
 
 
 @click.command()
-@click.argument("name", required=False)
+@click.argument("name", required=False, shell_complete=common.complete_name)
 @common.directory_option
 @common.problem_option
 @click.option("--example", "numbers", type=int, multiple=True, metavar="N", help="Show this one. Repeatable.")

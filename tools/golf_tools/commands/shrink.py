@@ -1,12 +1,10 @@
 """`golf shrink`: search for a shorter program that the oracle accepts."""
 
-import contextlib
 import dataclasses
 import os
 import shlex
 import shutil
-import threading
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
@@ -56,6 +54,8 @@ def _command_in(text: str) -> tuple[str, ...]:
 @click.argument("file", type=common.ProgramPath(), required=False)
 @common.output_option
 @common.time_option
+@common.work_option
+@common.workers_option
 @common.seed_option
 @common.problem_option
 @common.chars_option
@@ -78,6 +78,7 @@ def _command_in(text: str) -> tuple[str, ...]:
 @click.option(
     "--asks", type=click.IntRange(0), metavar="N", help=f"The most calls for one problem. Default {ASKS}."
 )
+@click.option("--without", multiple=True, metavar="NAME", hidden=True)
 @common.only_option
 @click.option("--scheduler", metavar="ADDRESS", help="With --all: search on this Dask cluster.")
 def command(
@@ -93,8 +94,12 @@ def command(
 
     Without FILE, it starts from the shortest passing candidate. Ctrl-C writes the best confirmed so far.
     """
+    seconds, work = common.budget(flags["seconds"], flags["work"])
     options = Options(
-        seconds=flags["seconds"],
+        seconds=seconds,
+        work=work,
+        workers=flags["workers"] or 0,
+        left_out=frozenset(flags["without"]),
         metric=PACKED if flags["packed"] else CHARS if flags["chars"] else None,
         use_expressions=not flags["no_expressions"],
         ties=flags["ties"],
@@ -108,6 +113,8 @@ def command(
         raise click.UsageError("--ask runs its command on this machine, so it does not go with --scheduler")
     if flags["packed"] and flags["chars"]:
         raise click.UsageError("--packed counts deflated bytes, so it does not go with --chars")
+    if everything and (flags["work"] is not None or flags["workers"]):
+        raise click.UsageError("--all shares --time among the problems, so it takes no --work or --workers")
     if everything and flags["add"]:
         raise click.UsageError("--all writes to a folder, which `golf add DIR` then takes")
     if everything and output and not file:
@@ -157,7 +164,7 @@ def _shrink(
         dataclasses.replace(options, metric=PACKED) if is_deflated else options,
     )
     try:
-        with _ticking(lambda: show(steps.status(session))):
+        with common.ticking(lambda: show(steps.status(session))):
             session.run(common.note)
     except WrongStartError as error:
         common.report_failure(file, error.result, judge)
@@ -211,21 +218,3 @@ def _better_when_packed(judge: Judge, start: bytes, result: bytes, notes: list[s
     is_worse = after > before and judged_by(judge, BYTES).passes(start)
     notes.append(f"With `golf pack --rename`: {before} -> {before if is_worse else after} bytes.")
     return start if is_worse else result
-
-
-@contextlib.contextmanager
-def _ticking(tick: Callable[[], None]) -> Iterator[None]:
-    """Calls `tick` often, however long the session's own thread is busy."""
-    done = threading.Event()
-
-    def keep_ticking() -> None:
-        while not done.wait(0.2):
-            tick()
-
-    thread = threading.Thread(target=keep_ticking, daemon=True)
-    thread.start()
-    try:
-        yield
-    finally:
-        done.set()
-        thread.join()

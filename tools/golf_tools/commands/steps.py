@@ -1,6 +1,8 @@
 """Saying how a search is going, and what it did."""
 
+import dataclasses
 import difflib
+import math
 import re
 import textwrap
 from collections import Counter
@@ -32,13 +34,15 @@ def _excerpts(before: bytes, after: bytes) -> str:
 
 
 def status(session: Session) -> str:
-    least, best, deadline = session.ledger.least_size, session.ledger.best, session.deadline
+    leader, best, deadline = session.ledger.leader, session.ledger.best, session.deadline
     size = (
-        f"best {least} {session.metric.unit} ({best.found.size if best else 'none'} confirmed)"
-        if least
+        f"best {leader.size} {session.metric.unit} ({best.found.size if best else 'none'} confirmed)"
+        if leader
         else "no program yet"
     )
     left = f"{deadline.left:.0f} s left" if deadline.left else "confirming"
+    if session.options.work < math.inf:
+        left = f"{session.work:,} of {session.options.work:,} units of work"
     rate = session.workers.variants / deadline.spent
     return f"{size}, {left}, " + (f"{rate:,.0f} variants a second" if rate else "preparing the tests")
 
@@ -50,6 +54,10 @@ def _by_source(found: Found) -> Counter[str]:
     return saved
 
 
+def _work(session: Session) -> int:
+    return session.work if session.options.work == math.inf else int(session.options.work)
+
+
 def as_json(session: Session, found: Found) -> dict[str, object]:
     saved, efforts = _by_source(found), session.workers.efforts
     return {
@@ -59,13 +67,15 @@ def as_json(session: Session, found: Found) -> dict[str, object]:
             if amount
         ],
         "sources": {
-            name: {"saved": saved[name], **efforts.get(name, Effort())._asdict()}
+            name: {"saved": saved[name], **dataclasses.asdict(efforts.get(name, Effort()))}
             for name in (*efforts, *saved)
         },
         "variants": session.workers.variants,
         "basis": session.basis,
         "notes": session.notes,
         "seed": session.judge.inputs.seed,
+        "work": _work(session),
+        "workers": session.worker_count,
     }
 
 
@@ -98,13 +108,15 @@ def report(name: str, session: Session, found: Found) -> Iterator[str]:
     for tie in session.ties:
         yield f"As short:\n{textwrap.indent(tie.decode(errors='replace'), '    ')}"
     yield from session.notes
-    yield from _credit(session, found) if session.asks else ()
-    seed = session.judge.inputs.seed
-    effort = f"{session.workers.variants:,} proposals in {session.deadline.spent:.0f} s, seed {seed}"
+    if session.options.model:
+        yield from _credit(session, found)
+    effort = f"{session.workers.variants:,} proposals in {session.deadline.spent:.0f} s"
     before = f"{session.original.size} -> " if session.original else ""
     yield f"{name}: {before}{found.size} {session.metric.unit} ({effort})"
     yield f"It passes {session.basis}."
-    yield from common.fitting_note(session.judge) if session.workers.variants else ()
+    if session.workers.variants:
+        yield from common.fitting_note(session.judge)
+    yield common.repeating_note(session.judge, _work(session), session.worker_count, session.can_be_repeated)
     yield from pasting_warning(found.text)
     if config.source is not None and found.size > config.source:
         yield f"It is still {found.size - config.source} over the limit of {config.source}."

@@ -195,7 +195,7 @@ class Campaign:
             options,
             seconds=min(max(least, first, entry.vain), most, self.deadline.left),
             metric=PACKED if is_packed else entry.metric,
-            cores=1,
+            workers=1,
             learnt=learnt,
             most_calls=calls_left,
             replays=not entry.slices,

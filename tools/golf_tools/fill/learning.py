@@ -4,20 +4,21 @@ A row is certain when its state alone decides a part of some output. Where sever
 one answer, the values that were found to work are one possibility among many, and the row is a guess.
 """
 
+import math
 import random
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from functools import partial
 
 from golf_harness import ProblemError
 from golf_harness.judging.results import Verdict
-from golf_harness.running.deadline import Deadline, OutOfTimeError
 from golf_harness.running.probe import Plan, Probe, State, Trace, hole_call
+from golf_harness.running.work import OutOfWorkError
 
 from ..synthesis.allowed import Number, only, truth_of
 from ..synthesis.constraints import FEW_ROWS, HoleConstraints
 from ..synthesis.prober import ValueProber
-from ..synthesis.terminals import Shape, Spelling, always_numeric, shape_calls, spellings, steady_shapes
-from ..synthesis.threads import Threads
+from ..synthesis.terminals import Sort, Spelling, mostly_numeric, sort_calls, spellings, usual_sorts
 from ..trials.evidence import Evidence, Test
 from ..trials.tester import Tester
 from .blame import Blame
@@ -31,7 +32,19 @@ _SCOUTED_STATES = 150
 _SCOUTED_EVALUATIONS = 2000
 _STATES_PER_TEST = 400
 _FRUITLESS_TESTS = 12
-_SLOWEST_BLAMED = 0.01
+_SLOWEST_BLAMED = 70
+BRIEF_SCOUTING_WORK, PATIENT_SCOUTING_WORK = 2000, 30_000
+STUDY_WORK, WORK_OF_A_TEST, WORK_OF_A_DRAW = 40_000, 7000, 15
+_LEAST_EVALUATIONS, _EVALUATIONS_IN_A_UNIT = 8000, 1400
+
+
+def require_syntax(template: Template, evidence: Evidence, tester: Tester) -> None:
+    count, judge = len(template.holes), evidence.judge
+    if not tester.screen.compiles(template.with_texts([hole_call(0, ())] * count)):
+        trial = judge.trial(template.with_texts(["(0)"] * count), judge.pythons[0], confined=True)
+        attempt = trial.attempt(tester.tests[0].item, 0)
+        cause = f": {trial.describe(attempt)}" if attempt.verdict is Verdict.CE else ""
+        raise ProblemError(f"{template.name}: does not compile with an expression for each ??{cause}")
 
 
 class Learner:
@@ -40,38 +53,22 @@ class Learner:
         template: Template,
         evidence: Evidence,
         tester: Tester,
-        threads: Threads,
         floats: bool,
-        offer: Callable[[dict[str, Shape]], list[str]] | None = None,
+        offer: Callable[[dict[str, Sort]], list[str]] | None = None,
     ) -> None:
         """`offer` chooses the terminals, from the variables at a hole."""
-        self._offer = (lambda shapes: [*map(Spelling, offer(shapes))]) if offer else spellings
-        self.template, self.evidence, self._tester, self._threads = template, evidence, tester, threads
+        self._offer = (lambda sorts: [*map(Spelling, offer(sorts))]) if offer else spellings
+        self.template, self.evidence, self._tester, self._work = template, evidence, tester, tester.work
         self._conditions = [hole.place.is_condition for hole in template.holes]
         self.holes = [
             HoleConstraints(ValueProber(template.numbers, each, floats), has_floats=floats)
             for each in self._conditions
         ]
-        self.usual_seconds = 0.0
-        """The slowest run so far on a small test, which bounds what a candidate may take at first."""
-        self._seconds_to_crash = 0.0
+        self._usual_seconds = self._usual_work = 0.0
+        """Of the slowest run on a small test while scouting. The seconds only cut off a runaway."""
         self._learned: set[Test] = set()
         self._witnesses: Table = {}
-        self._require_syntax()
         self._scout()
-
-    def _require_syntax(self) -> None:
-        source = self.template.with_texts([hole_call(0, ())] * len(self.holes))
-        if not self._tester.screen.compiles(source):
-            judge = self.evidence.judge
-            trial = judge.trial(
-                self.template.with_texts(["(0)"] * len(self.holes)), judge.pythons[0], confined=True
-            )
-            attempt = trial.attempt(self._tester.tests[0].item, 0)
-            cause = f": {trial.describe(attempt)}" if attempt.verdict is Verdict.CE else ""
-            raise ProblemError(
-                f"{self.template.name}: does not compile with an expression for each ??{cause}"
-            )
 
     def _instrument(self, terminals: Iterable[Sequence[str]]) -> None:
         calls = [hole_call(number, texts, self.template.original) for number, texts in enumerate(terminals)]
@@ -80,36 +77,34 @@ class Learner:
     def _scout(self) -> None:
         """Settles each hole's terminals: first which variables exist there, then what they offer."""
         names = self.template.names
-        self._instrument([shape_calls(names)] * len(self.holes))
-        offers = [self._offer(steady_shapes(names, states)) for states in self._wander()]
+        self._instrument([sort_calls(names)] * len(self.holes))
+        offers = [self._offer(usual_sorts(names, states)) for states in self._wander()]
         self._instrument([each.text for each in offered] for offered in offers)
         for constraints, offered, states in zip(self.holes, offers, self._wander(), strict=True):
-            constraints.offered = always_numeric(offered, states)
+            constraints.offered = mostly_numeric(offered, states)
             kept = [offered.index(each) for each in constraints.offered]
             constraints.scouted = [(hole, tuple(values[at] for at in kept)) for hole, values in states]
         self._instrument([each.text for each in constraints.offered] for constraints in self.holes)
-        self.usual_seconds = self.usual_seconds or self._seconds_to_crash
 
     def _wander(self) -> list[list[State]]:
         found: list[dict[State, None]] = [{} for _ in self.holes]
         rng = random.Random(self.evidence.judge.inputs.seed)
         scattered = [(0, 2) if is_condition else (1, 29) for is_condition in self._conditions]
-        tests = self._tester.tests
-        brief, patient = Deadline.after(0.3), Deadline.after(0.3 + min(5, self._threads.deadline.left / 8))
+        tests = self._tester.quick
+        brief, patient = self._work.budget(BRIEF_SCOUTING_WORK), self._work.budget(PATIENT_SCOUTING_WORK)
         for number, test in enumerate(tests[:2] + rng.sample(tests[2:], len(tests[2:]))):
-            self._threads.check_time()
             for defaults in (scattered, [0] * len(found), [1] * len(found))[: 3 if number < 4 else 1]:
-                seconds = min(self._tester.seconds, 1 + 2 * self.usual_seconds)
-                trace = self._probe.run(test.text, seconds, Plan({}, defaults, _SCOUTED_EVALUATIONS))
+                seconds, before = min(self._tester.seconds, 1 + 2 * self._usual_seconds), self._work.done
+                trace = self._traced(test, seconds, Plan({}, defaults, _SCOUTED_EVALUATIONS))
+                if trace.outcome.seconds < math.inf:
+                    self._usual_seconds = max(self._usual_seconds, trace.outcome.seconds)
                 if not trace.outcome.crashed:
-                    self.usual_seconds = max(self.usual_seconds, trace.outcome.seconds)
-                elif trace.outcome.seconds < seconds:
-                    self._seconds_to_crash = max(self._seconds_to_crash, trace.outcome.seconds)
+                    self._usual_work = max(self._usual_work, self._work.done - before)
                 for hole, states in enumerate(found):
                     met = [state for state in trace.values if state[0] == hole]
                     share = max(4, _SCOUTED_STATES // len(tests))
                     states.update(dict.fromkeys(met[:1] + rng.sample(met, min(len(met), share))))
-            if (brief if all(found) else patient).has_passed:
+            if (brief if all(found) else patient).is_spent:
                 break
         return [list(states)[:_SCOUTED_STATES] for states in found]
 
@@ -131,17 +126,18 @@ class Learner:
         met = [state for value in (0, 1) for state in self._run(test, {}, value).values]
         return any(not self.holes[hole].scouted for hole, _ in met)
 
-    def study(self, seconds: float) -> None:
-        """Learns from the smallest tests, where values are least entangled."""
-        deadline = Deadline.after(seconds)
+    def study(self, work: float = STUDY_WORK) -> Iterator[None]:
+        """Learns from the smallest tests, where values are least entangled. It yields after each."""
         fruitless = 0
-        for test in self._small_tests(deadline):
-            count = self.certain_rows + len(self._witnesses)
-            self.learn(test, min(seconds / 3, deadline.left))
+        for test in self._small_tests():
+            count, before = self.certain_rows + len(self._witnesses), self._work.done
+            self.learn(test)
+            work -= self._work.done - before
+            yield None
             fruitless = 0 if self.certain_rows + len(self._witnesses) > count else fruitless + 1
             fewest = min((len(each.certain) for each in self.holes if each.scouted), default=ENOUGH_ROWS)
             is_stuck = fruitless > _FRUITLESS_TESTS * (4 if self._witnesses else 1)
-            if deadline.has_passed or fewest >= ENOUGH_ROWS or is_stuck:
+            if work <= 0 or fewest >= ENOUGH_ROWS or is_stuck:
                 return
 
     @property
@@ -150,39 +146,48 @@ class Learner:
         known = self.holes[0].certain
         return len(self.holes) == 1 and len(known) >= ENOUGH_ROWS and len({*known.values()}) <= _FEW_ANSWERS
 
-    def study_widely(self, seconds: float) -> None:
+    def study_widely(self) -> Iterator[None]:
         """Learns from the large tests too, where one run can tell of many states."""
-        deadline = Deadline.after(seconds)
-        for test in deadline.over(self.evidence.judged):
+        for test in self._work.budget(STUDY_WORK / 2).over(self.evidence.judged):
             if self.certain_rows >= _ENOUGH_WEAK_ROWS:
                 return
             self._learn_by_blame(test, _ENOUGH_WEAK_ROWS)
+            yield None
 
-    def _small_tests(self, deadline: Deadline) -> Iterator[Test]:
+    def _small_tests(self) -> Iterator[Test]:
         evidence, inputs = self.evidence, self.evidence.judge.inputs
-        tests = sorted(self._tester.tests, key=lambda test: len(test.text))
+        tests = sorted(self._tester.quick, key=lambda test: len(test.text))
         yield from (test for test in tests if len(test.item.cases) == 1)
-        if 0 < len(every := evidence.judge.cases.every_case) <= ENOUGH_ROWS:
-            yield from evidence.quickly_answered((inputs.build([case]) for case in every), deadline)
-        elif evidence.judge.cases.has_cases:
-            for case in inputs.draw(inputs.seed, ENOUGH_ROWS, deadline.share(0.5).ends):
-                yield from evidence.quickly_answered([inputs.build([case])], deadline)
+        cases = inputs.cases.every_case
+        if not 0 < len(cases) <= ENOUGH_ROWS and inputs.cases.has_cases:
+            with evidence.cut_off() as deadline:
+                cases = inputs.draw(inputs.seed, ENOUGH_ROWS, deadline.ends)
+        for case in cases:
+            self._work.add(WORK_OF_A_DRAW)
+            yield evidence.quickly_answered(inputs.build([case]))
         yield from tests
 
+    def _traced(self, test: Test, seconds: float, plan: Plan) -> Trace:
+        """How far a run had come when the clock cut it off is a matter of luck, so that shows nothing."""
+        self._work.add(self._tester.pace.work_on(test))
+        trace = self._probe.run(test.text, seconds, plan)
+        return trace if trace.outcome.seconds < math.inf else Trace(trace.outcome, [], [], {})
+
     def _run(self, test: Test, table: Table, default: Number) -> Trace:
-        return self._probe.run(
-            test.text, 0.02 + 20 * self.usual_seconds, Plan(table, [default] * len(self.holes))
+        most = _LEAST_EVALUATIONS + int(_EVALUATIONS_IN_A_UNIT * self._usual_work) + 10 * len(test.text)
+        return self._traced(
+            test, 0.06 + 40 * self._usual_seconds, Plan(table, [default] * len(self.holes), most)
         )
 
     def _passes(self, test: Test, trace: Trace) -> bool:
         return self._tester.accepts(test, trace.outcome)
 
-    def learn(self, test: Test, seconds: float = 1) -> None:
-        """Adds the rows that this test gives, as far as the time allows."""
+    def learn(self, test: Test) -> None:
+        """Adds the rows that this test gives, as far as its budget allows."""
         if test in self._learned:
             return
         self._learned.add(test)
-        deadline = self._threads.deadline.within(max(seconds, 20 * self.usual_seconds))
+        budget = self._work.budget(max(WORK_OF_A_TEST, 20 * self._usual_work))
         if self.template.original:
             self._copy_original(test)
         elif len(self.holes) == 1 and self._learn_by_blame(test, _STATES_PER_TEST):
@@ -190,7 +195,7 @@ class Learner:
         for default in (0, 1):
 
             def run(table: Table, default: int = default) -> Trace:
-                deadline.require_time()
+                budget.require()
                 return self._run(test, table, default)
 
             try:
@@ -203,9 +208,9 @@ class Learner:
                 )
                 if (witness := steering.witness()) is not None:
                     return self._survey(test, witness, run)
-            except OutOfTimeError:
+            except OutOfWorkError:
                 self._learned.remove(test)  # what other tests teach may make this one quick
-                return self._threads.check_time()
+                return
 
     def _copy_original(self, test: Test) -> None:
         """Its own values work, whatever others may."""
@@ -215,11 +220,8 @@ class Learner:
                 known.note(state, value, truth_of(value) if self._conditions[0] else only(value), False)
 
     def _learn_by_blame(self, test: Test, most_states: int) -> bool:
-        def run(table: Table, default: Number) -> Trace:
-            self._threads.check_time()
-            return self._run(test, table, default)
-
-        if self.usual_seconds > _SLOWEST_BLAMED or len(run({}, 1).values) < 4:
+        run = partial(self._run, test)
+        if self._usual_work > _SLOWEST_BLAMED or len(run({}, 1).values) < 4:
             return False
         blame = Blame(test.expected, bool(self.evidence.judge.driver.kept), run)
         if not (found := blame.witness(most_states)) or not self._passes(test, run(*found)):

@@ -1,12 +1,11 @@
-"""Fills holes with magic constants and tables: in the shape that surrounds them, or in shapes of its own."""
+"""Routes to magic constants and tables: in the shape that surrounds the holes, or in shapes of their own."""
 
-import contextlib
+import math
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
+from functools import partial
 from typing import NamedTuple
-
-from golf_harness.running.deadline import Deadline, OutOfTimeError
 
 from ..synthesis.constants import how_many, odds
 from ..synthesis.families import MOST_UNPROMPTED_DIGITS, solutions, unprompted
@@ -16,37 +15,33 @@ from ..synthesis.terminals import key_spellings
 from ..synthesis.threads import Threads
 from ..trials.evidence import Evidence, Test
 from ..trials.tester import Tester
-from .learning import Learner
+from .learning import STUDY_WORK, Learner
+from .routes import PATIENCE, Route, Texts
 from .surroundings import Surrounding, surroundings
 from .template import Template
 
 MOST_DIGITS = 12
 MOST_ROWS = 400
-_PROMPTED_SHARE, _TABLE_SHARE = 0.4, 0.8
-_ROUNDS = 40
-_FEWEST_TIMED = 100_000
+LONGEST_PLAIN = 6
+"""A formula no longer than this leaves a large constant or a table no chance worth the work."""
+_PROMPTED_SHARE, _TABLE_SHARE, _UNPROMPTED_SHARE = 2, 12, 0.3
+_MOST_SHAPES, _MOST_RESTARTS = 3, 40
+_WORTH_A_FORECAST = 50_000_000
 
 
 class Outlook(NamedTuple):
     """Of the sweep under way."""
 
     digits: int
-    seconds: float
+    candidates: int
     odds: float
 
     def __str__(self) -> str:
-        odds = (
-            "good odds"
-            if self.odds > 0.6
-            else f"odds of 1 in {1 / self.odds:,.0f}"
-            if self.odds > 1e-6
-            else "no real odds"
-        )
-        return f"constants of {self.digits} digits: about {self.seconds:,.0f} s, with {odds}"
-
-
-class _LearnedMoreError(Exception):
-    pass
+        if self.odds > 0.6:
+            odds = "good odds"
+        else:
+            odds = f"odds of 1 in {1 / self.odds:,.0f}" if self.odds > 1e-6 else "no real odds"
+        return f"constants of {self.digits} digits: {self.candidates:,} to try, with {odds}"
 
 
 def _rows(learner: Learner, columns: Sequence[int]) -> list[Row]:
@@ -57,104 +52,123 @@ def _rows(learner: Learner, columns: Sequence[int]) -> list[Row]:
 
 
 @dataclass
-class Magic:
+class Means:
+    """What these routes work with."""
+
     template: Template
     evidence: Evidence
     tester: Tester
-    deadline: Deadline
+    threads: Threads
     room: Callable[[], float]
     """The most characters that the holes may take, to beat what is known."""
-    attempt: Callable[[tuple[str, ...]], Test | None]
-    """Returns the input that refutes a filling."""
-    show: Callable[[str], None]
 
-    def __post_init__(self) -> None:
-        self._surroundings = surroundings(self.template)
-        self.wants_table = any(each.shape.lookup for each in self._surroundings)
-        self.swept_digits = 0
+
+class _Fitting(Route):
+    """Fits constants to what a learner of its own knows, and begins again whenever that learns more."""
+
+    def __init__(self, means: Means, share: float) -> None:
+        super().__init__(self._steps(), share)
+        self._means = means
+        self._learner: Learner | None = None
+
+    def _steps(self) -> Iterator[Texts | None]:
+        raise NotImplementedError
+
+    def learn(self, source: bytes, test: Test) -> None:
+        if self._learner and test.allowed == math.inf:
+            self._learner.learn(test)
+
+    def _fitted(
+        self, learner: Learner, fillings: Callable[[], Iterator[Texts | None]]
+    ) -> Iterator[Texts | None]:
+        self._learner, known = learner, learner.holes[0]
+        for _ in range(_MOST_RESTARTS):
+            if known.conflict or len(known.certain) > MOST_ROWS:
+                return
+            revision = known.revision
+            for texts in fillings():
+                yield (
+                    texts
+                    if texts and sum(len(text.encode()) for text in texts) <= self._means.room()
+                    else None
+                )
+                if known.revision != revision:
+                    break
+            else:
+                return
+            yield from learner.study(STUDY_WORK / 6)
+
+
+class GivenShape(_Fitting):
+    def __init__(self, means: Means, swept_digits: int) -> None:
+        # Only a shape that cuts a number down can make use of a large one.
+        self._shapes = [each for each in surroundings(means.template) if re.search("[%&T]", each.shape.text)]
+        self.wants_table = any(each.shape.lookup for each in self._shapes)
+        super().__init__(means, _TABLE_SHARE if self.wants_table else _PROMPTED_SHARE)
+        self.patience = PATIENCE * (8 if self.wants_table else 1)
+        self.swept_digits = swept_digits
         """Every constant of up to so many digits, in all, was tried in the template's own shape."""
         self.outlook: Outlook | None = None
-        self._is_solved = False
-        self._on_find: Callable[[], None] = lambda: None
+        self.has_begun = self.is_solved = False
 
-    def in_given_shape(self, on_find: Callable[[], None]) -> None:
-        self._on_find = on_find
-        # Only a shape that cuts a number down can make use of a large one.
-        for each in [each for each in self._surroundings if re.search("[%&T]", each.shape.text)][:3]:
-            if self._search(each, self.deadline.share(_TABLE_SHARE if self.wants_table else _PROMPTED_SHARE)):
-                break
-        self._on_find = lambda: None
-
-    def unprompted(self, deadline: Deadline) -> None:
-        # A table can be made to fit any few samples, which says nothing of the hidden tests.
-        if (
-            len(self.template.holes) == 1
-            and self.evidence.can_vouch
-            and not (self.wants_table or self._is_solved)
-        ):
-            self._search(None, deadline)
-
-    def _search(self, given: Surrounding | None, deadline: Deadline) -> bool:
-        """Whether there was anything to go on."""
-        budget, evidence = deadline.left, self.evidence
-        threads = Threads(
-            self.deadline, tick=lambda: self.show(str((given and self.outlook) or "constants and tables"))
-        )
-        with contextlib.suppress(OutOfTimeError):
-            offer = (lambda shapes: given.terminals) if given else key_spellings
+    def _steps(self) -> Iterator[Texts | None]:
+        means = self._means
+        for given in self._shapes[:_MOST_SHAPES]:
             learner = Learner(
-                given.template if given else self.template, evidence, self.tester, threads, False, offer
+                given.template, means.evidence, means.tester, False, partial(_given_terminals, given)
             )
             known = learner.holes[0]
-            if given and len(known.offered) < len(given.terminals):
-                return False
-            learner.study(max(1, budget / (3 if self.wants_table else 8)))
-            if not (known.certain or (known.guessed and self.wants_table)):
-                return False
-            threads.deadline = self.deadline.within(max(budget / 2, deadline.left))
-            for _ in range(_ROUNDS):
-                with contextlib.suppress(_LearnedMoreError):
-                    if not known.conflict and len(known.certain) <= MOST_ROWS:
-                        if given:
-                            self._in_shape(learner, given, threads)
-                        else:
-                            self._unprompted(learner, threads)
-                    break
-        return True
+            if len(known.offered) == len(given.terminals):
+                yield from learner.study(STUDY_WORK * (2 if self.wants_table else 0.5))
+                if known.certain or (known.guessed and self.wants_table):
+                    self.has_begun = True
+                    yield from self._fitted(learner, partial(self._fillings, learner, given))
+                    return
 
-    def _offer(self, learner: Learner, texts: tuple[str, ...]) -> None:
-        room = self.room()
-        if sum(len(text.encode()) for text in texts) <= room and (failure := self.attempt(texts)):
-            before = learner.holes[0].revision
-            learner.learn(failure)
-            if learner.holes[0].revision != before:
-                learner.study(1)
-                raise _LearnedMoreError
-        if self.room() < room:
-            self._on_find()
-
-    def _in_shape(self, learner: Learner, given: Surrounding, threads: Threads) -> None:
-        shape, rows = given.shape, _rows(learner, range(len(given.terminals)))
-        seconds_each = 0.0
-        for digits in (0, *range(self.swept_digits + 1, MOST_DIGITS + 1)) if rows else ():
-            if shape.lookup and self.room() < LONGEST_TABLE and digits > MOST_UNPROMPTED_DIGITS:
+    def _fillings(self, learner: Learner, given: Surrounding) -> Iterator[Texts | None]:
+        shape, room, rows = given.shape, self._means.room, _rows(learner, range(len(given.terminals)))
+        if not rows:
+            return
+        for digits in (0, *range(self.swept_digits + 1, MOST_DIGITS + 1)):
+            if shape.lookup and room() < LONGEST_TABLE and digits > MOST_UNPROMPTED_DIGITS + 1:
                 break
-            watch, count = Deadline(), how_many(shape.constants, digits)
-            if not shape.lookup and digits <= self.room() and count * seconds_each > 1:
-                self.outlook = Outlook(digits, count * seconds_each, odds(shape, rows, digits))
-            room = self.room()
-            for texts in solutions(shape, rows, digits, room, threads, given.is_text):
-                self._offer(learner, tuple(texts[at] for at in given.order))
-            if self.room() < room and not (digits or shape.lookup):
-                self._is_solved = True  # that is the least constant, so no sweep would do better
+            if (
+                not shape.lookup
+                and digits <= room()
+                and (count := how_many(shape.constants, digits)) > _WORTH_A_FORECAST
+            ):
+                self.outlook = Outlook(digits, count, odds(shape, rows, digits))
+            before = room()
+            for texts in solutions(shape, rows, digits, before, self._means.threads, given.is_text):
+                yield tuple(texts[at] for at in given.order) if texts else None
+            if room() < before and not (digits or shape.lookup):
+                self.is_solved = True  # that is the least constant, so no sweep would do better
                 break
             if not shape.lookup and digits:
-                self.swept_digits, self.outlook = int(min(digits, self.room())), None
-                seconds_each = watch.spent / max(count, _FEWEST_TIMED)
+                self.swept_digits, self.outlook = int(min(digits, room())), None
 
-    def _unprompted(self, learner: Learner, threads: Threads) -> None:
+
+def _given_terminals(given: Surrounding, sorts: object) -> list[str]:
+    return given.terminals
+
+
+class OwnShapes(_Fitting):
+    """For one hole, that nothing around it says should be a constant or a table."""
+
+    def __init__(self, means: Means) -> None:
+        super().__init__(means, _UNPROMPTED_SHARE)
+        self.total, self.patience = LONGEST_PLAIN, math.inf
+
+    def _steps(self) -> Iterator[Texts | None]:
+        means = self._means
+        keys = partial(key_spellings, version=means.tester.python.language)
+        learner = Learner(means.template, means.evidence, means.tester, False, keys)
+        yield from learner.study(STUDY_WORK / 4)
+        if learner.certain_rows:
+            yield from self._fitted(learner, partial(self._fillings, learner))
+
+    def _fillings(self, learner: Learner) -> Iterator[Texts | None]:
         keyed = {key.text: _rows(learner, [at]) for at, key in enumerate(learner.holes[0].offered)}
-        for text, is_atom in unprompted(keyed, self.room, threads):
-            self._offer(
-                learner, (text if is_atom or not self.template.holes[0].place.floor else f"({text})",)
-            )
+        needs_atom = self._means.template.holes[0].place.floor
+        for found in unprompted(keyed, self._means.room, self._means.threads):
+            yield found and (found[0] if found[1] or not needs_atom else f"({found[0]})",)

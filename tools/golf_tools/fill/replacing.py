@@ -3,14 +3,13 @@
 from typing import Any
 
 from golf_harness import ProblemError
-from golf_harness.running.deadline import Deadline
 from golf_harness.seeking.untested import Untested
 
 from ..syntax.splicing import line_starts
 from ..trials.tester import Tester
 from .template import Template, places_of
 
-_TRYING_SECONDS, _TESTING_SECONDS = 1, 3
+_TRYING_WORK = 5000
 
 
 def whole_places(text: str, source: bytes, name: str, tester: Tester) -> list[tuple[int, int]]:
@@ -18,7 +17,7 @@ def whole_places(text: str, source: bytes, name: str, tester: Tester) -> list[tu
 
     def passes(program: bytes) -> bool:
         return all(
-            tester.passes(program, test) for test in Deadline.after(_TRYING_SECONDS).over(tester.others)
+            tester.passes(program, test) for test in tester.work.budget(_TRYING_WORK).over(tester.tests)
         )
 
     if not (places := places_of(text, source, tester.python.language < (3, 0))):
@@ -36,7 +35,7 @@ def whole_places(text: str, source: bytes, name: str, tester: Tester) -> list[tu
 def untested_in(source: bytes, place: tuple[int, int], tester: Tester) -> Untested | None:
     """A part that lies in the place or around it, and that no input tests."""
     try:
-        _, parts = tester.untested(source, Deadline.after(_TESTING_SECONDS))
+        _, parts = tester.untested(source)
     except (SyntaxError, ValueError):
         return None
     starts = line_starts(source)

@@ -1,13 +1,9 @@
 """One hole, and the files of its folder."""
 
 import json
-import random
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass
-
-ORDERS = 10
-"""The site shuffles a list anew each time, so several orders keep a program from fitting one."""
 
 
 @dataclass(frozen=True)
@@ -17,55 +13,65 @@ class Hole:
     statement: str
     answer: bytes | None = None
     """Of a hole with no input."""
-    cases: Sequence[tuple[str, str]] = ()
+    cases: Sequence[tuple[str, Sequence[str]]] = ()
+    """Of a hole with a list: each argument, with all its right answers."""
     separator: str = "\n"
     runs_halves: bool = False
     is_generated: bool = False
     """The site makes cases of its own, beyond any that are listed."""
+    runs: Sequence[tuple[Sequence[str], str]] = ()
+    """Some that the site's generator has made."""
+    cases_py: str = ""
     ignores_case: bool = False
     compare: str = ""
+
+    @property
+    def is_judged_as_on_the_site(self) -> bool:
+        return bool(self.cases_py) or not self.is_generated
 
 
 def hole_id(name: str) -> str:
     return re.sub(r" -|[ ;\u2013]", "-", re.sub("[!(),\u2019?]", "", name)).lower()
 
 
-def _runs(hole: Hole) -> list[dict[str, object]]:
-    rng, cases = random.Random(hole.id), list(hole.cases)
-    orders = [cases, *(rng.sample(cases, len(cases)) for _ in range(ORDERS - 1))]
-    if hole.runs_halves:
-        orders += [half for order in orders for half in (order[: len(cases) // 2], order[len(cases) // 2 :])]
-    return [
-        {
-            "input": [given for given, _ in order],
-            "output": "".join(out + hole.separator for _, out in order if out),
-        }
-        for order in orders
-    ]
-
-
 def _warning(hole: Hole) -> str:
-    if not hole.is_generated:
-        return (
-            f"The site shuffles these cases anew each time, and this folder has {ORDERS} orders."
-            if hole.cases
-            else ""
-        )
+    if hole.is_judged_as_on_the_site:
+        return ""
     known = "only those that it lists" if hole.cases else "none of them"
     return (
-        f"The site makes its cases anew for each submission, and this folder has {known}. To judge as the "
-        "site does, write a reference.py that reads sys.argv, and a cases.py that describes one argument."
+        f"The site makes its cases anew for each submission, and this folder has {known}. "
+        "With Go installed, `golf pull --from CLONE` builds the site's generator."
     )
+
+
+def _samples(hole: Hole) -> dict[str, object]:
+    """site.json has whole runs. A list stands there too, in its own order."""
+    if hole.runs or not hole.cases:
+        return (
+            {"site.json": [{"input": arguments, "output": answer} for arguments, answer in hole.runs]}
+            if hole.runs
+            else {}
+        )
+    cases = [
+        {"input": given, "output": list(answers) if answers[1:] else answers[0]}
+        for given, answers in hole.cases
+    ]
+    whole = "".join(answers[0] + hole.separator for _, answers in hole.cases if answers[0])
+    return {
+        "cases.json": {"cases": cases, "separator": hole.separator, "halves": hole.runs_halves},
+        "site.json": [{"input": [given for given, _ in hole.cases], "output": whole}],
+    }
 
 
 def files_of(hole: Hole) -> dict[str, bytes]:
     settings = ['venue = "code.golf"', f"hidden = {json.dumps(hole.is_generated)}"]
-    settings += ["ignore_case = true"] if hole.ignores_case else []
-    settings += [f'compare = "{hole.compare}"'] if hole.compare else []
+    if hole.ignores_case:
+        settings.append("ignore_case = true")
+    if hole.compare:
+        settings.append(f'compare = "{hole.compare}"')
     warning = _warning(hole)
-    comment = "".join(f"# {sentence.strip()}.\n" for sentence in re.split(r"\.(?: |$)", warning) if sentence)
     files = {
-        "golf.toml": f"{comment}name = {json.dumps(hole.name, ensure_ascii=False)}\n\n[judge]\n"
+        "golf.toml": f"name = {json.dumps(hole.name, ensure_ascii=False)}\n\n[judge]\n"
         + "\n".join(settings)
         + "\n",
         "statement.md": "\n\n".join(
@@ -73,7 +79,9 @@ def files_of(hole: Hole) -> dict[str, bytes]:
         )
         + "\n",
     }
-    if hole.cases:
-        files["samples/site.json"] = json.dumps(_runs(hole), ensure_ascii=False) + "\n"
+    if hole.cases_py:
+        files["cases.py"] = hole.cases_py
+    for name, document in _samples(hole).items():
+        files[f"samples/{name}"] = json.dumps(document, ensure_ascii=False) + "\n"
     encoded = {name: text.encode(errors="replace") for name, text in files.items()}
     return encoded | ({} if hole.answer is None else {"samples/answer.out": hole.answer})

@@ -7,9 +7,11 @@ import html
 import http.client
 import json
 import re
+import sys
 import urllib.error
 import urllib.parse
 import urllib.request
+from collections.abc import Sequence
 
 from golf_harness import ProblemError
 from golf_harness.running.deadline import Deadline
@@ -18,8 +20,8 @@ from .hole import Hole
 from .statements import as_markdown
 
 ADDRESS = "https://code.golf"
-SILENCE_SECONDS, REPLY_SECONDS = 10, 30
-MOST_MEBIBYTES = 16
+SILENCE_SECONDS, REPLY_SECONDS = 20, 90
+MOST_MEBIBYTES = 64
 _ANSWER = re.compile(r'data-copy="([^"]*)"[^>]*>\s*Copy Answer')
 
 
@@ -50,11 +52,41 @@ def _get(url: str) -> bytes | None:
     return bytes(body)
 
 
+def _root_of(address: str) -> str:
+    if not address.startswith(("http://", "https://")):
+        raise ProblemError(f"--site {address}: it must begin with https:// or http://")
+    return address.rstrip("/").removesuffix("/api")
+
+
+def _records_at(url: str) -> dict[str, dict[str, int]] | None:
+    if (reply := _get(url)) is None:
+        return None
+    records: dict[str, dict[str, int]] = {}
+    try:
+        for row in json.loads(reply):
+            if row.get("lang", "python") == "python" and (unit := row["scoring"]) in ("bytes", "chars"):
+                own = records.setdefault(row["hole"], {})
+                own[unit] = min(int(row[unit]), own.get(unit, sys.maxsize))
+    except (ValueError, RecursionError, TypeError, LookupError, AttributeError):
+        raise ProblemError(f"{url}: the reply is no list of scores") from None
+    return records
+
+
+def records_of(address: str, ids: Sequence[str]) -> dict[str, dict[str, int]]:
+    """The shortest Python solutions, by hole and unit. For several holes, one request gets them all."""
+    root = _root_of(address)
+    ways = [["all-holes"], list(ids)]
+    for keys in ways if len(ids) > 1 else ways[::-1]:
+        replies = [_records_at(f"{root}/scores/{urllib.parse.quote(key)}/python/all") for key in keys]
+        if any(reply is not None for reply in replies):
+            return {key: sizes for reply in replies for key, sizes in (reply or {}).items()}
+    raise ProblemError(f"{root}/scores: the site has no such page")
+
+
 class Site:
     def __init__(self, address: str) -> None:
-        if not address.startswith(("http://", "https://")):
-            raise ProblemError(f"--site {address}: it must begin with https:// or http://")
-        self._address = address.rstrip("/").removesuffix("/api")
+        self._address = _root_of(address)
+        self.lack = "install Go, and pull --from a clone of code-golf/code-golf"
         self.aliases: dict[str, str] = {}
         if (reply := _get(url := f"{self._address}/api/holes")) is None:
             raise ProblemError(f"{url}: the site has no such page")
@@ -85,7 +117,7 @@ class Site:
             row["name"],
             as_markdown(row["preamble"]),
             answer.encode() or None,
-            is_generated=not answer,
+            is_generated=not answer and key != "quine",
             ignores_case="will be checked case-insensitively" in page,
-            compare=order if "judge is order agnostic" in page else "",
+            compare="source" if key == "quine" else order if "judge is order agnostic" in page else "",
         )

@@ -1,6 +1,10 @@
 """Which of the workers' finds are refuted, which still stand, and which is confirmed."""
 
+import bisect
 import itertools
+import math
+from collections import defaultdict
+from collections.abc import Callable
 from typing import NamedTuple
 
 from golf_harness import ProblemError, Verdict
@@ -14,10 +18,9 @@ from ..trials.tester import Tester
 from .messages import Found, Refuted, Step
 from .start import TIME_MARGIN, WrongStartError, require_right
 from .undoing import undone
-from .workers import WorkerPool
 
-_UNDOING_SECONDS = 0.15
-_LAST_AUDIT_SECONDS = 0.5
+POLISHING_SECONDS = 5
+_LAST_AUDIT_WORK = 2000
 """Where the judge runs every input there is, a slow program need not run them all twice."""
 
 
@@ -30,44 +33,48 @@ class Ledger:
     """`best` can be read at any moment, such as after Ctrl-C."""
 
     def __init__(
-        self, evidence: Evidence, tester: Tester, workers: WorkerPool, metric: Metric, original: bytes | None
+        self,
+        evidence: Evidence,
+        tester: Tester,
+        metric: Metric,
+        original: bytes | None,
+        tell: Callable[[Refuted], None],
     ) -> None:
-        self._evidence, self._tester, self._workers, self._metric = evidence, tester, workers, metric
+        self._evidence, self._tester, self._metric, self._tell = evidence, tester, metric, tell
         self.original = original
         """The user's program, once it is taken to be right."""
-        self.is_protected = False
-        self.examining_seconds = self.confirming_seconds = 0.0
+        self.has_holds = False
         self.refusals = 0
         """By the judge."""
-        self._confirmed: list[Confirmed] = []
-        self._standing: list[Found] = []
-        """Those that have passed every test, and await the judge. Each is shorter than the one before."""
+        self._finds: dict[int, list[Found]] = defaultdict(list)
+        """Each worker's, as they came, without those known to be wrong."""
         self._examined: set[bytes] = set()
-        self._finished: Found | None = None
-        """The find that was polished before its tests."""
+        """They have passed every test."""
+        self._confirmed: list[Confirmed] = []
 
     @property
     def best(self) -> Confirmed | None:
         return self._confirmed[-1] if self._confirmed else None
 
-    def _next_find(self) -> Found | None:
-        to_beat = [found.size for found in (*self._standing, *(each.found for each in self._confirmed))]
-        waiting = (found for found in reversed(self._workers.found) if found.text not in self._examined)
-        return min(
-            (found for found in waiting if not to_beat or found.size < min(to_beat)),
-            key=lambda found: found.size,
-            default=None,
-        )
+    def add(self, worker: int, found: Found) -> None:
+        if not self._tester.has_failed(found.text):
+            self._finds[worker].append(found)
 
     @property
-    def has_unconfirmed(self) -> bool:
-        return bool(self._standing or self._next_find())
+    def leader(self) -> Found | None:
+        """The shortest that is not known to be wrong. Of equals, the one that has come furthest."""
+        finds = [each.found for each in self._confirmed[-1:]] + [*itertools.chain(*self._finds.values())]
+        return min(finds, key=lambda found: (found.size, found.text not in self._examined), default=None)
 
     @property
-    def least_size(self) -> int | None:
-        """Of the programs not yet shown to be wrong."""
-        finds = [self._next_find(), *self._standing, *(each.found for each in self._confirmed)]
-        return min((found.size for found in finds if found), default=None)
+    def unconfirmed(self) -> Found | None:
+        leader, best = self.leader, self.best
+        return leader if leader and not (best and best.found.size <= leader.size) else None
+
+    @property
+    def unexamined(self) -> Found | None:
+        found = self.unconfirmed
+        return found if found and found.text not in self._examined else None
 
     def minified(self, found: Found, seconds: float) -> Found:
         kept = self._evidence.judge.driver.kept
@@ -89,72 +96,54 @@ class Ledger:
             steps[Step("minify", name)] = steps.get(Step("minify", name), 0) + saved
         return Found(result.source, size, steps, found.examples)
 
-    def examine(self, *, is_last: bool = False) -> bool:
-        """Runs every test on the shortest find that is news. False if there is none.
-
-        One that is likely to be the result is polished first, or it would need every test again.
-        """
-        if not (found := self._next_find()):
-            return False
-        if is_last:
-            found = self._finished = self._polished(found, NEVER)
-        watch, evidence = Deadline(), self._evidence
-        is_judged_next = is_last and evidence.knows_all_inputs and not evidence.judge.inputs.is_sampled
-        killer = self._tester.audit(
-            found.text, Deadline.after(_LAST_AUDIT_SECONDS) if is_judged_next else NEVER
-        )
-        self._examined.add(found.text)
-        if killer:
-            self._spread(found.text, killer)
-        else:
-            self._standing.append(found)
-            self.examining_seconds = watch.spent
+    def examine(self, found: Found, work: float = math.inf) -> bool:
+        """Whether it passes every test."""
+        if found.text not in self._examined:
+            if killer := self._tester.audit(found.text, work):
+                self._refute(found.text, killer)
+                return False
+            self._examined.add(found.text)
         return True
 
-    def challenge(self, deadline: Deadline) -> None:
+    def challenge(self, found: Found, work: float) -> None:
         """A search tries so many programs that it finds those wrong on one input in thousands."""
-        for found in self._standing[-1:] or [each.found for each in self._confirmed[-1:]]:
-            if found.text != self.original and (
-                killer := self._tester.challenge(found.text, self._evidence, deadline)
-            ):
-                self._spread(found.text, killer)
+        if killer := self._tester.challenge(found.text, self._evidence, work):
+            self._refute(found.text, killer)
 
-    def _spread(self, wrong: bytes, killer: Test | None) -> None:
-        tester = self._tester
-        is_shared = killer and self.original is not None and tester.fails_clean(self.original, killer)
-        if (
-            killer and is_shared and killer.is_doubtful
-        ):  # the start itself varies there, in its output or its time
-            tester.others[:] = [test for test in tester.others if test != killer]
-            self._examined.discard(wrong)
-            return
-        if killer and is_shared and self.original is not None:
-            judge = self._evidence.judge
-            trial = judge.trial(self.original, tester.python)
-            if (attempt := trial.attempt(killer.item, 0)).verdict is not Verdict.AC:
-                require_right(self._evidence, self.original)
-                if killer.item not in (
-                    each.item for each in judge.examples
-                ):  # else it leans on earlier calls
-                    raise WrongStartError(plain_rejection(trial, attempt))
-                if killer in tester.others:
-                    tester.others.remove(killer)
-            tester.seconds = max(tester.seconds, 1.3 * attempt.run.seconds)  # or it is slower here than seen
-        self._workers.tell(Refuted(wrong, killer))
-        if killer:
-            tester.learn(killer, None)
-            while self._standing and not tester.passes(self._standing[-1].text, killer):
-                self._standing.pop()
-            while (
-                self.best
-                and self.best.found.text != self.original
-                and (not killer.is_doubtful or {step.source for step in self.best.found.steps} - {"minify"})
-                and not tester.passes(self.best.found.text, killer)
+    def settle(self, found: Found, deadline: Deadline = NEVER) -> bool:
+        """Takes a find through every gate, polished if that passes. Whether it is confirmed."""
+        evidence = self._evidence
+        is_all_judged = evidence.knows_all_inputs and not evidence.judge.inputs.is_sampled
+        for each in {each.text: each for each in (self._polished(found), found)}.values():
+            # The input that refutes the polished one often topples this one too.
+            is_standing = any(found in finds for finds in self._finds.values())
+            if (
+                is_standing
+                and not self._tester.has_failed(each.text)
+                and self.examine(each, _LAST_AUDIT_WORK if is_all_judged else math.inf)
+                and self._confirm(each, deadline)
             ):
-                self._confirmed.pop()
+                return True
+        self._drop(lambda text: text == found.text)
+        return False
 
-    def confirm(self, found: Found, deadline: Deadline, *, is_own: bool = False) -> bool:
-        watch = Deadline()
+    def _polished(self, found: Found) -> Found:
+        tester, size = self._tester, self._metric.size
+        polished = self.minified(found, POLISHING_SECONDS)
+        if self.original is None or self.has_holds:
+            return polished
+        tester.set_pace(polished.text)
+        text = undone(
+            self.original,
+            polished.text,
+            size,
+            lambda text: bool(tester.sift([text], 1)) and tester.is_allowed(text),
+        )
+        return (
+            polished if text == polished.text else polished.after(Step("rules", "Layout"), text, size(text))
+        )
+
+    def _confirm(self, found: Found, deadline: Deadline, *, is_own: bool = False) -> bool:
         confirmation = self._tester.confirm(found.text, self._evidence, deadline, is_own=is_own)
         slowest = max((result.seconds for result in confirmation.results), default=0)
         is_too_slow = (
@@ -163,69 +152,72 @@ class Ledger:
         )
         if confirmation and not is_too_slow:
             self._confirmed.append(Confirmed(found, confirmation.basis))
-            self.confirming_seconds = watch.spent
             return True
         self.refusals += 1
-        self._spread(found.text, confirmation.failure)
+        self._refute(found.text, confirmation.failure)
         return False
 
-    def confirm_standing(self, deadline: Deadline) -> bool:
-        """Takes the shortest standing find to the judge, polished if that passes. False if none stands."""
-        if not self._standing:
-            return False
-        found = self._standing[-1]
-        if not (self.best and self.best.found.size <= found.size):
-            polished = found if found is self._finished else self._polished(found, deadline)
-            is_sound = polished is not found and not self._tester.audit(polished.text)
-            # The input that refutes the polished one often topples this one too.
-            if not (is_sound and self.confirm(polished, deadline)) and found in self._standing:
-                self.confirm(found, deadline)
-        is_confirmed = self.best and self.best.found.size <= found.size
-        self._standing = [] if is_confirmed else [each for each in self._standing if each is not found]
-        return True
-
-    def _polished(self, found: Found, deadline: Deadline) -> Found:
-        tester = self._tester
-        polished = self.minified(found, min(1, deadline.left / 4))
-        if self.original is None or self.is_protected:
-            return polished
-
-        def passes(text: bytes) -> bool:
-            return not tester.refuter(text, 0.01) and tester.is_allowed(text)
-
-        text = undone(
-            self.original, polished.text, self._metric.size, passes, deadline.within(_UNDOING_SECONDS)
-        )
-        return (
-            polished
-            if text == polished.text
-            else polished.after(Step("rules", "Layout"), text, self._metric.size(text))
-        )
-
     def confirm_start(self, starts: list[Found], deadline: Deadline = NEVER) -> None:
-        """The first that passes. The last is the user's own, whose failure raises WrongStartError."""
-        if not any(
-            self.confirm(found, deadline, is_own=True)
-            for found in {each.text: each for each in starts}.values()
-        ):
-            self._confirmed.append(
-                Confirmed(starts[-1], require_right(self._evidence, starts[-1].text).detail)
-            )
+        """Unless something as short is confirmed.
 
-    def ties(self, count: int, deadline: Deadline) -> list[bytes]:
+        The last is the user's own, whose failure raises WrongStartError.
+        """
+        for found in {each.text: each for each in starts}.values():
+            if (self.best and self.best.found.size <= found.size) or self._confirm(
+                found, deadline, is_own=True
+            ):
+                return
+        self._confirmed.append(Confirmed(starts[-1], require_right(self._evidence, starts[-1].text).detail))
+
+    def _drop(self, is_wrong: Callable[[bytes], bool]) -> None:
+        for finds in self._finds.values():
+            finds[:] = [found for found in finds if not is_wrong(found.text)]
+
+    def _refute(self, wrong: bytes, killer: Test | None) -> None:
+        tester = self._tester
+        if killer and self.original is not None and tester.fails_clean(self.original, killer):
+            if killer.is_doubtful:  # the start itself varies there, in its output or its time
+                tester.forget(killer, wrong)
+                return
+            self._blame_the_start(self.original, killer)
+        self._tell(Refuted(wrong, killer))
+        self._drop(lambda text: text == wrong)
+        if not killer:
+            return
+        tester.learn(killer)
+        # What a worker found after a wrong step is wrong too, or else will be reported again.
+        for finds in self._finds.values():
+            del finds[
+                bisect.bisect_left(finds, True, key=lambda found: not tester.passes(found.text, killer)) :
+            ]
+        while self.best and self.best.found.text != self.original:
+            found = self.best.found
+            if (killer.is_doubtful and found.is_only_minified) or tester.passes(found.text, killer):
+                break
+            self._confirmed.pop()
+
+    def _blame_the_start(self, start: bytes, killer: Test) -> None:
+        """It has failed on a screen.
+
+        If the judge passes it, it is slower than was seen, or leans on earlier calls.
+        """
+        tester, judge = self._tester, self._evidence.judge
+        trial = judge.trial(start, tester.python)
+        if (attempt := trial.attempt(killer.item, 0)).verdict is not Verdict.AC:
+            require_right(self._evidence, start)
+            if killer.item not in (each.item for each in judge.examples):
+                raise WrongStartError(plain_rejection(trial, attempt))
+            tester.forget(killer)
+        tester.seconds = max(tester.seconds, 1.3 * attempt.run.seconds)
+
+    def ties(self, count: int) -> list[bytes]:
         """Other confirmed programs that are as short."""
         best, tester = self.best, self._tester
+        if not best:
+            return []
+        finds = itertools.chain(*self._finds.values())
         texts = dict.fromkeys(
-            each.text for each in self._workers.found if best and each.size == best.found.size
+            each.text for each in finds if each.size == best.found.size and each.text != best.found.text
         )
-        others = deadline.over(text for text in texts if best and text != best.found.text)
-        return list(
-            itertools.islice(
-                (
-                    text
-                    for text in others
-                    if not tester.audit(text) and tester.confirm(text, self._evidence, NEVER)
-                ),
-                count,
-            )
-        )
+        right = (text for text in texts if not tester.audit(text) and tester.confirm(text, self._evidence))
+        return list(itertools.islice(right, count))

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import NamedTuple
 
+from golf_harness.problem.answers import Answers
 from golf_harness.problem.folder import Problem
 from golf_harness.problem.metric import Metric
 from golf_harness.running.deadline import Deadline
@@ -12,8 +13,11 @@ from golf_harness.running.interpreters import Interpreter
 from golf_harness.running.validators import Validator
 from golf_harness.seeking.untested import Untested
 
-from ..sources.source import Wishes
+from ..sources.source import Settings
 from ..trials.evidence import Test
+
+ROUND_WORK = 400
+"""Workers report after each round of so much work, and hear news only between rounds."""
 
 
 class Step(NamedTuple):
@@ -32,6 +36,10 @@ class Found:
     examples: dict[Step, tuple[int, bytes, bytes]] = field(default_factory=dict)
     """For each kind, its largest saving, with the whole program before and after."""
 
+    @property
+    def is_only_minified(self) -> bool:
+        return all(step.source == "minify" for step in self.steps)
+
     def after(self, step: Step, text: bytes, size: int) -> "Found":
         saved, examples = self.size - size, self.examples
         if saved > examples.get(step, (0,))[0]:
@@ -48,10 +56,11 @@ class Brief:
     """Whether cases.py joins or checks. Loading it takes a while."""
     validators: list[Validator]
     flags: tuple[str, ...]
+    answers: Answers
     pythons: list[Interpreter]
     scratch: Path
     metric: Metric
-    wishes: Wishes
+    settings: Settings
     starts: list[Found]
     """The first is trusted. There is none where a source must give the first program."""
     donors: list[bytes]
@@ -65,7 +74,8 @@ class Brief:
     seed: int
     ties: int = 0
     """How many other programs of the best size are wanted."""
-    share: tuple[int, int] = (0, 1)
+    worker: int = 0
+    workers: int = 1
 
 
 @dataclass(frozen=True)
@@ -88,8 +98,28 @@ class Refuted:
     killer: Test | None
 
 
-class Effort(NamedTuple):
+News = MoreTests | Idea | Refuted | Found
+
+
+@dataclass(frozen=True)
+class Order:
+    """A worker takes in the news when it has done its earlier orders, and then goes on."""
+
+    news: list[News]
+    rounds: int
+    """Until it has done so many in all."""
+
+
+class Pause:
+    """Until the next order. It only frees a core, and changes nothing that a worker will do."""
+
+
+@dataclass
+class Effort:
+    """Of one source."""
+
     seconds: float = 0
+    work: float = 0
     variants: int = 0
     """That were new to their worker."""
     runs: int = 0
@@ -97,9 +127,14 @@ class Effort(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Pulse:
+class Report:
+    """Of one round."""
+
+    find: Found | None = None
+    """The worker's best, if that is news."""
+    ideas: tuple[Idea, ...] = ()
     efforts: dict[str, Effort] = field(default_factory=dict)
-    """By source."""
+    """By source, since the first round."""
     is_exhausted: bool = False
     failures: tuple[str, ...] = ()
     """Of rewrites that raised an exception."""
@@ -108,6 +143,3 @@ class Pulse:
 @dataclass(frozen=True)
 class Note:
     text: str
-
-
-Message = Brief | Found | MoreTests | Idea | Refuted | Pulse | Note

@@ -4,23 +4,10 @@ import difflib
 from collections import defaultdict
 from collections.abc import Callable, Iterator
 
-from golf_harness.running.deadline import Deadline
-
-from ..sources.program import TOKEN
-from ..syntax.splicing import join
+from ..syntax.tokens import TOKEN, joined
 
 _LONGEST_RUN = 4
-
-
-def _tokens(text: bytes) -> list[bytes]:
-    return TOKEN.findall(text)
-
-
-def _text(tokens: list[bytes]) -> bytes:
-    text = b""
-    for token in tokens:
-        text = join(text, token)
-    return text
+_MOST_TOKENS_TRIED = 25_000
 
 
 def _likeness(old: list[bytes], new: list[bytes]) -> int:
@@ -56,23 +43,22 @@ def _nearer(old: list[bytes], new: list[bytes]) -> Iterator[list[bytes]]:
 
 
 def undone(
-    start: bytes,
-    result: bytes,
-    size: Callable[[bytes], int],
-    passes: Callable[[bytes], bool],
-    deadline: Deadline,
+    start: bytes, result: bytes, size: Callable[[bytes], int], passes: Callable[[bytes], bool]
 ) -> bytes:
     """As much like `start` as it can be, at no greater size."""
-    old, has_changed = _tokens(start), True
-    while has_changed and not deadline.has_passed and len(start) < 3 * len(result):
-        new, has_changed = _tokens(result), False
+    old, tried, has_changed = TOKEN.findall(start), 0, len(start) < 3 * len(result)
+    while has_changed:
+        new, has_changed = TOKEN.findall(result), False
         likeness = _likeness(old, new)
-        for tokens in deadline.over(_nearer(old, new)):
+        for tokens in _nearer(old, new):
+            if (tried := tried + len(tokens)) > _MOST_TOKENS_TRIED:
+                break
             if (
-                size(text := _text(tokens)) <= size(result)
+                size(text := joined(tokens)) <= size(result)
                 and passes(text)
                 and _likeness(old, tokens) > likeness
             ):
                 result, has_changed = text, True
+                tried += len(tokens) ** 2 // 10
                 break
     return result

@@ -1,347 +1,318 @@
 """A worker's search: simulated annealing over programs that pass the tests. It knows no source by name.
 
-Each start has a line of its own, which is first explored by greedy descents. Then come rounds, mostly on
-the leading line. A round leaves from the line's best, wanders while it cools, and ends with a descent.
+Each start has a lineage of its own, which is first explored by greedy descents. Then come rounds of
+annealing,
+mostly on the leading lineage. Nothing here knows the budget, so a short run is the beginning of a long one.
 """
 
 import contextlib
-import queue
-from collections.abc import Callable
+import math
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from functools import cache
 
-from golf_harness.running.deadline import NEVER, Deadline
+from golf_harness.running.deadline import Deadline
 
 from ..rewrites.rewrite import FAILURES
+from ..sources.mending import MENDING_STEP, mended
+from ..sources.scheduler import Scheduler
 from ..sources.source import Context, Role, Source, Variants
 from ..trials.evidence import Test
-from .mending import mended
-from .messages import Brief, Found, Idea, Message, MoreTests, Pulse, Refuted, Step
-from .scheduler import Scheduler
-from .stepping import Stepper
-from .trail import Line, State, Study
+from .lineage import Lineage, Stop
+from .messages import ROUND_WORK, Brief, Found, Idea, MoreTests, News, Refuted, Report, Step
+from .turns import Turns
 
-TEMPERATURES = (0.5, 0.8, 1.2, 1.8, 2.6)
+TEMPERATURES, FINAL_TEMPERATURE = (0.5, 0.8, 1.2, 1.8, 2.6), 0.25
 """In bytes: a step that adds so many is allowed about one time in three."""
-FINAL_TEMPERATURE = 0.25
-ROUND_SECONDS_PER_BYTE = 0.005
-EXPLORING_SHARE = 0.15
-"""Of the budget: for exploring the other start, and again in other orders where there is much to lose."""
-CHOOSY_SHARE = 0.08
-"""Of the time left: how long a descent may pass over small steps in search of large ones."""
+ANNEALING_WORK_A_BYTE, CHOOSY_WORK_A_BYTE = 45, 6
+LONGER_AFTER, LONGEST_ANNEALING = 8, 6
+"""After so many fruitless rounds of annealing, each takes as long again, up to so many times."""
+EXPLORING_SHARE, RICH = 0.18, 0.9
+"""While a start shrinks to less than `RICH` of its size, so much of the work explores it anew."""
 FAR = 25
 """A start of so many times the leader's size is not even explored."""
-PROMISING, CLOSE = 1.6, 1.15
-"""A line within so many times the leader's size gets a few fruitless rounds, or many."""
-PATIENCE = 100
-"""The search is exhausted after this many fruitless draws, times the square of the size."""
-MOST_RIVALS = 3
-PULSE_SECONDS = 0.1
-MENDING_SECONDS, COVERING_SECONDS = 2, 1.5
+PROMISING, CLOSE, HOPEFUL_SHARE = 1.6, 1.15, 0.4
+"""A lineage within so many times the leader's size gets a few fruitless rounds, or many."""
+PATIENCE = 300
+"""The search is exhausted after so much fruitless work, times the square of the size."""
+MOST_RIVALS, MOST_LINEAGES = 3, 12
+MENDING_WORK, VETTING_WORK = 8000, 5000
+
+
+@dataclass(frozen=True)
+class Phase:
+    work: float
+    temperature: float = 0
+    """At zero it is a descent: only sweeps take part, and it ends when none has a step that saves enough."""
+    least_saving: int = 1
+    is_early: bool = False
 
 
 class Walk:
     def __init__(
-        self,
-        brief: Brief,
-        context: Context,
-        sources: list[Source],
-        inbox: queue.SimpleQueue[Message],
-        send: Callable[[Message], None],
+        self, brief: Brief, context: Context, sources: list[Source], meet: Callable[[Report], list[News]]
     ) -> None:
-        self._brief, self._context, self._inbox, self._send = brief, context, inbox, send
-        self._tester, self._random, self._sources = context.tester, context.random, sources
-        self._scheduler = Scheduler(sources)
-        self._stepper = Stepper(brief, self._tester, self._scheduler, self._announce)
+        """`meet` ends a round. It may wait for the session."""
+        self._brief, self._context, self._meet = brief, context, meet
+        self._tester, self._random, self._work = context.tester, context.random, context.work
+        self._sources = [source for source in sources if source.role is not Role.START]
+        self._scheduler, self._turns = Scheduler(), Turns(context, brief.metric)
         self._starts = [
             (
-                State(found),
+                Stop(found),
                 self._tester.holds(*untested) if (untested := brief.untested.get(found.text)) else None,
             )
             for found in brief.starts
         ]
-        self._explorations = brief.share[0]
-        """Workers begin with different starts, and take the others in turn."""
-        self._lines = [self._fresh_line()] if self._starts else []
-        self._lenders = [*context.donors]
-        self._announced = min((found.size for found in brief.starts), default=0)
-        """The size that the session has last heard of."""
-        self._ties = self._improved_at = 0
-        self._pulse_due = Deadline.after(0)
-        if self._lines:
-            self._stepper.line = self._lines[0]
-            self._stepper.move_to(self._lines[0].best)
-        self._starting: dict[Source, Variants | None] = {}
-        self._drawing: dict[Source, tuple[State, Variants]] = {}
-        self._swept: dict[Source, State] = {}
-        """The program that each source has last come to its end with."""
+        first = context.view(brief.starts[0].text if brief.starts else b"")
+        self._starters: dict[Source, Variants] = {
+            source: source.counted_variants(first) for source in sources if source.role is Role.START
+        }
+        self._lineages: list[Lineage] = []
+        self._donors, self._ideas = [*context.donors], list[Idea]()
+        self._reported: Found | None = None
+        self._explorations = self._ties = 0
+        self._is_rich = False
+        self._exploring_work = self._improved_at = 0.0
+        self._round_ends = self._work.done + ROUND_WORK
 
     def run(self) -> None:
-        """Until the process is ended, or the tester's deadline raises."""
-        exploring = self._brief.deadline.share(EXPLORING_SHARE)
+        """Until the process is ended."""
         while True:
-            self._attend()
-            if not self._lines:
-                for source in self._with_role(Role.START):
-                    self._start_turn(source)
-                with contextlib.suppress(queue.Empty):
-                    self._receive(self._inbox.get(timeout=0.01))
+            if not (lineage := self._next_lineage()):
+                self._idle()
                 continue
-            for source in filter(
-                self._is_ready,
-                [each for each in self._sources if each.role is Role.START and each.is_waiting],
-            ):
-                self._start_turn(source)  # a call must not wait for a long exploration
-            line = self._next_line()
-            self._stepper.leave_from(line)
-            self._lend_to(line)
-            line.vain_rounds += 1
-            if line.is_explored:
-                self._wander()
-                continue
-            line.is_explored, origin = True, line.best
-            self._explore()
-            if any(origin is start for start, _ in self._starts) and not exploring.has_passed:
-                is_rich = line.best.size < 0.9 * origin.size
-                if is_rich or self._explorations < self._brief.share[0] + len(self._starts):
-                    self._lines.append(self._fresh_line())
+            began, is_exploring, start = self._work.done, not lineage.is_explored, lineage.best
+            lineage.move_to(start)
+            lineage.is_explored = True
+            lineage.fruitless_rounds += 1
+            self._lend_to(lineage)
+            failed_steps: set[int] = set()
+            for phase in self._exploration(lineage) if is_exploring else self._annealing(lineage):
+                if phase.temperature:
+                    failed_steps.clear()
+                self._run_phase(phase, lineage, failed_steps)
+            lineage.audit()
+            if is_exploring and any(start is each for each, _ in self._starts):
+                self._exploring_work += self._work.done - began
+                self._is_rich = lineage.best.size < RICH * start.size
 
-    def _fresh_line(self) -> Line:
-        self._explorations += 1
-        return Line(*self._starts[(self._explorations - 1) % len(self._starts)])
+    def _run_phase(self, phase: Phase, lineage: Lineage, failed_steps: set[int]) -> None:
+        sources = [each for each in self._sources if phase.temperature or each.role is Role.SWEEP]
+        size, spent = lineage.current.size, 0.0
+        self._tester.set_pace(lineage.record.text)
+        # Annealing is measured out for one program, and not for one of half its size.
+        while spent < phase.work and not (phase.temperature and lineage.current.size <= size / 2):
+            if not (ready := [source for source in sources if self._turns.is_ready(source, lineage)]):
+                break
+            lineage.program.is_early = phase.is_early
+            source = self._scheduler.pick([*ready, *self._starters])
+            record, began = lineage.record.size, self._work.done
+            with self._accounted(source):
+                if source.role is Role.START:
+                    self._draw_start(source)
+                elif phase.temperature:
+                    heat = phase.temperature * (FINAL_TEMPERATURE / phase.temperature) ** (spent / phase.work)
+                    self._turns.give(source, lineage, heat * self._random.expovariate(1), None)
+                else:
+                    self._turns.give(source, lineage, -phase.least_saving, failed_steps)
+            self._scheduler.charge(source, self._work.done - began, record - lineage.record.size)
+            spent += self._work.done - began
+            lineage.audit_if_due()
+            self._end_rounds()
+            if self._is_overtaken(lineage):
+                break
 
-    def _lend_to(self, line: Line) -> None:
-        """Lines from one start differ in a few places, and each is the shorter in some."""
-        others = {each.best.text for each in self._lines if each.is_explored} - {line.best.text}
-        rivals = sorted(others, key=len)[:MOST_RIVALS]
-        self._context.donors[:] = [*self._lenders, *map(self._stepper.view, rivals)]
-
-    def _line_from(self, found: Found) -> Line:
-        """Where tests are hidden, another program has untested parts of its own."""
-        root, holds = State(self._brief.starts[0]) if self._brief.starts else None, None
-        if not self._brief.wishes.knows_all_inputs:
-            holds = self._tester.holds(*self._tester.untested(found.text, Deadline.after(COVERING_SECONDS)))
-        return Line(State(found, root), holds)
-
-    def _with_role(self, *roles: Role) -> list[Source]:
-        has_tree = not self._lines or self._stepper.program.tree is not None
-        return [each for each in self._sources if each.role in roles and (has_tree or not each.needs_tree)]
-
-    def _next_line(self) -> Line:
-        leader = min(self._lines, key=lambda line: line.best.size)
-        if waiting := [line for line in self._lines if not line.is_explored]:
-            return min(waiting, key=lambda line: line.best.size)
-        hopeful = [
-            line
-            for line in self._lines
-            if line.best.size < PROMISING * leader.best.size
-            and line.vain_rounds < (20 if line.best.size < CLOSE * leader.best.size else 5)
-        ]
-        return self._random.choice(hopeful) if hopeful and self._random.random() < 0.4 else leader
-
-    def _explore(self) -> None:
-        """The first large steps settle a program's shape, and another order of them gives another shape."""
-        stepper = self._stepper
-        stepper.is_early = stepper.program.is_early = True
-        self._descend(self._random.randint(12, 30), self._random.randint(4, 10), 1)
-        self._cool(1, ROUND_SECONDS_PER_BYTE / 4)
-        stepper.is_early = stepper.program.is_early = False
-        self._descend(1)
-        stepper.audit()
-
-    def _wander(self) -> None:
-        self._cool(self._random.choice(TEMPERATURES), ROUND_SECONDS_PER_BYTE)
-        self._descend(1)
-
-    def _descend(self, *savings: int) -> None:
-        """Until no sweep saves so much, for each amount in turn. A step that has failed is not repeated."""
-        stepper, vain, spent = self._stepper, set[int](), dict.fromkeys(self._sources, 0.0)
-        for saving in savings:
-            pending = self._with_role(Role.SWEEP)
-            patience = self._brief.deadline.share(CHOOSY_SHARE) if saving > 1 else NEVER
-            while pending and not patience.has_passed:
-                source, start, watch = min(pending, key=spent.__getitem__), stepper.current, Deadline()
-                if not self._step(source, -saving, vain):
-                    pending.remove(source)
-                # Cuts make all else cheaper, so a sweep keeps its turn while it gains.
-                spent[source] += watch.spent if stepper.current is start else 0
-                self._attend()
-                if stepper.current is not start:
-                    pending = self._with_role(Role.SWEEP)
-
-    def _cool(self, temperature: float, seconds_per_byte: float) -> None:
-        stepper, size = self._stepper, self._stepper.current.size
-        seconds, spent = seconds_per_byte * (size + 20), 0.0
-        while (
-            spent < seconds and stepper.current.size > size / 2
-        ):  # else it was measured out for another program
-            if not (source := self._scheduler.pick(filter(self._is_ready, self._with_role(*Role)))):
-                return
-            watch = Deadline()
-            if source.role is Role.START:
-                self._start_turn(source)
-            elif source.role is Role.STUDY:
-                self._study_turn(source)
-            else:
-                heat = temperature * (FINAL_TEMPERATURE / temperature) ** (spent / seconds)
-                self._step(source, heat * self._random.expovariate(1))
-                spent += watch.spent
-            self._attend()
-
-    def _is_ready(self, source: Source) -> bool:
-        if source.role is Role.START:
-            return self._starting.get(source, True) is not None
-        if self._swept.get(source) is self._stepper.current:
-            return False
-        study = self._stepper.line.studies.get(source)
-        return study is None or study.variants is not None or study.base.text != self._stepper.line.best.text
-
-    def _step(self, source: Source, room: float, vain: set[int] | None = None) -> bool:
-        """One batch for the current program. False once the source has no more for it."""
-        stepper, state = self._stepper, self._stepper.current
-        if stepper.program.tree is None and source.needs_tree:
-            return False
-        if source not in self._drawing or self._drawing[source][0] is not state:
-            self._drawing[source] = state, source.variants(stepper.program)
-        if (found := stepper.survivors(source, self._drawing[source][1], state, room, vain)) is None:
-            self._swept[source] = self._drawing.pop(source)[0]
-            return False
-        stepper.take(state, found)
-        return True
-
-    def _study_turn(self, source: Source) -> None:
-        """A study stays with its program for a while after the best has changed. Its gains carry over."""
-        stepper, line = self._stepper, self._stepper.line
-        study = line.studies.get(source)
-        if (
-            not study
-            or study.variants is None
-            or (study.base.size > line.best.size and study.idle_turns > 20)
-        ):
-            program = stepper.view(line.best.text)
-            variants = source.variants(program) if program.tree or not source.needs_tree else iter(())
-            study = line.studies[source] = Study(line.best, variants)
-        assert study.variants
-        found = stepper.survivors(source, study.variants, study.base, -1)
-        study.idle_turns = 0 if found else study.idle_turns + 1
-        if found is None:
-            study.variants = None
-        elif found:
-            wanderer = stepper.current
-            stepper.move_to(stepper.unaudited or line.best)
-            if not stepper.take(study.base, found):
-                # Its gain does not carry over to a program of the same size, so go back to its own.
-                stepper.move_to(study.base if study.base.size <= stepper.current.size else wanderer)
-                stepper.take(study.base, found if stepper.current is study.base else [])
-
-    def _start_turn(self, source: Source) -> None:
-        watch, leader = (
-            Deadline(),
-            min((line.best for line in self._lines), key=lambda state: state.size, default=None),
+    def _is_overtaken(self, lineage: Lineage) -> bool:
+        """By a start from elsewhere that is far shorter already."""
+        return any(
+            PROMISING * other.best.size < lineage.record.size and not other.is_explored
+            for other in self._lineages
         )
-        if source not in self._starting:
-            self._starting[source] = source.variants(self._stepper.view(leader.text if leader else b""))
-        self._context.best = leader.text if leader else None
-        if (variant := next(self._starting[source] or iter(()), ())) == ():
-            self._starting[source] = None
+
+    def _exploration(self, lineage: Lineage) -> Iterator[Phase]:
+        """The first large steps settle a program's shape, and another order of them gives another shape."""
+        for saving in (self._random.randint(12, 30), self._random.randint(4, 10)):
+            yield Phase(CHOOSY_WORK_A_BYTE * (lineage.current.size + 200), least_saving=saving, is_early=True)
+        yield Phase(math.inf, is_early=True)
+        yield Phase(ANNEALING_WORK_A_BYTE * (lineage.current.size + 20) / 4, 1, is_early=True)
+        yield Phase(math.inf)
+
+    def _annealing(self, lineage: Lineage) -> Iterator[Phase]:
+        length = min(LONGEST_ANNEALING, 1 + lineage.fruitless_rounds // LONGER_AFTER)
+        yield Phase(
+            length * ANNEALING_WORK_A_BYTE * (lineage.best.size + 20), self._random.choice(TEMPERATURES)
+        )
+        yield Phase(math.inf)
+
+    def _next_lineage(self) -> Lineage | None:
+        lineages, brief = self._lineages, self._brief
+        if waiting := [each for each in lineages if not each.is_explored]:
+            return min(waiting, key=lambda each: each.best.size)
+        is_due = self._is_rich and self._exploring_work < EXPLORING_SHARE * self._work.done
+        if self._starts and (is_due or self._explorations * brief.workers < len(self._starts)):
+            # Workers begin with different starts, and take the others in turn.
+            start, holds = self._starts[(brief.worker + self._explorations) % len(self._starts)]
+            self._explorations += 1
+            return self._added(Lineage(start, holds, self._context, brief.metric))
+        if not (leader := self._leader):
+            return None
+        hopeful = [
+            each
+            for each in lineages
+            if each.best.size < PROMISING * leader.best.size
+            and each.fruitless_rounds < (20 if each.best.size < CLOSE * leader.best.size else 5)
+        ]
+        return self._random.choice(hopeful) if hopeful and self._random.random() < HOPEFUL_SHARE else leader
+
+    @property
+    def _leader(self) -> Lineage | None:
+        return min(self._lineages, key=lambda each: each.best.size, default=None)
+
+    def _added(self, lineage: Lineage) -> Lineage:
+        explored = [each for each in self._lineages if each.is_explored]
+        if len(explored) >= MOST_LINEAGES:
+            self._remove(max(explored, key=lambda each: each.best.size))
+        self._lineages.append(lineage)
+        return lineage
+
+    def _remove(self, lineage: Lineage) -> None:
+        self._lineages.remove(lineage)
+        self._turns.forget(lineage)
+
+    def _lend_to(self, lineage: Lineage) -> None:
+        """Lineages from one start differ in a few places, and each is the shorter in some."""
+        others = (
+            each.best.text
+            for each in self._lineages
+            if each.is_explored and each.best.text != lineage.best.text
+        )
+        rivals = sorted(dict.fromkeys(others), key=len)[:MOST_RIVALS]
+        self._context.donors[:] = [*self._donors, *map(self._context.view, rivals)]
+
+    @contextlib.contextmanager
+    def _accounted(self, source: Source) -> Iterator[None]:
+        """The seconds are only for the report."""
+        effort, watch, work, runs = (
+            self._turns.efforts[source.name],
+            Deadline(),
+            self._work.done,
+            self._tester.runs,
+        )
+        self._work.add(1)
+        yield
+        effort.seconds += watch.spent
+        effort.work += self._work.done - work
+        effort.runs += self._tester.runs - runs
+
+    def _idle(self) -> None:
+        """There is no program yet."""
+        if not self._starters:
+            self._work.add(ROUND_WORK)
+        for source in [*self._starters]:
+            with self._accounted(source):
+                self._draw_start(source)
+        self._end_rounds()
+
+    def _draw_start(self, source: Source) -> None:
+        self._context.best = leader.best.text if (leader := self._leader) else None
+        if (variant := next(self._starters[source], ())) == ():
+            del self._starters[source]
         elif variant:
+            self._turns.efforts[source.name].variants += 1
             self._consider(Step(source.name, variant[0]), variant[1])
-        self._scheduler.charge(source, watch.spent, bool(variant), bool(variant))
 
     def _consider(self, step: Step, text: bytes) -> None:
         """Another start. One that is wrong may be mended."""
-        size, tester = self._brief.metric.size, self._tester
+        size, context = self._brief.metric.size, self._context
         origin = self._brief.starts[0] if self._brief.starts else Found(text, size(text))
         found = origin.after(step, text, size(text))
-        if tester.audit(text, Deadline.after(1)):
-            deadline = self._brief.deadline.share(0.1).within(MENDING_SECONDS)
-            if not (text := mended(self._stepper.view(text), tester, self._sources, deadline) or b""):
+        if self._tester.audit(text, VETTING_WORK):
+            if not (text := mended(context, text, self._work.budget(MENDING_WORK)) or b""):
                 return
-            found = found.after(Step("mending", "Mend a program that was nearly right"), text, size(text))
-        if (printed := self._stepper.view(text).printed) != text and size(printed) <= found.size:
+            found = found.after(Step("mending", MENDING_STEP), text, size(text))
+        if (printed := context.view(text).printed) != text and size(printed) <= found.size:
             found = found.after(Step("rules", "Layout"), printed, size(printed))
-        is_readable = self._brief.wishes.knows_all_inputs or self._stepper.view(found.text).tree
-        if is_readable and tester.is_allowed(found.text):
-            self._send(Idea(found))
-            self._receive(Idea(found))
-            self._announce(State(found))
+        is_readable = context.settings.knows_all_inputs or context.view(found.text).tree
+        if is_readable and self._tester.is_allowed(found.text):
+            self._ideas.append(Idea(found))
+            self._hear(Idea(found))
 
-    def _announce(self, state: State) -> None:
-        leading = min((line.best.size for line in self._lines), default=state.size)
-        is_tie = state.size == self._announced and self._ties < 3 * self._brief.ties
-        if state.size <= leading and (state.size != self._announced or is_tie):
-            self._ties = self._ties + 1 if is_tie else 0
-            self._announced = state.size
-            self._improved_at = self._stepper.draws
-            self._send(state.found)
+    def _end_rounds(self) -> None:
+        while self._work.done >= self._round_ends:
+            self._round_ends += ROUND_WORK
+            find, ideas, self._ideas = self._news(), tuple(self._ideas), []
+            size = self._reported.size if self._reported else 0
+            is_stuck = self._work.done - self._improved_at > PATIENCE * (size + 5) ** 2
+            is_waiting = any(source.is_waiting or not self._lineages for source in self._starters)
+            is_exhausted = (is_stuck or not self._lineages) and not is_waiting
+            report = Report(find, ideas, self._turns.efforts, is_exhausted, tuple(FAILURES))
+            for news in self._meet(report):
+                self._hear(news)
 
-    def _attend(self) -> None:
-        """All that is due between two batches."""
-        self._brief.deadline.require_time()
-        if not self._pulse_due.has_passed:
-            return
-        self._pulse_due = Deadline.after(PULSE_SECONDS)
-        while not self._inbox.empty():
-            self._receive(self._inbox.get())
-        self._stepper.audit_if_due()
-        size = min((line.best.size for line in self._lines), default=0)
-        is_stuck = self._stepper.draws - self._improved_at > PATIENCE * (size + 5) ** 2
-        if not self._lines:
-            is_stuck = not any(map(self._is_ready, self._with_role(Role.START)))
-        is_exhausted = is_stuck and not any(source.is_waiting for source in self._sources)
-        self._send(Pulse(self._scheduler.efforts, is_exhausted, tuple(FAILURES)))
+    def _news(self) -> Found | None:
+        """The best, if it is shorter than the last reported, or one of the ties that were asked for."""
+        if not (leader := self._leader):
+            return None
+        best, last = leader.best.found, self._reported
+        if last and best.size == last.size:
+            if best.text == last.text or self._ties >= 3 * self._brief.ties:
+                return None
+            self._ties += 1
+        else:
+            self._ties, self._improved_at = 0, self._work.done
+        self._reported = best
+        return best
 
-    def _receive(self, message: Message) -> None:
-        match message:
+    def _hear(self, news: News) -> None:
+        leader = self._leader
+        match news:
             case MoreTests(tests):
                 self._tester.add(tests)
             case Idea(found):
-                if not self._lines:
-                    self._tester.choose_quick_tests(found.text, Deadline.after(0.5))
-                    self._stepper.line = Line(State(found))
-                    self._stepper.move_to(self._stepper.line.best)
-                if not self._lines or found.size < FAR * min(line.best.size for line in self._lines):
-                    self._lines.append(self._line_from(found))
-                self._lenders.append(self._stepper.view(found.text))
-                self._improved_at = self._stepper.draws
-            case Found() if self._lines and all(message.size < line.best.size for line in self._lines):
-                self._adopt(message)
+                if not leader:
+                    self._tester.choose_quick_tests(found.text)
+                if not leader or found.size < FAR * leader.best.size:
+                    self._added(self._lineage_from(found))
+                self._donors.append(self._context.view(found.text))
+            case Found() if leader and news.size < min(each.record.size for each in self._lineages):
+                self._adopt(news)
             case Refuted(text, killer):
                 self._retreat(text, killer)
 
+    def _lineage_from(self, found: Found) -> Lineage:
+        """Where tests are hidden, another program has untested parts of its own."""
+        root, holds = self._starts[0][0] if self._starts else None, None
+        if not self._context.settings.knows_all_inputs:
+            holds = self._tester.holds(*self._tester.untested(found.text))
+        return Lineage(Stop(found, root), holds, self._context, self._brief.metric)
+
     def _adopt(self, rival: Found) -> None:
-        """Another worker's best. It must keep what one of these lines holds."""
-        kin = [
-            line
-            for line in self._lines
-            if self._tester.is_allowed(rival.text, line.holds)
-            and not self._tester.breaks(rival.text, line.holds)
-        ]
-        if kin and not self._tester.audit(rival.text, Deadline.after(0)):
-            overtaken = min(kin, key=lambda line: line.best.size)
-            overtaken.vain_rounds += 15
-            self._lines.append(Line(State(rival, overtaken.best), overtaken.holds, is_explored=True))
-            self._improved_at = self._stepper.draws
+        """Another worker's best. It must keep what one of these lineages holds."""
+        kin = (
+            each
+            for each in sorted(self._lineages, key=lambda each: each.best.size)
+            if not each.holds or (each.holds.are_in(rival.text) and not each.holds.are_broken_by(rival.text))
+        )
+        if (overtaken := next(kin, None)) and not self._tester.audit(rival.text, 0):
+            overtaken.fruitless_rounds += 15
+            stop = Stop(rival, overtaken.best)
+            self._added(Lineage(stop, overtaken.holds, self._context, self._brief.metric, is_explored=True))
 
     def _retreat(self, refused: bytes, killer: Test | None) -> None:
-        """The session has found an input, which even a line's best may fail."""
-        stepper, tester = self._stepper, self._tester
-        tester.remember(refused, False)
-        tester.is_apart |= killer is None or not tester.fails_clean(refused, killer)
+        """The session has found an input, which even a lineage's best may fail."""
+        tester = self._tester
+        tester.refuse(refused)
+        if killer is None or not (killer.allowed < math.inf or tester.fails_clean(refused, killer)):
+            tester.keep_apart()
 
+        @cache
         def is_wrong(text: bytes) -> bool:
             return text == refused or (killer is not None and tester.fails_clean(text, killer))
 
-        if not self._lines:
-            return
-        stepper.unaudited, present = None, stepper.line
-        for line in [*self._lines]:
-            if is_wrong(line.best.text):
-                stepper.line = line
-                stepper.take_back(line.best, is_wrong, killer)
-                stepper.audit()
-                if is_wrong(line.best.text) and len(self._lines) > 1:
-                    self._lines.remove(line)
-        stepper.leave_from(present if present in self._lines else self._lines[0])
-        if killer:
-            tester.learn(killer, stepper.current.text)
-        self._announced, self._improved_at = 0, stepper.draws
-        self._announce(min((line.best for line in self._lines), key=lambda state: state.size))
+        for lineage in [*self._lineages]:
+            if not lineage.retreat(is_wrong, killer) and len(self._lineages) > 1:
+                self._remove(lineage)
+        if killer and (leader := self._leader):
+            tester.learn(killer, leader.best.text)
+        self._reported = None

@@ -1,28 +1,36 @@
-"""The worker processes, seen from the session: what they have found, and passing it between them."""
+"""The worker processes, seen from the session: giving them orders, and reading their reports in step."""
 
 import contextlib
+import os
 import socket
 import subprocess
 import sys
-import threading
-from dataclasses import dataclass, field, replace
-from multiprocessing.connection import Connection
+from collections import deque
+from dataclasses import astuple, dataclass, field, replace
+from multiprocessing.connection import Connection, wait
 from pathlib import Path
 from typing import Self
 
+from golf_harness.running.deadline import Deadline
+
 from ..rewrites.rewrite import FAILURES
-from .messages import Brief, Effort, Found, Idea, Message, Note, Pulse
+from .messages import Brief, Effort, News, Note, Order, Pause, Report
+
+_OF_THE_DEAD = Report(is_exhausted=True)
 
 
-@dataclass
+@dataclass(eq=False)
 class _Worker:
     process: subprocess.Popen[bytes]
     connection: Connection
-    pulse: Pulse
-    lock: threading.Lock = field(default_factory=threading.Lock)
+    unread: deque[Report] = field(default_factory=deque)
+    latest: Report = field(default_factory=Report)
+    news: list[News] = field(default_factory=list)
+    """For its next order."""
+    is_alive: bool = True
 
-    def tell(self, message: Message) -> None:
-        with self.lock, contextlib.suppress(OSError):  # its listener reports a worker that has died
+    def send(self, message: Brief | Order | Pause) -> None:
+        with contextlib.suppress(OSError):  # reading shows a worker that has died
             self.connection.send(message)
 
 
@@ -30,11 +38,10 @@ class WorkerPool:
     """Holds processes, so use it in a `with`."""
 
     def __init__(self) -> None:
-        self.found: list[Found] = []
         self.notes: list[str] = []
-        self.has_news = threading.Event()
+        self.ordered = self.reported = 0
+        """Rounds, the same for each worker."""
         self._workers: list[_Worker] = []
-        self._listeners: list[threading.Thread] = []
 
     def __enter__(self) -> Self:
         return self
@@ -53,47 +60,70 @@ class WorkerPool:
                     stdin=subprocess.DEVNULL,
                     stdout=subprocess.DEVNULL,
                     cwd=folder,
+                    env=os.environ | {"PYTHONHASHSEED": "0"},
                     pass_fds=[theirs.fileno()],
                     start_new_session=True,
                 )
-            self._workers.append(_Worker(process, Connection(ours.detach()), Pulse()))
+            self._workers.append(_Worker(process, Connection(ours.detach())))
 
     def brief(self, brief: Brief) -> None:
         for number, worker in enumerate(self._workers):
-            worker.tell(replace(brief, seed=brief.seed * 1000 + number, share=(number, len(self._workers))))
-        for worker in self._workers:
-            self._listeners.append(threading.Thread(target=self._listen, args=(worker,), daemon=True))
-            self._listeners[-1].start()
+            worker.send(
+                replace(brief, seed=brief.seed * 1000 + number, worker=number, workers=len(self._workers))
+            )
 
-    def _listen(self, worker: _Worker) -> None:
-        with contextlib.suppress(EOFError, OSError):
-            while True:
-                match message := worker.connection.recv():
-                    case Found():
-                        self.found.append(message)
-                        self.has_news.set()
-                        self.tell(message, but=worker)
-                    case Idea():
-                        self.tell(message, but=worker)
-                    case Pulse():
-                        FAILURES.update(set(message.failures) - FAILURES.keys())
-                        worker.pulse = message
-                    case Note(text):
-                        self.notes.append(text)
-        worker.pulse = replace(worker.pulse, is_exhausted=True)
+    def tell(self, news: News, but: int | None = None) -> None:
+        """With the next order."""
+        for number, worker in enumerate(self._workers):
+            if number != but:
+                worker.news.append(news)
 
-    def tell(self, message: Message, but: _Worker | None = None) -> None:
+    def order(self, rounds: int) -> None:
+        """So many more."""
+        self.ordered += rounds
         for worker in self._workers:
-            if worker is not but:
-                worker.tell(message)
+            worker.send(Order(worker.news, self.ordered))
+            worker.news = []
+
+    def pause(self) -> None:
+        for worker in self._workers:
+            worker.send(Pause())
+
+    def next_reports(self, deadline: Deadline) -> list[Report] | None:
+        """One from each worker, of the next round. None if they do not all come in time."""
+        while any(worker.is_alive and not worker.unread for worker in self._workers):
+            if not self._read(min(deadline.left, 1)) and deadline.has_passed:
+                return None
+        self.reported += 1
+        for worker in self._workers:
+            worker.latest = (
+                worker.unread.popleft()
+                if worker.unread
+                else replace(_OF_THE_DEAD, efforts=worker.latest.efforts)
+            )
+            FAILURES.update(set(worker.latest.failures) - FAILURES.keys())
+        return [worker.latest for worker in self._workers]
+
+    def _read(self, seconds: float) -> bool:
+        alive = {worker.connection: worker for worker in self._workers if worker.is_alive}
+        ready = wait([*alive], seconds) if alive else []
+        for worker in (worker for connection, worker in alive.items() if connection in ready):
+            try:
+                if isinstance(message := worker.connection.recv(), Note):
+                    self.notes.append(message.text)
+                else:
+                    worker.unread.append(message)
+            except (EOFError, OSError):
+                worker.is_alive = False
+        return bool(ready)
 
     @property
     def efforts(self) -> dict[str, Effort]:
         """By source."""
         totals: dict[str, Effort] = {}
-        for name, effort in (entry for worker in self._workers for entry in worker.pulse.efforts.items()):
-            seconds, variants, runs = totals.get(name, Effort())
-            totals[name] = Effort(seconds + effort.seconds, variants + effort.variants, runs + effort.runs)
+        for name, effort in (entry for worker in self._workers for entry in worker.latest.efforts.items()):
+            pairs = zip(astuple(totals.get(name, Effort())), astuple(effort), strict=True)
+            totals[name] = Effort(*(one + other for one, other in pairs))
         return totals
 
     @property
@@ -102,18 +132,15 @@ class WorkerPool:
 
     @property
     def is_exhausted(self) -> bool:
-        return all(worker.pulse.is_exhausted for worker in self._workers)
+        return all(worker.latest.is_exhausted for worker in self._workers)
 
     def stop(self) -> None:
         for worker in self._workers:
             worker.process.terminate()
+        while self._read(1):  # their last notes
+            pass
         for worker in self._workers:
-            try:
-                worker.process.wait(1)
-            except subprocess.TimeoutExpired:
-                worker.process.kill()
-                worker.process.wait()
-        for listener in self._listeners:
-            listener.join(1)
-        for worker in self._workers:
+            worker.process.kill()
+            worker.process.wait()
             worker.connection.close()
+            worker.is_alive = False

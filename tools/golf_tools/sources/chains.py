@@ -9,11 +9,11 @@ from typing import NamedTuple
 
 from ..rewrites.rewrite import Rewrite
 from ..syntax.splicing import difference
-from .program import Program
+from .program import BYTES_PARSED_IN_A_UNIT, Program
 from .rules import Rules
 from .source import Role, Variants
 
-_LARGEST_COST = 40
+_LARGEST_COST, _MATCHING_WORK = 40, 20
 _MOST_FIRST_OFFERS, _MOST_LATER_OFFERS = 400, 12
 _EFFORT_OF_A_TRICK, _EFFORT_OF_A_GUESS = 12, 20
 """In bytes, for the order in which chains are continued."""
@@ -58,8 +58,9 @@ class Chains(Rules):
         yield from continued(program, {*program.facts.nodes}, 0)
         while chains:
             chain = heapq.heappop(chains)
-            end = Program(chain.text, program.version, context.wishes.kept)
-            if context.tester.is_plausible(end.text, self.slack) and end.tree:
+            end = context.view(chain.text)
+            if context.tester.sift([end.text], 0) and end.tree:
+                context.work.add(_MATCHING_WORK + 2 * len(end.text) / BYTES_PARSED_IN_A_UNIT)
                 yield from continued(end, _touched(chain.before, end), chain.effort)
             yield None
 
@@ -73,5 +74,5 @@ class Chains(Rules):
             for edit in itertools.islice(
                 (edit for node in near for edit in rewrite.edits_at(node, facts)), most
             ):
-                if text := program.edited(edit):
+                if text := self._edited(program, edit):
                     yield rewrite, text

@@ -5,7 +5,7 @@ import ast
 from ..rewrites import toolkit as t
 from ..syntax.splicing import replaced
 from ..syntax.trees import walk
-from .program import Program
+from .program import BYTES_PRINTED_IN_A_UNIT, Program
 from .source import Role, Source, Variants
 
 _DEPTH = 6
@@ -13,7 +13,7 @@ _DEPTH = 6
 
 
 class Cuts(Source):
-    name, role, share, slack = "cuts", Role.SWEEP, 0.5, 0.001
+    name, role, share, effort = "cuts", Role.SWEEP, 0.8, 0.3
 
     def variants(self, program: Program) -> Variants:
         assert program.tree
@@ -25,11 +25,12 @@ class Cuts(Source):
             if not all(map(t.is_idle, run)) and (
                 text := program.edited({statement: [] for statement in run})
             ):
+                self.context.work.add(len(text) / BYTES_PRINTED_IN_A_UNIT)
                 yield "Delete statements that the answer does not need", text
         parts = program.parts
         for at, part in enumerate(parts):
             operands = (program.part_of.get(child) for child in ast.iter_child_nodes(part.node))
-            for inner in {*parts[at + 1 : at + _DEPTH], *filter(None, operands)}:
+            for inner in dict.fromkeys([*parts[at + 1 : at + _DEPTH], *filter(None, operands)]):
                 if part.start <= inner.start < part.end:
                     yield (
                         "Keep only a part of an expression",

@@ -8,7 +8,7 @@ from .source import Role, Source, Variants
 
 _LEAST_LIKENESS = 0.6
 """Below it the other is a different approach, and the user has asked for this one."""
-_MOST_TOKENS = 1000
+_MOST_TOKENS, _PAIRS_IN_A_UNIT = 1000, 1000
 """Comparing takes time with the square of it."""
 
 
@@ -17,7 +17,7 @@ def _offsets(program: Program) -> list[int]:
 
 
 class Donors(Source):
-    name, role, share, slack, needs_tree = "donors", Role.STUDY, 0.5, 0.002, False
+    name, role, share, needs_tree = "donors", Role.STUDY, 0.5, False
 
     def variants(self, program: Program) -> Variants:
         ours, here = [token[0] for token in program.tokens], _offsets(program)
@@ -25,6 +25,7 @@ class Donors(Source):
             theirs = [token[0] for token in donor.tokens]
             if max(len(ours), len(theirs)) > _MOST_TOKENS:
                 continue
+            self.context.work.add(len(ours) * len(theirs) / _PAIRS_IN_A_UNIT)
             matcher = SequenceMatcher(None, ours, theirs, autojunk=False)
             if matcher.ratio() >= _LEAST_LIKENESS:
                 there = _offsets(donor)

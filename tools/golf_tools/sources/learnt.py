@@ -5,14 +5,15 @@ import re
 from collections import defaultdict
 
 from ..rewrites.patterns import Patterns
-from .program import TOKEN, Program
+from ..syntax.tokens import TOKEN
+from .program import Program
 from .source import Context, Role, Source, Variants
 
 _CAPITAL = re.compile(rb"\b[A-Z]\b")
 
 
 class Learnt(Source):
-    name, role, share, slack = "learnt", Role.SWEEP, 2, 0.0005
+    name, role, share, effort = "learnt", Role.SWEEP, 2, 0.5
 
     def __init__(self, context: Context) -> None:
         super().__init__(context)
@@ -20,13 +21,13 @@ class Learnt(Source):
         # Parsing is most of a rule's cost, so each waits until a program has all of its tokens.
         self._waiting: dict[frozenset[bytes], list[tuple[str, str]]] = defaultdict(list)
         self._seen: set[bytes] = set()
-        for before, after in context.wishes.learnt:
+        for before, after in context.settings.learnt:
             needed = frozenset(TOKEN.findall(_CAPITAL.sub(b" ", before.encode())))
             self._waiting[needed].append((before, after))
         self._due: list[tuple[str, str]] = []
 
     def variants(self, program: Program) -> Variants:
-        if not self.context.wishes.learnt:
+        if not self.context.settings.learnt:
             return
         if not (tokens := {token[0] for token in program.tokens}) <= self._seen:
             self._seen |= tokens

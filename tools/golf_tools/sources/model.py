@@ -21,7 +21,7 @@ LONGEST_REPLY = 1 << 20
 MOST_FAILURES = 2
 """In a row. Then the command is not tried again."""
 _MOST_REPLAYED = 40
-_COUNTING_SECONDS, _COUNTING_SHARE = 1.5, 0.15
+_COUNTING_WORK, _WORK_OF_A_SECOND = 5000, 6000
 _LONGEST_EXCERPT, _LONGEST_COMPLAINT = 200, 500
 _GUARD = ("/bin/sh", "-c", "read line; kill -9 0")
 """Leads the command's process group, and ends it when this process ends, however that happens."""
@@ -90,11 +90,11 @@ class _Asked:
 
 
 class Model(Source):
-    name, role, share, needs_tree = "model", Role.START, 20, False
+    name, role, share, effort, needs_tree = "model", Role.START, 0.5, 0, False
 
     def __init__(self, context: Context) -> None:
         super().__init__(context)
-        self._asking = context.wishes.asking if context.is_mine(0) else None
+        self._asking = context.settings.asking if context.is_mine(0) else None
         self._asked: list[_Asked] = []
         self._calls = 0
         self._failures: Counter[tuple[str, ...]] = Counter()
@@ -121,7 +121,8 @@ class Model(Source):
             yield from self._judged(asking, call) if set(call.programs) - known else ()
         while self._asked:
             if not (asked := next((each for each in self._asked if not each.thread.is_alive()), None)):
-                self._asked[0].thread.join(0.001 if self.context.best else 0.05)
+                self._asked[0].thread.join(seconds := 0.001 if self.context.best else 0.05)
+                self.context.work.add(seconds * _WORK_OF_A_SECOND)
                 yield None
                 continue
             self._asked.remove(asked)
@@ -171,10 +172,7 @@ class Model(Source):
             self.context.tell(f"{command[0]}: cannot start: {error.strerror}")
 
     def _judged(self, asking: Asking, call: Call) -> Iterator[tuple[str, bytes]]:
-        seconds = min(
-            _COUNTING_SECONDS, _COUNTING_SHARE * self.context.deadline.left / max(1, len(call.programs))
-        )
-        call.tries = [self._try(asking, program, seconds) for program in call.programs]
+        call.tries = [self._try(asking, program) for program in call.programs]
         if call.tries and not any(each.has_passed for each in call.tries):
             self.context.tell(f"No program of a reply passed. The first: {call.tries[0].verdict}")
         call.log(asking.store)
@@ -182,12 +180,17 @@ class Model(Source):
         for each in sorted(call.tries, key=lambda each: (not each.has_passed, len(each.program))):
             yield "Start anew from a model's reply", each.program.encode(errors="replace")
 
-    def _try(self, asking: Asking, program: str, seconds: float) -> Try:
+    def _try(self, asking: Asking, program: str) -> Try:
         tester, text = self.context.tester, program.encode(errors="replace")
         driver, passes, count, cause = tester.comparison.driver, 0, 0, ""
         tester.screen.renew()
-        for test in Deadline.after(seconds).over(sorted(tester.others, key=lambda test: len(test.text))):
+        tests = sorted(
+            (test for test in tester.tests if not test.is_only_timed), key=lambda test: len(test.text)
+        )
+        for test in tester.work.budget(_COUNTING_WORK).over(tests):
             outcome = tester.screen.run(text, test.text, tester.seconds)
+            # A run that asks a model cannot be repeated anyway, and a stranger's steps are not known.
+            tester.work.add(1 + _WORK_OF_A_SECOND * min(outcome.seconds, tester.seconds))
             count += 1
             if tester.accepts(test, outcome):
                 passes += 1
@@ -211,7 +214,7 @@ class Model(Source):
                 cause = f" On {given!r} {result}, and the answer is {wanted!r}."
         tester.screen.renew()
         size = f"{asking.metric.size(text)} {asking.metric.unit}"
-        tried = "examples" if count == len(tester.others) else "examples that there was time for"
+        tried = "examples" if count == len(tests) else "examples that there was time for"
         return Try(program, not cause, f"{size}. It passes {passes} of the {count} {tried}.{cause}")
 
     def close(self) -> None:

@@ -1,4 +1,7 @@
-"""Blind changes of expressions. Most are wrong, and the tests pick the few that are free bytes."""
+"""Random changes of expressions and of tokens.
+
+Most are wrong, and the tests pick the few that are free bytes.
+"""
 
 import ast
 from collections.abc import Callable
@@ -6,6 +9,7 @@ from random import Random
 
 from ..syntax.precedence import B, operand_floors
 from ..syntax.splicing import Change, Part, join, spliced
+from ..syntax.tokens import ALIKE, CLOSERS, DIGITS, IN_PATTERNS, OPERATORS, is_string, joined, run_end
 from .program import Program
 from .source import Role, Source, Variants
 
@@ -36,7 +40,7 @@ _WRAPPERS = [
 ]
 _SECOND_CHANGE_SHARE = 0.3
 """Some changes are right only together."""
-_FOCUS_SHARE = 0.5
+_FOCUS_SHARE, _TOKENS_SHARE = 0.5, 0.15
 
 
 def nearby_numbers(value: int, pick: Callable[[int, int], int]) -> list[int]:
@@ -58,7 +62,7 @@ def nearby_numbers(value: int, pick: Callable[[int, int], int]) -> list[int]:
 class _Mutator:
     def __init__(self, program: Program, donated: list[Part], random: Random) -> None:
         self.program, self.random, self.pick, self.donated = program, random, random.choice, donated
-        self.parts = program.parts
+        self.parts, self.texts = program.parts, [token[0] for token in program.tokens]
         self.leaves = [*program.names, *program.names, *_SMALL]
         self.numbers = [part for part in self.parts if type(getattr(part.node, "value", None)) is int]
         start, end = program.focus or (0, 0)
@@ -153,7 +157,7 @@ class _Mutator:
         )
         if type(step := getattr(offset, "value", None)) is not int or rest not in part_of or step > 1e30:
             return []
-        others = {self.pick(self.numbers) for _ in range(self.pick((1, 1, 2, 3)))}
+        others = dict.fromkeys(self.pick(self.numbers) for _ in range(self.pick((1, 1, 2, 3))))
         moved = [
             (each.start, each.end, b"%d" % (each.node.value + self.pick((step, -step))))
             for each in others
@@ -173,10 +177,32 @@ class _Mutator:
             if self.random.random() < 0.7
             else {}
         )
-        text = b""
-        for token in theirs.tokens:
-            text = join(text, names.get(token[0], token[0]))
-        return self.put(part, text, donated.binding)
+        return self.put(
+            part, joined(names.get(token[0], token[0]) for token in theirs.tokens), donated.binding
+        )
+
+    def change_tokens(self, at: int) -> list[Change]:
+        """`at` counts tokens here. These changes need no tree, and reach into strings."""
+        tokens, random, pick = self.program.tokens, self.random, self.pick
+        token, values = tokens[at], self.program.names * 2 + DIGITS
+        if is_string(token[0]) and random.random() < 0.7:
+            place = random.randrange(token.start() + 1, token.end() - 1)
+            end = min(place + pick((0, 1, 1, 1, 2, 3)), token.end() - 1)
+            return [(place, end, pick((b"", b"", b".", pick(IN_PATTERNS))))]
+        run = tokens[
+            at : max(at + 1, run_end(self.texts, at, 0 if token[0] in CLOSERS else random.randrange(4)))
+        ]
+        start, end = token.start(), run[-1].end()
+        elsewhere = tokens[(at + random.randint(-8, 8)) % len(tokens)].start()
+        options = (
+            [(*token.span(), pick(ALIKE.get(token[0], values)))],
+            [(start, end, b"")],
+            [(start, end, self.program.text[token.end() : run[-1].start()])],
+            [(start, end, pick((pick(values), pick(OPERATORS) + pick(values), b"~", b"-")))],
+            [(start, start, pick((pick(OPERATORS) + pick(values), b"-", b"~", b"*")))],
+            [(start, end, b""), (elsewhere, elsewhere, joined(each[0] for each in run[:: pick((1, 1, -1))]))],
+        )
+        return pick(options)
 
 
 _MOVES: list[tuple[int, Callable[[_Mutator, int], list[Change]], str]] = [
@@ -194,18 +220,28 @@ _DECK = [move[1:] for move in _MOVES for _ in range(move[0])]
 
 
 class Mutations(Source):
-    name, role, share, mends = "mutations", Role.DRAW, 8, True
+    name, role, share, effort, needs_tree = "mutations", Role.DRAW, 9, 0.15, False
 
     def variants(self, program: Program) -> Variants:
         random = self.context.random
         mutator = _Mutator(program, [part for donor in self.context.donors for part in donor.parts], random)
-        count, source = len(mutator.parts), program.text
-        while count:
-            is_focused = mutator.near_focus and random.random() < _FOCUS_SHARE
-            at = random.choice(mutator.near_focus) if is_focused else int(random.random() * count)
-            move, step = random.choice(_DECK)
-            changes = move(mutator, at)
-            if changes and random.random() < _SECOND_CHANGE_SHARE:
-                second = random.choice(_DECK)[0] if random.random() < 0.6 else _Mutator.change_number
-                changes += second(mutator, (at + random.randint(-8, 8)) % count)
-            yield (step, spliced(source, changes)) if changes else None
+        while program.tokens:
+            if mutator.parts and random.random() > _TOKENS_SHARE:
+                step, changes = self._of_expressions(mutator)
+            else:
+                step, changes, at = "Change a few tokens", [], random.randrange(len(program.tokens))
+                for _ in range(random.choice((1, 2, 2, 3))):
+                    changes += mutator.change_tokens(at)
+                    at = (at + random.randint(-4, 4)) % len(program.tokens)
+            yield (step, spliced(program.text, changes)) if changes else None
+
+    def _of_expressions(self, mutator: _Mutator) -> tuple[str, list[Change]]:
+        random, count = self.context.random, len(mutator.parts)
+        is_focused = mutator.near_focus and random.random() < _FOCUS_SHARE
+        at = random.choice(mutator.near_focus) if is_focused else int(random.random() * count)
+        move, step = random.choice(_DECK)
+        changes = move(mutator, at)
+        if changes and random.random() < _SECOND_CHANGE_SHARE:
+            second = random.choice(_DECK)[0] if random.random() < 0.6 else _Mutator.change_number
+            changes += second(mutator, (at + random.randint(-8, 8)) % count)
+        return step, changes

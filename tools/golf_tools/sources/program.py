@@ -14,13 +14,10 @@ from golf_harness.running.syntax import parse_quietly
 from ..analysis.facts import Facts
 from ..syntax.printer import expression_source, to_source
 from ..syntax.splicing import Change, Part, line_starts, parts_of, spliced, tightness
+from ..syntax.tokens import TOKEN
 from ..syntax.trees import Edit, apply, walk
 
-TOKEN = re.compile(
-    rb"""[bfr]{0,2}(?:'{3}.*?'{3}|"{3}.*?"{3}|'(?:\\.|[^'\\])*'|"(?:\\.|[^"\\])*")"""
-    rb"|\n[ \t]*|\d+|\w+|\*\*|//|<<|>>|[=!<>:]=|\S",
-    re.DOTALL,
-)
+BYTES_PRINTED_IN_A_UNIT, BYTES_PARSED_IN_A_UNIT = 130, 14
 _NEW_NAME = re.compile(rb"v(?<!\wv)\d+\b")
 """What a trick calls a variable that it adds."""
 _PRINTED_WHOLE = (ast.Tuple, ast.NamedExpr, ast.GeneratorExp, ast.Starred, ast.Slice, ast.Yield)

@@ -7,10 +7,11 @@ from .drafts import Drafts
 from .learnt import Learnt
 from .model import Model
 from .mutations import Mutations
+from .near_misses import NearMisses
 from .rules import Rules
+from .single_edits import SingleEdits
 from .source import Source
 from .tables import Tables
-from .tokens import SingleEdits, Tokens
 from .values import Values
 
 SOURCES: list[type[Source]] = [
@@ -21,7 +22,7 @@ SOURCES: list[type[Source]] = [
     Values,
     SingleEdits,
     Mutations,
-    Tokens,
+    NearMisses,
     Chains,
     Tables,
     Drafts,

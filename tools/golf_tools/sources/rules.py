@@ -7,7 +7,7 @@ from ..analysis.renaming import choose_names, renaming_edit
 from ..rewrites.catalogue import CATALOGUE
 from ..rewrites.rewrite import Rewrite
 from ..syntax.trees import Edit
-from .program import Program
+from .program import BYTES_PRINTED_IN_A_UNIT, Program
 from .source import Context, Role, Source, Variants
 
 _MOST_OFFERS = 8
@@ -16,15 +16,16 @@ _MOST_OFFERS = 8
 class Rules(Source):
     """A few offers of each rewrite in turn. With a new program it goes on from the same rewrite."""
 
-    name, role, share, slack = "rules", Role.SWEEP, 2.5, 0.001
+    name, role, share, effort = "rules", Role.SWEEP, 2.5, 0.18
 
     def __init__(self, context: Context) -> None:
         super().__init__(context)
-        wishes = context.wishes
+        settings = context.settings
         usable = [
             each
             for each in CATALOGUE
-            if each.since <= wishes.version and (wishes.knows_all_inputs or not each.fits)
+            if each.since <= settings.version and (settings.knows_all_inputs or not each.fits)
+            if settings.left_out.isdisjoint(each.module.split("."))
         ]
         self._rewrites = context.random.sample(usable, len(usable))
         self._next = 0
@@ -42,12 +43,16 @@ class Rules(Source):
         )
         return self.context.random.sample(listed, min(len(listed), _MOST_OFFERS))
 
+    def _edited(self, program: Program, edit: Edit) -> bytes | None:
+        self.context.work.add(0.6 + len(program.text) / BYTES_PRINTED_IN_A_UNIT)
+        return program.edited(edit)
+
     def variants(self, program: Program) -> Variants:
         for _ in self._rewrites:
             rewrite = self._rewrites[self._next]
             if not (program.is_early and rewrite.late):
                 for edit in self._offers(rewrite, program):
-                    yield (rewrite.summary, text) if (text := program.edited(edit)) else None
+                    yield (rewrite.summary, text) if (text := self._edited(program, edit)) else None
             self._next = (self._next + 1) % len(self._rewrites)
             yield None
         facts = program.facts

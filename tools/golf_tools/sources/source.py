@@ -6,8 +6,9 @@ from enum import Enum, auto
 from random import Random
 from typing import ClassVar
 
-from golf_harness.running.deadline import Deadline
+from golf_harness.running.deadline import NEVER, Deadline
 from golf_harness.running.interpreters import Version
+from golf_harness.running.work import Work
 
 from ..trials.tester import Tester
 from .program import Program
@@ -16,7 +17,8 @@ from .prompts import Asking
 Variant = tuple[str, bytes]
 """The name of a step, and the whole text after it. It may be anything: the tester decides."""
 Variants = Iterator[Variant | None]
-"""None lets the search take over for a while, so yield it every few milliseconds of fruitless work."""
+"""None lets the search take over for a while, so yield it every few dozen units of fruitless work."""
+_USUAL_BYTES = 100
 
 
 class Role(Enum):
@@ -31,7 +33,7 @@ class Role(Enum):
 
 
 @dataclass(frozen=True)
-class Wishes:
+class Settings:
     """What the user and the problem ask of the sources."""
 
     version: Version
@@ -43,44 +45,62 @@ class Wishes:
     learnt: tuple[tuple[str, str], ...] = ()
     """Patterns with their replacements, the most helpful first."""
     asking: Asking | None = None
+    left_out: frozenset[str] = frozenset()
+    """Sources and families of rewrites, by name, for measuring what each is worth."""
 
 
 @dataclass
 class Context:
-    wishes: Wishes
+    settings: Settings
     tester: Tester
-    deadline: Deadline
     random: Random
-    share: tuple[int, int] = (0, 1)
-    """This worker's number, and how many there are. A study leaves the others their parts."""
+    deadline: Deadline = NEVER
+    """When the run ends. Only a source that waits for something outside may plan by it."""
+    worker: int = 0
+    workers: int = 1
     donors: list[Program] = field(default_factory=list)
     """Other right programs, whose parts may be borrowed."""
-
     tell: Callable[[str], None] = lambda text: None
     """Adds a line to the report."""
     best: bytes | None = None
     """The shortest program so far, for a source that gives starts."""
 
+    @property
+    def work(self) -> Work:
+        return self.tester.work
+
     def is_mine(self, number: int) -> bool:
-        return number % self.share[1] == self.share[0]
+        """A study leaves the other workers their parts."""
+        return number % self.workers == self.worker
+
+    def view(self, text: bytes, focus: tuple[int, int] | None = None) -> Program:
+        return Program(text, self.settings.version, self.settings.kept, focus)
 
 
 class Source:
     name: ClassVar[str]
     role: ClassVar[Role]
-    share: ClassVar[float] = 1
-    """Of the time, beside the others', until it is seen which of them pay."""
+    share: float = 1
+    """Of the work, beside the others', until it is seen which of them pay."""
+    effort: ClassVar[float] = 0.1
+    """The work for each thing that it yields, on a program of usual size.
+
+    It adds any other to its context.
+    """
     needs_tree: ClassVar[bool] = True
-    slack: ClassVar[float] = 0.0003
-    """Seconds that a variant may take beyond a few times the program's own."""
-    mends: ClassVar[bool] = False
-    """Whether it can work on a program that is wrong."""
 
     def __init__(self, context: Context) -> None:
         self.context = context
 
     def variants(self, program: Program) -> Variants:
         raise NotImplementedError
+
+    def counted_variants(self, program: Program) -> Variants:
+        if program.tree or not self.needs_tree:
+            effort = self.effort * (1 + len(program.text) / _USUAL_BYTES) / 2
+            for variant in self.variants(program):
+                self.context.work.add(effort)
+                yield variant
 
     @property
     def is_waiting(self) -> bool:

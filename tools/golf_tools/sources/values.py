@@ -8,15 +8,16 @@ from dataclasses import dataclass
 from typing import Any
 
 from golf_harness.running.probe import watchable
+from golf_harness.running.work import Work
 
 from ..syntax.precedence import B
 from ..syntax.splicing import Part, replaced
-from ..synthesis.values import Bank, Term, recorded
-from ..trials.scenes import Scene, scenes
+from ..synthesis.values import Term, TermBank, recorded
+from ..trials.recordings import Recording, recordings
 from .program import Program
 from .source import Role, Source, Variant, Variants
 
-_MOST_SITES, _MOST_NAMES, _RECORDING_SECONDS = 400, 12, 0.25
+_MOST_SITES, _MOST_NAMES = 400, 12
 _LONGEST_TERM, _MOST_EFFORT, _FIRST_SHARED_EFFORT = 24, 9, 5
 _FORMULA_LENGTHS = {2: range(3, 8), 4: range(3, 6), 5: range(3, 8), 7: range(8, 9)}
 """After each of these efforts, the numbers found so far go into arithmetic of these lengths."""
@@ -24,6 +25,7 @@ _GUESSES = 60
 """For each site and effort: how many expressions of its kind are tried although their values differ."""
 _FIRST_ROWS = 2
 """Most expressions differ from every site already in these, and the rest need not be viewed."""
+_BYTES_READ_IN_A_UNIT = 2000
 _GATHERERS = ("set", "min", "max", "any", "all", "sorted", "sum")
 
 
@@ -80,20 +82,22 @@ class _Site:
 
 
 class _Study:
-    """Of one scene."""
+    """Of one recording."""
 
-    def __init__(self, program: Program, scene: Scene, wanted: Sequence[Part]) -> None:
-        self._program = program
-        parts = {program.part_of[node]: column for node, column in scene.sites.items()}
+    def __init__(self, program: Program, recording: Recording, wanted: Sequence[Part], work: Work) -> None:
+        self._program, self._work = program, work
+        parts = {program.part_of[node]: column for node, column in recording.sites.items()}
         terms = {part: recorded(part.text, part.binding, column) for part, column in parts.items()}
+        columns = [*recording.sites.values(), *recording.variables.values()]
+        work.add(sum(len(each or "") + 20 for column in columns for each in column) / _BYTES_READ_IN_A_UNIT)
         self._present = [_Site.of(part, term, program) for part, term in terms.items() if term]
         self.sites = [site for site in self._present if site.part in wanted and site.room > 1]
-        variables = (recorded(name.encode(), B.ATOM, column) for name, column in scene.variables.items())
+        variables = (recorded(name.encode(), B.ATOM, column) for name, column in recording.variables.items())
         leaves = [(1, term) for term in variables if term and term.kinds != "t"]
         leaves += [(2 if site.room > 3 else 3, site.term) for site in self._present if site.room > 1]
         self.guesses: list[Variant] = []
         """Each costs a run and few are right, so they wait until the likelier finds are out."""
-        self._bank = Bank(leaves, len(next(iter(parts.values()))), program.version)
+        self._bank = TermBank(leaves, len(next(iter(parts.values()))), program.version, work)
 
     def _with(self, site: _Site, step: str, text: bytes, binding: int) -> tuple[str, bytes]:
         return step, replaced(self._program.text, site.part, text, binding)
@@ -127,16 +131,14 @@ class _Study:
                     site.guesses -= 1
                     self.guesses.append(self._with(site, "Use another short expression", *term[:2]))
 
-    def formulas(self, site: _Site, lengths: range, source: Source) -> Variants:
+    def formulas(self, site: _Site, lengths: range) -> Variants:
         from ..synthesis.equals import equal_formulas  # NumPy is slow to import
 
         outer = {other.term.text for other in self._present if other.holds(site)}
         inner = [other.term for other in self._present if site.holds(other) and other.term.family == "n"]
         terms = [term for term in inner + self._bank.numbers if term.text not in outer]
         for view in site.views[:2] if "truth" in site.views else site.views[:1]:
-            found = equal_formulas(
-                site.term, terms, lengths, view == "truth", site.part.floor, source.context.deadline
-            )
+            found = equal_formulas(site.term, terms, lengths, view == "truth", site.part.floor, self._work)
             for text in found:
                 yield self._with(site, "Use a shorter formula with the same values", text, B.ATOM)
             yield None
@@ -149,12 +151,12 @@ def _is_close(term: Term, target: Term) -> bool:
 
 
 class Values(Source):
-    name, role, share, slack, mends = "values", Role.STUDY, 3, 0.0005, True
+    name, role, share = "values", Role.STUDY, 3
 
     def variants(self, program: Program) -> Variants:
-        return self.of_parts(program, program.parts) if self.context.wishes.enumerates else iter(())
+        return self.of_parts(program, program.parts) if self.context.settings.enumerates else iter(())
 
-    def _scenes(self, program: Program) -> list[Scene]:
+    def _recordings(self, program: Program) -> list[Recording]:
         assert program.tree
         context = self.context
         nodes = [node for node in watchable(program.tree) if node in program.part_of]
@@ -167,14 +169,16 @@ class Values(Source):
             node: [*dict.fromkeys(each.name for each in program.facts.visible(node))][:_MOST_NAMES]
             for node in sorted(nodes, key=lambda node: -len(program.part_of[node].text))[:_MOST_SITES]
         }
-        deadline = context.deadline.within(_RECORDING_SECONDS)
+        context.work.add(len(program.text))
         try:
-            return scenes(context.tester, program.tree, names, deadline, context.random)
+            return recordings(context.tester, program.tree, names, context.random)
         except (ValueError, RecursionError):  # the probe's calls nest it too deeply, or cannot be spelled
             return []
 
     def of_parts(self, program: Program, parts: Sequence[Part]) -> Variants:
-        studies = [_Study(program, scene, parts) for scene in self._scenes(program)]
+        studies = [
+            _Study(program, recording, parts, self.context.work) for recording in self._recordings(program)
+        ]
         studies = [study for study in studies if study.sites]
         studies.sort(key=lambda study: -sum(site.room for site in study.sites))
         for effort in range(1, _MOST_EFFORT + 1):
@@ -183,7 +187,7 @@ class Values(Source):
                 yield from study.expressions(effort)
                 for site in study.sites if effort in _FORMULA_LENGTHS else ():
                     if site.term.kinds.startswith("ni") and site.room > 3:
-                        yield from study.formulas(site, _FORMULA_LENGTHS[effort], self)
+                        yield from study.formulas(site, _FORMULA_LENGTHS[effort])
             for study in mine if effort >= _FIRST_SHARED_EFFORT else ():
                 yield from study.guesses
                 study.guesses.clear()

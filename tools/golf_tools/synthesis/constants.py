@@ -12,6 +12,7 @@ from .shapes import Row, Shape
 from .threads import Threads
 
 _PIECE = 1 << 17
+CANDIDATES_IN_A_UNIT, _EXTENSIONS_IN_A_UNIT = 5000, 500
 _TRIALS = 2000
 _BEAM = 2000
 _MOST_EXTENSIONS = 200_000
@@ -66,11 +67,12 @@ def _fitting(shape: Shape, rows: Sequence[Row], constants: list[Array]) -> list[
     return constants
 
 
-def swept(shape: Shape, rows: Sequence[Row], digits: int, threads: Threads) -> Iterator[list[str]]:
+def swept(shape: Shape, rows: Sequence[Row], digits: int, threads: Threads) -> Iterator[list[str] | None]:
     rows = sorted(rows, key=lambda row: row.allowed.looseness)
-    for found in threads.map(
-        lambda piece: _fitting(shape, rows, piece), candidates(shape.constants, digits, {})
-    ):
+    pieces = candidates(shape.constants, digits, {})
+    for count, found in threads.map(lambda piece: (len(piece[0]), _fitting(shape, rows, piece)), pieces):
+        threads.work.add(2 + count / CANDIDATES_IN_A_UNIT)
+        yield None
         if found[0].size:
             exact = _fitting(shape, rows, [each[:200].astype(object) for each in found])
             yield from ([*map(str, each)] for each in zip(*exact, strict=True))
@@ -109,11 +111,12 @@ def lifted(
         return
     period, found = 1, np.zeros(1, object)
     for (place, modulus), row in sorted(fields, key=lambda each: math.prod(each[0])):
-        threads.check_time()
+        threads.deadline.require_time()
         longer = math.lcm(period, place * modulus)
         step = place if place % period == 0 else period  # digits that no row reads stay 0
         turns = min(longer // step, _MOST_EXTENSIONS)
         extended = np.add.outer(np.arange(turns).astype(object) * step, found[: _MOST_EXTENSIONS // turns])
+        threads.work.add(1 + extended.size / _EXTENSIONS_IN_A_UNIT)
         period, found = longer, _fitting(shape, [row], [extended.ravel()])[0][:_BEAM]
         if not found.size:
             return

@@ -1,5 +1,6 @@
 """What is known of one hole: the terminals that it offers, and the values allowed in each state."""
 
+from collections.abc import Collection
 from dataclasses import dataclass, field
 
 from golf_harness.running.probe import State
@@ -28,8 +29,14 @@ class HoleConstraints:
         rows = self.guessed | self.certain if guessing else dict(self.certain)
         if len(rows) < FEW_ROWS and not guessing:
             # These rule nothing out, but they tell expressions apart.
-            rows = dict.fromkeys([*self.guessed, *self.scouted], ANYTHING) | rows
+            rows = dict.fromkeys(self._as_full_as(rows or self.guessed), ANYTHING) | rows
         return rows or dict.fromkeys(self.scouted, ANYTHING) or {(0, ()): ANYTHING}
+
+    def _as_full_as(self, known: Collection[State]) -> list[State]:
+        """The other states, but for those that lack a terminal which every known one has."""
+        needed = [at for at in range(len(self.offered)) if all(values[at] is not None for _, values in known)]
+        states = [*self.guessed, *self.scouted]
+        return [state for state in states if all(state[1][at] is not None for at in needed)] or states
 
     def note(self, state: State, witness: Number, allowed: Allowed, is_certain: bool = True) -> None:
         (self.certain if is_certain else self.guessed)[state] = allowed

@@ -4,7 +4,7 @@ import itertools
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 
-from golf_harness.running.deadline import Deadline
+from golf_harness.running.work import Work
 
 from ..syntax.precedence import Binding
 from .allowed import Allowed, only, truth_of
@@ -15,6 +15,7 @@ from .threads import Threads
 from .values import Term, kinds_of
 
 _MEMORY, _MOST_TERMINALS, _MOST_FINDS = 64 << 20, 120, 60
+_WORK_OF_A_BANK, _VALUES_IN_A_UNIT = 10, 60
 _LONGEST_ANSWER, _SAMPLES, _MOST_OFFERED = 60, 64, 20
 
 
@@ -24,7 +25,7 @@ def _weight(text: bytes) -> int:
 
 
 def equal_formulas(
-    target: Term, terms: Sequence[Term], lengths: range, by_truth: bool, floor: int, deadline: Deadline
+    target: Term, terms: Sequence[Term], lengths: range, by_truth: bool, floor: int, work: Work
 ) -> Iterator[bytes]:
     """Each binds at least as `floor`. The first of `terms` are the likeliest to be of use."""
     room = len(target.text) + 2 * (target.binding < floor)
@@ -40,14 +41,18 @@ def equal_formulas(
     ]
     counts: dict[Allowed, Iterator[int]] = defaultdict(itertools.count)
     order = sorted(range(len(rows)), key=lambda at: next(counts[rows[at]]))  # each kind of row in turn
-    bank = Bank(Grammar(terminals), rows, order, _SAMPLES, Threads(deadline, 1), _MEMORY)
+    work.add(_WORK_OF_A_BANK + len(terminals) * len(rows) / _VALUES_IN_A_UNIT)
+    bank = Bank(Grammar(terminals), rows, order, _SAMPLES, Threads(work), _MEMORY)
     for length in lengths if terminals else ():
         while bank.stored < max(length // 2, length - 4) and not bank.is_full:
             bank.grow()
         if length > room:
             return
         asked = Pass(length, Reach.EVERY_FORMULA, max(floor, Binding.ANY), INTEGERS, keeps_twins=True)
-        finds = [expression.text.encode() for expression in itertools.islice(bank.search(asked), _MOST_FINDS)]
+        finds = [
+            expression.text.encode()
+            for expression in itertools.islice(filter(None, bank.search(asked)), _MOST_FINDS)
+        ]
         yield from (text for text in sorted(finds, key=len)[:_MOST_OFFERED] if len(text) <= room)
         if len(finds) == _MOST_FINDS:  # the longer ones would be these, padded
             return

@@ -17,7 +17,7 @@ _SWEEP_LAG = 2
 
 def solutions(
     shape: Shape, rows: Sequence[Row], digits: int, room: float, threads: Threads, is_text: bool = False
-) -> Iterator[list[str]]:
+) -> Iterator[list[str] | None]:
     """The constants, then the table. With no digits, what needs no sweep."""
     if isinstance(shape.lookup, ast.Subscript):
         room = int(min(room - digits, 6 * LONGEST_TABLE))
@@ -29,6 +29,10 @@ def solutions(
         yield from lifted(shape, rows, threads, min(8 * room, MAX_BITS))
     elif digits <= room:
         yield from swept(shape, rows, digits, threads)
+
+
+def has_idle_step(text: str) -> bool:
+    return any(int(first) <= int(second) for first, second in re.findall(r"%(\d+)(?=%(\d+))", text))
 
 
 def _families(rows: Sequence[Row]) -> Iterator[str]:
@@ -47,7 +51,7 @@ def _families(rows: Sequence[Row]) -> Iterator[str]:
 
 def unprompted(
     keyed: Mapping[str, Sequence[Row]], room: Callable[[], float], threads: Threads
-) -> Iterator[tuple[str, bool]]:
+) -> Iterator[tuple[str, bool] | None]:
     """Expressions over one of the keys, of at most `room` characters, each with whether it is an atom."""
     shapes = []
     for key, rows in keyed.items():
@@ -64,8 +68,12 @@ def unprompted(
             most = min(room(), 30 + 4 * len(rows)) - len(
                 pattern.replace("{}", "")
             )  # a plain list is no longer
+            threads.work.add(len(rows) / 4)
+            yield None
             for texts in solutions(shape, rows, digits, most, threads):
-                yield (
-                    pattern.format(*(texts[-1:] + texts[:-1] if shape.lookup else texts)),
-                    shape.lookup is shape.tree,
-                )
+                if not texts:
+                    yield None
+                elif not has_idle_step(
+                    text := pattern.format(*(texts[-1:] + texts[:-1] if shape.lookup else texts))
+                ):
+                    yield text, shape.lookup is shape.tree

@@ -1,18 +1,43 @@
-"""Tables that a program spells out, as magic constants and hashed strings for `golf shrink`."""
+"""Tables that a program spells out, and shorter expressions that give their entries."""
 
 import ast
 import contextlib
-from collections.abc import Iterator
-from typing import Any, cast
+from collections.abc import Callable, Iterator
+from typing import Any, NamedTuple, cast
 
-from golf_harness.running.deadline import Deadline, OutOfTimeError
+from golf_harness.running.interpreters import Version
 from golf_harness.running.syntax import parse_quietly
+from golf_harness.running.work import Work
 
+from ..analysis.facts import Facts
 from ..syntax.printer import expression_source
-from ..syntax.trees import Edit, apply, integer, parents_of, walk
+from ..syntax.trees import Edit, apply, clone, integer, walk
 
-FEWEST_ENTRIES, MOST_ENTRIES = 4, 200
-_Table = tuple[tuple[int | str, int], ...]
+FEWEST_ENTRIES, MOST_NUMBERS, MOST_TEXTS = 4, 200, 1000
+Table = tuple[tuple[Any, Any], ...]
+"""Keys with their values. Each side holds only integers, or only text."""
+
+
+class Lookup(NamedTuple):
+    table: Table
+    site: ast.expr
+    key: ast.expr
+    definition: ast.Assign | None
+    """Of the variable that holds the table, and is used nowhere else."""
+
+    def room(self, version: Version) -> int:
+        """For an expression over a key of one letter."""
+        parts = [self.site, self.definition.value] if self.definition else [self.site]
+        return sum(len(expression_source(part, version).encode()) for part in parts) - len(
+            expression_source(self.key, version)
+        )
+
+    def edit(self, text: str) -> Edit:
+        """`text` is an expression over `K`."""
+        new = parse_quietly(text.encode())
+        keyed = apply(new, {each: clone(self.key) for each in walk(new) if getattr(each, "id", "") == "K"})
+        edit: dict[Any, Any] = {self.site: cast(ast.Expr, keyed.body[0]).value}
+        return edit | ({self.definition: []} if self.definition else {})
 
 
 def _literal(node: ast.expr) -> Any:
@@ -21,74 +46,99 @@ def _literal(node: ast.expr) -> Any:
             return text.split(*map(ast.literal_eval, arguments))
         case ast.Call(ast.Name("dict"), [ast.Call(ast.Name("zip"), [keys, values])]):
             return dict(zip(_literal(keys), _literal(values), strict=False))
+        case ast.Call(ast.Name("dict"), [], keywords):
+            return {each.arg: ast.literal_eval(each.value) for each in keywords}
     return ast.literal_eval(node)
 
 
-def _lookup(node: ast.AST) -> tuple[ast.expr, dict[Any, Any]] | None:
-    """The key, and what each value of it gives."""
-    with contextlib.suppress(ValueError, TypeError):
-        match node:
-            case ast.Subscript(table, key, ast.Load()) if not isinstance(key, ast.Slice):
-                entries = _literal(table)
-                return key, entries if isinstance(entries, dict) else dict(enumerate(entries))
-            case ast.Call(ast.Attribute(table, "index"), [key]):
-                return key, {entry: at for at, entry in reversed(list(enumerate(_literal(table))))}
+def _definition(node: ast.expr, facts: Facts) -> ast.Assign | None:
+    if (
+        isinstance(node, ast.Name)
+        and len((variable := facts.variable(node)).mentions) == 2
+        and variable.writes
+    ):
+        statement = facts.parents[variable.writes[0]]
+        return statement if isinstance(statement, ast.Assign) and len(statement.targets) == 1 else None
     return None
 
 
-def _search(table: _Table, room: int, deadline: Deadline) -> str | None:
-    """The shortest expression found, over `K`."""
+def _lookup(node: ast.AST, facts: Facts) -> Lookup | None:
+    """Raises ValueError or TypeError where the table is no literal."""
+    match node:
+        case ast.Subscript(table, key, ast.Load()) if not isinstance(key, ast.Slice):
+            is_searched = False
+        case ast.Call(ast.Attribute(table, "index" | "get" as method), [key]):
+            is_searched = method == "index"
+        case _:
+            return None
+    definition = _definition(table, facts)
+    entries = _literal(definition.value if definition else table)
+    if is_searched:
+        entries = {entry: at for at, entry in reversed(list(enumerate(entries)))}
+    elif not isinstance(entries, dict):
+        entries = dict(enumerate(entries))
+    kinds = {*map(type, entries)}, {*map(type, entries.values())}
+    most = MOST_TEXTS if kinds[1] == {str} else MOST_NUMBERS
+    if not (all(each in ({int}, {str}) for each in kinds) and FEWEST_ENTRIES <= len(entries) <= most):
+        return None
+    match parent := facts.parents[node]:
+        case ast.BinOp(_, ast.Add(), right) if kinds[1] == {int} and (offset := integer(right)):
+            return Lookup(
+                tuple(sorted((each, value + offset) for each, value in entries.items())),
+                parent,
+                key,
+                definition,
+            )
+    return Lookup(tuple(sorted(entries.items())), node, key, definition)
+
+
+def lookups_in(facts: Facts) -> Iterator[Lookup]:
+    for node in facts.of_type((ast.Subscript, ast.Call)):
+        with contextlib.suppress(ValueError, TypeError):
+            if lookup := _lookup(node, facts):
+                yield lookup
+
+
+def expressions_for(
+    table: Table,
+    room: int,
+    version: Version,
+    work: Work,
+    is_mine: Callable[[int], bool] = lambda number: True,
+) -> Iterator[str | None]:
+    """Over `K`, each shorter than the last and than `room`.
+
+    None comes often. Workers share out the hashes.
+    """
     # NumPy is slow to import, and most programs have no table.
     from .allowed import only
     from .families import unprompted
     from .shapes import Row
-    from .terminals import Shape, key_spellings
+    from .terminals import Sort, key_spellings
+    from .text_tables import text_tables
     from .threads import Threads
 
-    keyed = {}
-    for text in key_spellings({"K": Shape.TEXT if isinstance(table[0][0], str) else Shape.NUMBER}):
+    hashes: dict[str, list[int]] = {}
+    for text in key_spellings({"K": Sort.TEXT if isinstance(table[0][0], str) else Sort.NUMBER}, version):
         with contextlib.suppress(ValueError, TypeError, IndexError):
-            keyed[text] = [Row((eval(text, {"K": key}),), only(value)) for key, value in table]
-    finds: list[str] = []
-
-    def room_left() -> int:
-        return min([room, *(len(each.encode()) - 1 for each in finds)])
-
-    with contextlib.suppress(OutOfTimeError):
-        for found, _ in unprompted(keyed, room_left, Threads(deadline, 1)):
-            if len(found.encode()) <= room_left():
-                finds.append(found)
-    return finds[-1] if finds else None
-
-
-class Lookups:
-    """Each table is searched once."""
-
-    def __init__(self, seconds: float) -> None:
-        """`seconds` is for all searches together."""
-        self._found: dict[_Table, str | None] = {}
-        self._seconds_left = seconds
-
-    def edits(self, tree: ast.Module) -> Iterator[Edit]:
-        for node in walk(tree):
-            if not isinstance(node, ast.Subscript | ast.Call) or not (lookup := _lookup(node)):
-                continue
-            key, entries = lookup
-            is_plain = {*map(type, entries)} in ({int}, {str}) and {*map(type, entries.values())} == {int}
-            if not (is_plain and FEWEST_ENTRIES <= len(entries) <= MOST_ENTRIES):
-                continue
-            site: ast.expr = node
-            offset = 0
-            match parent := parents_of(tree)[node]:
-                case ast.BinOp(_, ast.Add(), right) if integer(right):
-                    site, offset = parent, integer(right) or 0
-            table = tuple(sorted((each, value + offset) for each, value in entries.items()))
-            if table not in self._found and self._seconds_left > 0:
-                deadline = Deadline.after(self._seconds_left / 1.5)
-                room = len(expression_source(site, (3, 7))) - len(expression_source(key, (3, 7)))
-                self._found[table] = _search(table, room, deadline)
-                self._seconds_left -= deadline.spent
-            if text := self._found.get(table):
-                new = parse_quietly(text.encode())
-                keyed = apply(new, {each: key for each in walk(new) if getattr(each, "id", "") == "K"})
-                yield {site: cast(ast.Expr, keyed.body[0]).value}
+            spelling = text.replace("encode())", 'encode(),"big")') if text.startswith("int.") else text
+            numbers = [eval(spelling, {"K": key}) for key, _ in table]
+            if len({*numbers}) == len({*zip(numbers, (value for _, value in table), strict=True)}):
+                hashes[text] = numbers
+    found: Iterator[str | None]
+    if isinstance(table[0][1], str):
+        found = text_tables(table, hashes, Threads(work), is_mine)
+    else:
+        mine = [text for number, text in enumerate(hashes) if is_mine(number)]
+        rows = {
+            text: [
+                Row((number,), only(value)) for number, (_, value) in zip(hashes[text], table, strict=True)
+            ]
+            for text in mine
+        }
+        found = (each[0] if each else None for each in unprompted(rows, lambda: room - 1, Threads(work)))
+    for each in found:
+        if each and len(each.encode()) < room:
+            room = len(each.encode())
+            yield each
+        yield None

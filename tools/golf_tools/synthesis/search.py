@@ -5,14 +5,14 @@ be hiding a twin that would pass: that row joins the sample, and the length is s
 exhausted only by a pass with no such impostor.
 """
 
+import contextlib
 import marshal
+import math
 import random
 import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
-
-from golf_harness.running.deadline import NEVER, Deadline
 
 from ..syntax.precedence import Binding
 from .allowed import ANYTHING, Allowed
@@ -32,8 +32,9 @@ _SAVING = 0.25
 """About what one more length in the bank saves of a pass."""
 _UNSTORED = 3
 """The bank stays so many lengths behind the search."""
-_AHEAD_SHARE = 0.12
-"""Of the time left, for a pass that runs ahead: its length says little of what it will take."""
+_LEAST_WORK_AHEAD = 40_000
+"""For a pass that runs ahead: its length says little of what it will take."""
+_ROWS_IN_A_UNIT = 100
 INTEGERS = frozenset([Kind.BOOL, Kind.INT])
 NUMBERS = INTEGERS | {Kind.FLOAT}
 
@@ -93,7 +94,7 @@ class Search:
         self._build(self._first_samples() + list(self.pinned[-48:]))
         self._seen: dict[int, int] = {}
         self._postponed: dict[int, list[Expression]] = defaultdict(list)
-        self._seconds = dict.fromkeys(Reach, 0.0)
+        self.work_of = dict.fromkeys(Reach, 0.0)
         """What the last pass of each kind took."""
 
     def _first_samples(self) -> list[int]:
@@ -111,51 +112,53 @@ class Search:
         order = list(dict.fromkeys([*samples, *range(len(self.rows))]))
         self._bank = Bank(self.grammar, self.rows, order, len(set(samples)), self.threads, self.memory)
 
-    def of_length(self, length: int) -> Iterator[Expression]:
-        """Those that cost so much in place, each with new values. Ask in order; the deadline raises."""
+    def of_length(self, length: int) -> Iterator[Expression | None]:
+        """Those that cost so much in place, each with new values. Ask in order. None comes often."""
         self.tally.length = length
         yield from self._postponed.pop(length, [])
         yield from self._searched(length, Reach.EVERY_FORMULA)
         if length <= LONGEST_WITH_EVERY_LITERAL:
             yield from self._searched(length, Reach.LONG_LITERALS)
             return
-        # The others go as far as they can in about the time of the next whole length.
+        # The others go as far as they can in about the work of the next whole length.
         ahead = min(self.longest, 2 * (length - _UNSTORED) + 2)  # further on, the bank would have to grow
         for reach, share in ((Reach.NARROW_HOLES, 1), (Reach.LONG_LITERALS, 0.3)):
             least = length if reach is Reach.NARROW_HOLES else LONGEST_WITH_EVERY_LITERAL
             while (further := max(least, self.tally.reached.get(reach, 0)) + 1) <= ahead:
-                if self._seconds[reach] > share * (whole := self._seconds[Reach.EVERY_FORMULA]):
+                if self.work_of[reach] > share * (whole := self.work_of[Reach.EVERY_FORMULA]):
                     break
-                patience = max(GROWTH * whole, _AHEAD_SHARE * self.threads.deadline.left)
-                yield from self._searched(further, reach, Deadline.after(patience))
+                yield from self._searched(further, reach, max(GROWTH * whole, _LEAST_WORK_AHEAD))
 
     def _store_for(self, length: int, reach: Reach) -> bool:
-        """Whether the bank has each shorter operand. It grows further where that saves time."""
+        """Whether the bank has each shorter operand. It grows further where that saves work."""
         bank = self._bank
         needed = length - 4 if reach is Reach.LONG_LITERALS else (length - 1) // 2
         while not bank.is_full and (
             bank.stored < max(1, needed)
-            or (bank.stored < length - _UNSTORED and bank.growing_seconds < _SAVING * self._seconds[reach])
+            or (bank.stored < length - _UNSTORED and bank.growing_work < _SAVING * self.work_of[reach])
         ):
             bank.grow()
         return bank.stored >= needed
 
-    def _searched(self, length: int, reach: Reach, patience: Deadline = NEVER) -> Iterator[Expression]:
+    def _searched(
+        self, length: int, reach: Reach, most_work: float = math.inf
+    ) -> Iterator[Expression | None]:
+        expected = max(GROWTH * self.work_of[reach], self.work_of[Reach.EVERY_FORMULA] / 2)
         while True:
-            is_covered, bank, watch = self._store_for(length, reach), self._bank, Deadline()
+            is_covered, bank = self._store_for(length, reach), self._bank
             # A swept literal meets every row, and hides no twin.
             can_refine = bank.samples < min(MOST_SAMPLES, len(self.rows)) and reach is not Reach.LONG_LITERALS
             place, impostors = self.place, _IMPOSTORS if can_refine else 0
             asked = Pass(
-                length, reach, place.floor, self.kinds, place.is_condition, impostors, patience=patience
+                length, reach, place.floor, self.kinds, place.is_condition, impostors, expected_work=expected
             )
-            for expression in bank.search(asked):
-                yield from self._if_new(expression, length)
-            self.tally.tried += asked.tried
-            self._seconds[reach] = watch.spent
-            if patience.has_passed:
-                self._seconds[reach] = patience.spent
-                return
+            before = self.tally.tried
+            with contextlib.closing(bank.search(asked)) as found:
+                for expression in found:
+                    self.tally.tried, self.work_of[reach] = before + asked.tried, asked.work
+                    yield self._if_new(expression, length) if expression else None
+                    if asked.work > most_work:
+                        return
             if not (can_refine and asked.blame.any()):
                 break
             blamed = [bank.order[at] for at in (-asked.blame).argsort()[:MORE_SAMPLES] if asked.blame[at]]
@@ -165,11 +168,12 @@ class Search:
         if is_exhaustive and self.tally.exhausted == length - 1:
             self.tally.exhausted = length
 
-    def _if_new(self, expression: Expression, length: int) -> Iterator[Expression]:
+    def _if_new(self, expression: Expression, length: int) -> Expression | None:
         values = []
+        self.threads.work.add(0.3 + len(self.rows) / _ROWS_IN_A_UNIT)
         for row, known in zip(self.rows, self._known, strict=True):
             if (value := expression.value(known)) is None or value not in row:
-                return
+                return None
             values.append(value)
         spell = self.place.spell
         if expression.mirror and len(spell(expression.mirror)) < len(spell(expression.text)):
@@ -181,4 +185,5 @@ class Search:
             if cost > length == self.tally.length:
                 self._postponed[cost].append(expression)
             else:
-                yield expression
+                return expression
+        return None

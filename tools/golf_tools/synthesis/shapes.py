@@ -1,6 +1,7 @@
 """An arithmetic expression with unknown constants, evaluated for many of them at once."""
 
 import ast
+import re
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
@@ -11,6 +12,7 @@ import numpy as np
 from .allowed import MAX_BITS, Allowed, Array
 
 TABLE = "T"
+_LIMB = 31
 OPERATORS: dict[type, Callable[..., Any]] = {
     ast.Add: np.add, ast.Sub: np.subtract, ast.Mult: np.multiply, ast.FloorDiv: np.floor_divide,
     ast.Mod: np.remainder, ast.Pow: np.power, ast.LShift: np.left_shift, ast.RShift: np.right_shift,
@@ -19,6 +21,22 @@ OPERATORS: dict[type, Callable[..., Any]] = {
     ast.Lt: np.less, ast.LtE: np.less_equal, ast.Gt: np.greater, ast.GtE: np.greater_equal,
     ast.Eq: np.equal, ast.NotEq: np.not_equal,
 }  # fmt: skip
+
+
+def _remainders(number: int, moduli: Array) -> Array:
+    """Of a number of any size. A sweep tries each modulus many times, so each is worked out once."""
+    if number.bit_length() < 64:
+        return np.asarray(number % moduli)
+    least, most = int(moduli.min(initial=1 << 62)), int(moduli.max(initial=0))
+    is_dense = most - least < moduli.size
+    distinct = np.arange(least, most + 1) if is_dense else moduli
+    if most >> _LIMB:
+        found = (number % (distinct + (distinct == 0)).astype(object)).astype(np.int64)
+    else:
+        found = np.full(distinct.shape, number >> number.bit_length())
+        for shift in reversed(range(0, number.bit_length(), _LIMB)):
+            found = ((found << _LIMB) + (number >> shift & (1 << _LIMB) - 1)) % distinct
+    return np.asarray(found[moduli - least] if is_dense else found)
 
 
 class Row(NamedTuple):
@@ -46,10 +64,18 @@ class Shape:
             (node for node in ast.walk(self.tree) if isinstance(node, ast.Subscript | ast.Call)), None
         )
 
+    @cached_property
+    def _reduces_what_is_known(self) -> bool:
+        """Each known number is only ever divided by a constant, so its own size does not matter."""
+        return len(re.findall(r"X\d+", self.text)) == len(
+            re.findall(r"(?:^|[(\[])X\d+ ?% ?(?:C\d+|\d{1,9})\b(?! ?\*\*)", self.text)
+        )
+
     def values(self, row: Row, constants: Sequence[Array], entry: Any = None, part: Any = None) -> Array:
         """Of the whole or a `part`, with `entry` for the lookup. Exact on objects, where int64 may wrap."""
         sample = constants[0] if constants else np.zeros(1, object) if entry is None else entry
-        is_exact = sample.dtype == object or any(value.bit_length() > 63 for value in row.known)
+        is_wide = any(value.bit_length() > 63 for value in row.known)
+        is_exact = sample.dtype == object or (is_wide and not self._reduces_what_is_known)
         kind = object if is_exact else np.int64
 
         def value(node: Any) -> Any:
@@ -60,6 +86,8 @@ class Shape:
                     return np.array([row.known[int(name[1:])]], kind)
                 case ast.Name(name):
                     return constants[int(name[1:])].astype(kind, copy=False)
+                case ast.BinOp(ast.Name(name), ast.Mod()) if name[0] == "X" and not is_exact:
+                    return _remainders(row.known[int(name[1:])], value(node.right))
                 case ast.UnaryOp():
                     return OPERATORS[type(node.op)](value(node.operand))
                 case ast.Compare():

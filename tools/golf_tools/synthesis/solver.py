@@ -1,6 +1,5 @@
 """The expressions that fit what is known of one hole, while that knowledge grows."""
 
-import itertools
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 
@@ -15,6 +14,7 @@ from .terminals import columns, values_in
 from .threads import Threads
 
 _REFUTED_BEFORE_RESTART = 200
+_END = object()
 
 
 @dataclass
@@ -56,7 +56,7 @@ class HoleSolver:
             [at for at, (state, row) in enumerate(self._rows.items()) if self._first_rows.get(state) != row],
         )
         self._found: list[list[Expression]] = [[] for _ in range(self.shortest)]
-        self._rest: Iterator[Expression] = iter(())
+        self._rest: Iterator[Expression | None] = iter(())
 
     def fits(self, expression: Expression) -> bool:
         """On the rows that were learned after the search began."""
@@ -70,29 +70,31 @@ class HoleSolver:
         pairs = zip(self._fresh_rows.values(), values, strict=True)
         return all(value is not None and value in row for row, value in pairs)
 
-    def _searched(self, length: int) -> Iterator[Expression]:
+    def _searched(self, length: int) -> Iterator[Expression | None]:
         """Those found before, then as many more as the caller takes."""
-        self._search.longest = self.longest
-        while len(self._found) <= length:
-            self._found[-1] += self._rest
-            self._rest = self._search.of_length(len(self._found))
-            self._found.append([])
-        found = self._found[length]
-        for index in itertools.count():
-            if index == len(found) and length == len(self._found) - 1:
-                found += itertools.islice(self._rest, 1)
-            if index == len(found):
+        self._search.longest, taken = self.longest, 0
+        while True:
+            if length < len(self._found) and taken < len(self._found[length]):
+                yield self._found[length][(taken := taken + 1) - 1]
+            elif length < len(self._found) - 1:
                 return
-            yield found[index]
+            elif (expression := next(self._rest, _END)) is None:
+                yield None
+            elif isinstance(expression, Expression):
+                self._found[-1].append(expression)
+            elif length < len(self._found):
+                return
+            else:
+                self._rest = self._search.of_length(len(self._found))
+                self._found.append([])
 
-    def of_length(self, length: int) -> Iterator[Expression]:
+    def of_length(self, length: int) -> Iterator[Expression | None]:
         """One that new rows refute may have stood for a twin that they allow, so the search starts again."""
         while True:
             refuted = 0
             for expression in self._searched(length):
-                if self.fits(expression):
-                    yield expression
-                refuted += not self.fits(expression)
+                yield expression if expression and self.fits(expression) else None
+                refuted += bool(expression and not self.fits(expression))
                 if refuted > _REFUTED_BEFORE_RESTART:
                     break
             if not refuted:

@@ -2,7 +2,8 @@
 
 import ast
 import itertools
-from collections.abc import Iterator, Sequence
+import re
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property, partial
 
@@ -10,19 +11,21 @@ import numpy as np
 
 from ..syntax.printer import to_source
 from .allowed import Array
-from .constants import candidates
+from .constants import CANDIDATES_IN_A_UNIT, candidates
 from .shapes import Row, Shape
 from .threads import Threads
 
 LONGEST_TABLE = 1000
-_MOST_PAIRS = 400
+_WORK_OF_A_ROW, _FIRST_SHARED_DIGITS = 0.5, 6
+Slots = list[int | None]
+"""The entries of a table. None where no row reads one."""
 _MOST_PLACEMENTS = 20_000
 _ESCAPED = b"\0\n\r\\\"'"
 # Of the entries that would do, the first is cheapest to write and safest to paste.
 _ENTRIES = sorted(range(256), key=lambda code: (code > 127, code in _ESCAPED, not 32 < code < 127))
 
 
-def _literal(value: str | bytes) -> str:
+def literal(value: str | bytes) -> str:
     return to_source(ast.Module([ast.Expr(ast.Constant(value))], []), (3, 7))
 
 
@@ -31,6 +34,7 @@ class IndexedTable:
     shape: Shape
     rows: Sequence[Row]
     is_text: bool = False
+    longest: int = LONGEST_TABLE
 
     @cached_property
     def _entries(self) -> list[int]:
@@ -47,73 +51,107 @@ class IndexedTable:
         return [sum(1 << int(at) for at in np.flatnonzero(mask)) for mask in masks]
 
     @cached_property
-    def _rivals(self) -> list[tuple[int, int]]:
-        """Rows that cannot share an entry."""
+    def _rivals(self) -> list[list[int]]:
+        """For each row, the earlier ones that cannot share its entry."""
         needs = self._needs
-        pairs = ((a, b) for a in range(len(needs)) for b in range(a) if not needs[a] & needs[b])
-        return list(itertools.islice(pairs, _MOST_PAIRS))
+        return [[other for other in range(at) if not need & needs[other]] for at, need in enumerate(needs)]
+
+    @cached_property
+    def _is_exact(self) -> bool:
+        """Each row needs one entry, so a layout that keeps rivals apart fails only by its length."""
+        return all(need.bit_count() == 1 for need in self._needs)
 
     def _index(self, at: int, constants: Sequence[Array]) -> Array:
         assert isinstance(self.shape.lookup, ast.Subscript)
         return self.shape.values(self.rows[at], constants, part=self.shape.lookup.slice)
 
-    def _apart(self, constants: list[Array], longest: int) -> list[Array]:
-        """Those that keep rivals apart within so many entries, the most compact first."""
+    def _apart(self, constants: list[Array], longest: int) -> tuple[int, list[Array]]:
+        """Those that keep rivals apart within so many entries, the most compact first. And the effort."""
         indices: list[Array] = []
-        for at in range(len(self.rows)):
-            indices.append(index := self._index(at, constants))
-            fits = (index >= 0) & (index < longest)
-            for other in (other for later, other in self._rivals if later == at):
+        fits, effort = np.ones(len(constants[0]), bool), 0
+        for at, rivals in enumerate(self._rivals):
+            index = self._index(at, constants)
+            fits &= (index >= 0) & (index < longest)
+            indices.append(index := np.where(fits, index, 0).astype(np.uint16))
+            for other in rivals:
                 fits &= index != indices[other]
-            constants, indices = [each[fits] for each in constants], [each[fits] for each in indices]
-            if not constants[0].size:
-                return constants
+            effort += len(fits) // 3
+            if (left := np.count_nonzero(fits)) < len(fits) / 2 or at == len(self.rows) - 1:
+                constants, indices = [each[fits] for each in constants], [each[fits] for each in indices]
+                fits = fits[fits]
+            if not left:
+                return effort, [each[:0] for each in constants]
         order = np.argsort(np.max(indices, axis=0), kind="stable")[:20]
-        return [each[order] for each in constants]
+        return effort, [each[order] for each in constants]
 
-    def _spelled(self, constants: Sequence[int]) -> str | None:
+    def _slots(self, constants: Sequence[int]) -> Slots | None:
         exact = [np.array([each], object) for each in constants]
         indices = [int(self._index(at, exact)[0]) for at in range(len(self.rows))]
         least = max(max(indices) + 1, -min(indices))
-        for length in range(least, min(LONGEST_TABLE, least - min(0, *indices)) + 1):
-            slots = [-1] * length
+        for length in range(least, min(self.longest, least - min(0, *indices)) + 1):
+            needs = [-1] * length
             for index, need in zip(indices, self._needs, strict=True):
-                slots[index] &= need
-            if all(slots):
-                return self._written(slots)
+                needs[index] &= need
+            if all(needs):
+                return [
+                    None if need == -1 else self._entries[(need & -need).bit_length() - 1] for need in needs
+                ]
         return None
 
-    def _written(self, slots: list[int]) -> str | None:
-        entries = [self._entries[(slot & -slot).bit_length() - 1] for slot in slots]
+    def written(self, slots: Slots) -> str | None:
+        entries = [_ENTRIES[0] if slot is None else slot for slot in slots]
         if self.is_text:
-            return (
-                _literal("".join(map(chr, entries))) if 0 <= min(entries) <= max(entries) < 0xD800 else None
-            )
-        numbers = [0 if slot == -1 else entry for slot, entry in zip(slots, entries, strict=True)]
-        forms = [f"[{','.join(map(str, numbers))}]"]
-        return min([*forms, _literal(bytes(entries))] if set(entries) <= {*_ENTRIES} else forms, key=len)
+            return literal("".join(map(chr, entries))) if 0 <= min(entries) <= max(entries) < 0xD800 else None
+        forms = [f"[{','.join(str(slot or 0) for slot in slots)}]"]
+        return min([*forms, literal(bytes(entries))] if set(entries) <= {*_ENTRIES} else forms, key=len)
 
-    def of_digits(self, digits: int, room: int, threads: Threads) -> Iterator[list[str]]:
-        """The constants of the index, then a table of at most `room` characters."""
-        if not all(self._needs):
+    def _has_idle_step(self, constants: Sequence[int]) -> bool:
+        """As `%575%1000` has. With fewer digits, the same table is found."""
+        pairs = re.findall(r"% ?C(\d) ?(?=% ?C(\d))", self.shape.text)
+        return any(constants[int(first)] <= constants[int(second)] for first, second in pairs)
+
+    def layouts(
+        self, digits: int, threads: Threads, is_mine: Callable[[int], bool] = lambda number: True
+    ) -> Iterator[tuple[Sequence[int], Slots] | None]:
+        """The constants of the index, each time with a table within `longest`, which the caller may lower."""
+        if (
+            not all(self._needs)
+            or len({need for need in self._needs if need.bit_count() == 1}) > self.longest
+        ):
             return
         if not self.shape.constants:
-            if not digits and (table := self._spelled(())) and len(table) <= room:
-                yield [table]
-            return
-        if len({need for need in self._needs if need.bit_count() == 1}) > room - 3:
+            if not digits and (slots := self._slots(())):
+                yield (), slots
             return
         limits = {}
         match self.shape.lookup:
             # With a modulus beyond the table's end, hardly any index would fall within it.
             case ast.Subscript(slice=ast.BinOp(op=ast.Mod(), right=ast.Name(name))) if name[0] == "C":
-                limits[int(name[1:])] = room + 10
-        pieces = candidates(self.shape.constants, digits, limits)
-        for found in threads.map(partial(self._apart, longest=min(LONGEST_TABLE, room - 2)), pieces):
+                limits[int(name[1:])] = self.longest + 10
+        # A piece is made before the earlier ones are seen, so it cannot go by what they find.
+        apart = partial(self._apart, longest=self.longest)
+        pieces = enumerate(candidates(self.shape.constants, digits, limits))
+        mine = (piece for number, piece in pieces if digits < _FIRST_SHARED_DIGITS or is_mine(number))
+        for effort, found in threads.map(apart, mine):
+            threads.work.add(_WORK_OF_A_ROW * len(self.rows) + effort / CANDIDATES_IN_A_UNIT)
+            yield None
             for constants in zip(*(each.tolist() for each in found), strict=True):
-                if (table := self._spelled(constants)) and len(table) <= room:
-                    room = len(table) - 1
-                    yield [*map(str, constants), table]
+                threads.work.add(_WORK_OF_A_ROW * len(self.rows))
+                if not self._has_idle_step(constants):
+                    if slots := self._slots(constants):
+                        yield constants, slots
+                    elif self._is_exact:
+                        break
+
+    def of_digits(self, digits: int, room: int, threads: Threads) -> Iterator[list[str] | None]:
+        """The constants of the index, then a table of at most `room` characters."""
+        self.longest = min(LONGEST_TABLE, room - 2)
+        for layout in self.layouts(digits, threads):
+            if layout and (table := self.written(layout[1])) and len(table.encode()) <= room:
+                room = len(table.encode()) - 1
+                self.longest = min(LONGEST_TABLE, room - 2)
+                yield [*map(str, layout[0]), table]
+            yield None
 
 
 def searched_table(shape: Shape, rows: Sequence[Row]) -> Iterator[list[str]]:
@@ -139,4 +177,4 @@ def searched_table(shape: Shape, rows: Sequence[Row]) -> Iterator[list[str]]:
                 yield from placed(done + 1, wide[:place] + key + wide[end:])
 
     if len(keys) < 300:
-        yield from ([_literal(text)] for text in sorted(placed(0, ""), key=len)[:1])
+        yield from ([literal(text)] for text in sorted(placed(0, ""), key=len)[:1])

@@ -1,52 +1,56 @@
-"""Threads for array work, which NumPy does without the interpreter lock, under one deadline."""
+"""Threads for array work, which NumPy and the kernel do without the interpreter lock."""
 
 from collections import deque
-from collections.abc import Callable, Iterable, Iterator
-from concurrent.futures import Future, ThreadPoolExecutor
+from collections.abc import Callable, Generator, Iterable
+from concurrent.futures import Future, ThreadPoolExecutor, wait
 from functools import cache
 from typing import TypeVar
 
-from golf_harness.running.deadline import Deadline
-from golf_harness.running.runner import core_count
+from golf_harness.running.deadline import NEVER, Deadline
+from golf_harness.running.work import Work
 
 Item = TypeVar("Item")
 Result = TypeVar("Result")
-_INLINE_SECONDS = 0.25
-"""Brief work is mostly small arrays, on which threads only contend."""
+_POLLING_SECONDS = 0.02
 
 
 @cache
-def _pool() -> ThreadPoolExecutor:
-    return ThreadPoolExecutor(core_count(), "expressions")
+def _pool(threads: int) -> ThreadPoolExecutor:
+    return ThreadPoolExecutor(threads, "expressions")
 
 
 class Threads:
-    def __init__(
-        self, deadline: Deadline, threads: int | None = None, tick: Callable[[], None] = lambda: None
-    ):
-        self.deadline = deadline
-        self.threads = threads or core_count()
-        self.tick = tick
+    """How many there are changes the speed of a search, and nothing else."""
 
-    def check_time(self) -> None:
-        self.tick()
-        self.deadline.require_time()
+    def __init__(self, work: Work | None = None, deadline: Deadline = NEVER, count: int = 1) -> None:
+        self.work, self.deadline, self.count = work or Work(), deadline, count
 
-    def map(self, function: Callable[[Item], Result], items: Iterable[Item]) -> Iterator[Result]:
-        """In order, and only a few items ahead, so that memory is bounded and a search repeats exactly."""
-        pending: deque[Future[Result]] = deque()
-        inline = Deadline.after(_INLINE_SECONDS)
+    def map(
+        self,
+        function: Callable[[Item], Result],
+        items: Iterable[Item],
+        stop: Callable[[Item], None] = lambda item: None,
+    ) -> Generator[Result, None, None]:
+        """In order, and only a few items ahead.
+
+        However it ends, those under way get `stop` and are waited for.
+        """
+        pending: deque[tuple[Item, Future[Result]]] = deque()
+
+        def first() -> Result:
+            while not wait([pending[0][1]], _POLLING_SECONDS).done:
+                self.deadline.require_time()
+            return pending.popleft()[1].result()
+
         try:
             for item in items:
-                self.check_time()
-                if self.threads == 1 or not inline.has_passed:
-                    yield function(item)
-                    continue
-                pending.append(_pool().submit(function, item))
-                if len(pending) > 2 * self.threads:
-                    yield pending.popleft().result()
+                self.deadline.require_time()
+                pending.append((item, _pool(self.count).submit(function, item)))
+                if len(pending) > 2 * (self.count - 1):
+                    yield first()
             while pending:
-                yield pending.popleft().result()
+                yield first()
         finally:
-            for future in pending:
-                future.cancel()
+            for item, _ in pending:
+                stop(item)
+            wait([future for _, future in pending if not future.cancel()])

@@ -17,10 +17,11 @@ from json import loads
 from typing import Any, NamedTuple
 
 from golf_harness.running.interpreters import Version
+from golf_harness.running.work import Work
 
 from ..syntax.precedence import B
 from ..syntax.splicing import floor_of, join, tightness
-from ..trials.scenes import TELLING_ROWS
+from ..trials.recordings import TELLING_ROWS
 
 # Kinds: n a number, i an integer, k a small one, l a flat list or tuple, g a nested one, s text, e a set,
 # t an iterator, x a mix. A row is the effort, the kinds that X and Y may have, and forms that use them.
@@ -76,7 +77,6 @@ FORMS = [
     (3, "s nsl", "X%Y"),
     (4, "s k", "f'{X:>{Y}}'; f'{X:^{Y}}'; f'{X:{Y}}'; X.zfill(Y)"),
     (4, "i", "'%c'%X; '%x'%X; '%02d'%X; f'{X:,}'; map(int,str(X)); X.to_bytes()"),
-    (5, "l", "map(sum,zip([0]+X,X+[0]))"),
     (4, "s k", "int(X,Y); X.center(Y); X.rjust(Y)"),
     (4, "s lt", "X.join(Y)"),
 ]
@@ -87,6 +87,7 @@ _MOST_ARITHMETIC = 3
 """The effort up to which numbers are combined here, for indices. Longer arithmetic is the kernel's."""
 _QUOTED = re.compile(rb"str\((\d)\)")
 _LARGEST_ROW, _SMALL, _MOST_TERMS = 40_000, 70, 60_000
+_WORK_OF_A_TERM, _WORK_OF_A_NEW_TERM, _BYTES_IN_A_UNIT = 0.03, 0.3, 6000
 _ITERATORS = ("zip(", "map(", "filter(", "range(")
 _ARITHMETIC = (ast.BinOp, ast.UnaryOp, ast.Compare, ast.BoolOp)
 _ERRORS = (ArithmeticError, LookupError, TypeError, ValueError, AttributeError, MemoryError)
@@ -220,10 +221,10 @@ def term_of(text: bytes, binding: int, values: tuple[Any, ...], is_lazy: bool = 
     return Term(text, binding, values[:TELLING_ROWS], kinds, key, None, values)
 
 
-class Bank:
-    def __init__(self, leaves: Sequence[tuple[int, Term]], rows: int, version: Version) -> None:
+class TermBank:
+    def __init__(self, leaves: Sequence[tuple[int, Term]], rows: int, version: Version, work: Work) -> None:
         """Each leaf has its effort."""
-        self._forms = _forms(version)
+        self._forms, self._work = _forms(version), work
         self._leaves = [*leaves]
         for effort, texts in _LITERALS.items():
             terms = (
@@ -279,8 +280,10 @@ class Bank:
 
     def _made(self, form: _Form, operands: tuple[Term, ...], longest: int) -> Term | None:
         least = form.length + len(operands[0].text) + (len(operands[1].text) if operands[1:] else 0)
+        self._work.add(_WORK_OF_A_TERM)
         if least > longest:
             return None
+        self._work.add(_WORK_OF_A_TERM + len(operands[0].key) / _BYTES_IN_A_UNIT)
         try:
             values = tuple(map(form.function, *map(_VALUES, operands)))
             key = marshal.dumps(values, 2)
@@ -288,6 +291,7 @@ class Bank:
             return None
         if least >= self._shortest.get(key + b"t" if form.is_lazy else key, longest + 1):
             return None
+        self._work.add(_WORK_OF_A_NEW_TERM + 2 * len(key) / _BYTES_IN_A_UNIT)
         text = b""
         for at, piece in enumerate(form.pieces):
             text = join(text, operands[piece == b"Y"].within(form.floors[piece]) if at % 2 else piece)

@@ -11,12 +11,14 @@ from collections.abc import Callable, Sequence
 from golf_harness.running.interpreters import Version
 from golf_harness.running.probe import Plan, Probe, watchable
 from golf_harness.running.screen import Screen
+from golf_harness.seeking.subjects import tree_of
 from golf_harness.seeking.untested import Untested
 
 from ..syntax.printer import expression_source, to_source
 from ..syntax.trees import parents_of, same, walk
 
 _INPUTS = 4
+_BYTES_PROBED_IN_A_UNIT = 4
 _STATES, _LONGEST_VALUE, _SECONDS = 3, 60, 0.2
 _SHORT_LITERAL = 2
 """One of so few characters may stand anywhere, so it is known only by what is around it."""
@@ -94,14 +96,19 @@ class Holds:
                 effects.append(None if run.crashed or run.seconds == math.inf else self._pieces(run.stdout))
         return effects
 
-    def are_in(self, tree: ast.Module) -> bool:
+    def are_in(self, source: bytes) -> bool:
+        if not (tree := tree_of(source)):
+            return False
         return all(len(own) >= count for own, count in zip(self._places(tree), self._counts, strict=True))
 
-    def work_in(self, tree: ast.Module) -> bool:
+    def are_broken_by(self, source: bytes) -> bool:
+        """Whether a held part has lost its place. That takes runs to see, so it waits for an audit."""
+        if not (tree := tree_of(source)):
+            return True
+        self._screen.work.add(len(source) / _BYTES_PROBED_IN_A_UNIT)
         places = self._places(tree)
         try:
-            return self._forced(tree, places) == self._effects and self._states <= self._seen(
-                tree, places, 10 * _STATES
-            )
+            acts_alike = self._forced(tree, places) == self._effects
+            return not (acts_alike and self._states <= self._seen(tree, places, 10 * _STATES))
         except (ValueError, RecursionError):  # the probe cannot spell it
-            return False
+            return True

@@ -9,9 +9,10 @@ import ast
 import contextlib
 import itertools
 import math
-from collections.abc import Callable, Iterable, Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import dataclass
 from pathlib import Path
+from random import Random
 from typing import Self
 
 from golf_harness.judging.compare import Comparison
@@ -23,23 +24,28 @@ from golf_harness.running.interpreters import Interpreter
 from golf_harness.running.library import library_error
 from golf_harness.running.screen import EXHAUSTION, Known, Outcome, Screen
 from golf_harness.running.syntax import syntax_error
-from golf_harness.seeking.subjects import tree_of
+from golf_harness.running.work import Work
 from golf_harness.seeking.untested import Untested, untested_parts
 
 from ..syntax.glance import is_plainly_broken
 from .evidence import Evidence, Test
 from .holds import Holds
+from .pace import FIRST_SECONDS, LATER_SECONDS, MOST_STEPS, Pace
 
 MOST_REMEMBERED = 1_000_000
-FIRST_QUICK_TESTS, MOST_QUICK_TESTS, FEWEST_QUICK_TESTS = 16, 60, 6
-FEW_TESTS = 4
-QUICK_SECONDS = 0.03
+FIRST_QUICK_TESTS, MOST_QUICK_TESTS, FEWEST_QUICK_TESTS = 16, 60, 4
+QUICK_WORK = 200
 """For all the quick tests together."""
-ROUND_TRIP_SECONDS = 0.0002
-CHALLENGE_WORK, CHALLENGE_SECONDS = 5000, 1.5
+CHOOSING_WORK, UNTESTED_WORK, NARROWING_WORK = 1500, 10_000, 5000
+CHALLENGE_WORK = 4000
 """For the seeker, against a program that has passed every test."""
+FRESH_RUNS_FACTOR, WORK_OF_A_FRESH_RUN = 6, 10
+"""The site's own runs get so many times the seeker's work, since most of them are alike."""
+RENEWING_WORK = 25
+BYTES_COMPILED_IN_A_UNIT = 150
 MOST_TELLING = 400
 """Of the tests, so many say which parts of a program are tested."""
+_PACE_CANDIDATES = 10
 Answerer = Callable[[tuple[str, ...], int | None], Test | None]
 """The test that some cases make, in a layout."""
 
@@ -76,19 +82,32 @@ class Tester:
         self.python = min(pythons, key=lambda python: python.language)
         self.seconds = seconds
         """A program that takes longer on one input is refuted."""
+        self.work = Work()
         # The further screens catch a program that is right on one hash seed or one interpreter only.
         self.screen, *self._clean_screens = self._screens = [
-            Screen(python, comparison.driver, scratch, comparison.config.memory, (seed * 31 + at) % 2**31 + 1)
+            Screen(
+                python,
+                comparison.driver,
+                scratch,
+                comparison.config.memory,
+                (seed * 31 + at) % 2**31 + 1,
+                work=self.work,
+            )
             for at, python in enumerate([self.python, *pythons])
         ]
+        self.pace = Pace(self.screen)
+        self.quick: list[Test] = []
+        """Every variant meets the first of these, so that is a cheap one."""
         self.tests: list[Test] = []
-        """The quick ones. Those that have refuted most programs of late come first."""
-        self.others: list[Test] = []
         """All of them."""
-        self.is_apart = False
-        """Each program gets a clean process, since what one left behind has helped another."""
-        self.tried = 0
+        self.runs = 0
         """Programs that were new to the memo."""
+        self._order: list[Test] = []
+        """The other quick tests, by how many programs they have refuted of late. That only saves time."""
+        self._is_apart = False
+        """Each program gets a clean process, since what one left behind has helped another."""
+        self._audited: dict[Test, float] = {}
+        self._random = Random(seed)
         self._killers: list[Test] = []
         self._memo: dict[int, int] = {}
         """0 for a program that failed; for one that passed, how many killers there were, plus one."""
@@ -97,10 +116,9 @@ class Tester:
     def of(cls, evidence: Evidence) -> Self:
         judge = evidence.judge
 
-        def answer(cases: tuple[str, ...], layout: int | None) -> Test:
-            return evidence.answered([judge.inputs.build(cases, layout)])[0]
-
-        return cls(judge.comparison, judge.pythons, judge.runner.scratch, judge.inputs.seconds_each, answer)
+        return cls(
+            judge.comparison, judge.pythons, judge.runner.scratch, judge.inputs.seconds_each, evidence.part
+        )
 
     def __enter__(self) -> Self:
         return self
@@ -109,13 +127,20 @@ class Tester:
         for screen in self._screens:
             screen.close()
 
-    def keep_to(self, deadline: Deadline) -> None:
-        """From then on, any run raises OutOfTimeError."""
-        for screen in self._screens:
-            screen.deadline = deadline
+    @contextlib.contextmanager
+    def until(self, deadline: Deadline) -> Iterator[None]:
+        """After it, any run raises OutOfTimeError."""
+        earlier = self.screen.deadline
+        try:
+            for screen in self._screens:
+                screen.deadline = deadline
+            yield
+        finally:
+            for screen in self._screens:
+                screen.deadline = earlier
 
-    def add(self, tests: Iterable[Test]) -> None:
-        self.others[:] = dict.fromkeys([*self.others, *tests])
+    def add(self, tests: Iterable[Test], *, first: bool = False) -> None:
+        self.tests[:] = dict.fromkeys([*tests, *self.tests] if first else [*self.tests, *tests])
 
     def accepts(self, test: Test, outcome: Outcome) -> bool:
         if test.is_only_timed:
@@ -126,119 +151,138 @@ class Tester:
             test.item, test.expected, outcome.stdout
         )
 
-    def passes(
-        self, source: bytes, test: Test, seconds: float = math.inf, screen: Screen | None = None
-    ) -> bool:
-        seconds = min(seconds, test.limit(self.seconds))
-        return self.accepts(test, (screen or self.screen).run(source, test.text, seconds))
+    def _allowed(self, test: Test) -> float:
+        return self.seconds if test.allowed == math.inf else test.allowed
 
-    def passes_timed(self, source: bytes, test: Test, screen: Screen | None = None) -> bool:
-        """A pass also sets how long the test should take."""
-        outcome = (screen or self.screen).run(
-            source, test.text, self.seconds if test.allowed == math.inf else test.allowed
-        )
+    def _outcome(self, source: bytes, test: Test, screen: Screen | None = None) -> Outcome:
+        self.work.add(1 + self.pace.work_on(test))
+        return (screen or self.screen).run(source, test.text, self._allowed(test))
+
+    def passes(self, source: bytes, test: Test, screen: Screen | None = None) -> bool:
+        return self.accepts(test, self._outcome(source, test, screen))
+
+    def time(self, source: bytes, test: Test) -> bool:
+        """Whether it passes. If so, runaways on this test are cut off by what it took."""
+        outcome = self._outcome(source, test)
         if passed := self.accepts(test, outcome):
             test.seconds, test.known = outcome.seconds, outcome.stdout
         return passed
 
-    def choose_quick_tests(self, source: bytes | None, deadline: Deadline) -> None:
-        """Among the first of `others`, by what a right program takes."""
-        timed: list[Test] = []
-        for test in deadline.over(self.others[: 3 * FIRST_QUICK_TESTS]):
-            if source is None or all(self.passes_timed(source, test) for _ in range(1 if timed else 2)):
-                timed.append(test)  # the first run pays for the imports
-        affordable = [test for test in timed if test.seconds < QUICK_SECONDS / FIRST_QUICK_TESTS]
-        cheapest = sorted(timed, key=lambda test: test.seconds)[:4]
-        chosen = dict.fromkeys(affordable[:FIRST_QUICK_TESTS] + cheapest or self.others[:1])
-        self.tests[:] = sorted(chosen, key=lambda test: test.seconds)
+    def choose_quick_tests(self, source: bytes | None) -> None:
+        """Among the first tests, by the steps that a right program takes. Without one, by their length."""
+        some = [test for test in self.tests if test.allowed == math.inf][: 3 * FIRST_QUICK_TESTS]
+        if source is not None:
+            some = [test for test in self.work.budget(CHOOSING_WORK).over(some) if self.count(source, test)]
+            self.pace.judge_others_by(some)
+        cheap = [test for test in some if self.pace.work_on(test) < QUICK_WORK / FIRST_QUICK_TESTS]
+        cheapest = sorted(some, key=self.pace.work_on)[:FEWEST_QUICK_TESTS]
+        chosen = dict.fromkeys(cheap[:FIRST_QUICK_TESTS] + cheapest or self.tests[:1])
+        self.use_as_quick(sorted(chosen, key=self.pace.work_on))
+        if source is not None:
+            self.set_pace(source)
 
-    def time_quick_tests(self, source: bytes) -> None:
-        """Variants are cut off at a multiple of what this program takes."""
-        for test in self.tests:
-            self.passes_timed(source, test)
+    def count(self, source: bytes, test: Test) -> bool:
+        """Counts a test's steps by a right program. False if they are too many."""
+        if test.steps is None:
+            outcome = self.pace.counted(source, test, MOST_STEPS, 3 * self.seconds)
+            test.steps = outcome.steps if outcome.seconds < math.inf else MOST_STEPS
+        return test.steps < MOST_STEPS or test is self.tests[0]
+
+    def use_as_quick(self, tests: Iterable[Test]) -> None:
+        self.quick[:] = dict.fromkeys(tests)
+        kept = [test for test in self._order if test in self.quick[1:]]
+        self._order = [test for test in self.quick[1:] if test not in kept] + kept
+
+    def set_pace(self, source: bytes) -> None:
+        """Variants may be only so much slower than this program."""
+        self.pace.set_by(source, self.quick, self.seconds)
+        for test in self.quick:
+            self.time(source, test)
+
+    def keep_apart(self) -> None:
+        """For when the judge has refused a program that the screens cannot be brought to fail."""
+        self._is_apart = True
 
     def has_failed(self, source: bytes) -> bool:
         return self._memo.get(hash(source)) == 0
 
-    def remember(self, source: bytes, has_passed: bool) -> None:
+    def refuse(self, source: bytes) -> None:
+        self._memo[hash(source)] = 0
+
+    def sift(self, sources: Sequence[bytes], gains: int) -> list[bytes]:
+        """Those that pass the quick tests: all among the first, which are `gains`, and one of the rest."""
         if len(self._memo) > MOST_REMEMBERED:
             self._memo.clear()
-        self._memo[hash(source)] = len(self._killers) + 1 if has_passed else 0
-
-    def sift(self, sources: Sequence[bytes], all_wanted: int, slack: float) -> list[bytes]:
-        """Those that pass the quick tests: all among the first `all_wanted`, and one of the rest.
-
-        A run is cut off at a few times the usual time, plus `slack`.
-        """
-        passed, fresh, survivors = len(self._killers) + 1, [], []
-        wanted = 0
+        passed, survivors = len(self._killers) + 1, []
+        waiting: dict[bytes, bool] = {}
         for number, source in enumerate(sources):
             if (known := self._memo.get(hash(source))) == passed:
                 survivors.append(source)
-                if number >= all_wanted:
+                if number >= gains:
                     break
             elif known != 0 and not is_plainly_broken(source):
-                fresh.append(source)
-                wanted += number < all_wanted
-        tests, known_tests = self.tests.copy(), self._known(self.tests, slack)
-        verdicts = self._verdicts(fresh, wanted, known_tests) if fresh else []
-        self.tried += len(verdicts)
-        for source, (place, output) in zip(fresh, verdicts, strict=False):
-            if output is not None and self.accepts(tests[place], Outcome(output, False, 0)):
-                rest = range(place + 1, len(tests))
-                place = next(
-                    (at for at in rest if not self.passes(source, tests[at], known_tests[at].seconds)),
-                    len(tests),
+                waiting[source] = number < gains
+        while waiting:
+            tests = self._quick_with_limits(len(self.quick))
+            verdicts = self._verdicts([*waiting], sum(waiting.values()), [*tests.values()])
+            for source, (place, output) in zip([*waiting], verdicts, strict=False):
+                is_gain = waiting.pop(source)
+                self._charge_run(source, self.quick[0])
+                is_right = self._ends_well(source, tests, place, output) and self.pace.is_kept_by(
+                    source, is_gain
                 )
-            self.remember(source, place == len(tests))
-            if place == len(tests):
-                survivors.append(source)
-            elif place > 0:
-                self._promote(tests[place])
+                self._memo[hash(source)] = passed if is_right else 0
+                if is_right:
+                    self.work.add(sum(map(self.pace.work_on, tests)))
+                    survivors.append(source)
+                    if not is_gain:
+                        return survivors
         return survivors
 
-    def _known(self, tests: list[Test], slack: float) -> list[Known]:
-        # An endless loop shows on the first input. Whatever gets past that may be slow but right.
-        limits = [
-            test.limit(0.005 + 3 * slack + 8 * test.seconds if at else slack + 4 * test.seconds, slack)
-            for at, test in enumerate(tests)
-        ]
-        return [
-            Known(test.text, test.wanted, min(limit, self.seconds))
-            for test, limit in zip(tests, limits, strict=True)
-        ]
+    def _charge_run(self, source: bytes, test: Test) -> None:
+        self.runs += 1
+        self.work.add(len(source) / BYTES_COMPILED_IN_A_UNIT + 2 * self.pace.work_on(test))
 
-    def is_plausible(self, source: bytes, slack: float) -> bool:
-        """Not refuted by the first few quick tests, which will do for a program on the way to another."""
-        if self.has_failed(source):
-            return False
-        tests = self.tests[:FEW_TESTS]
-        [(place, output)] = self._verdicts([source], 1, self._known(tests, slack))
-        self.tried += 1
-        return place == len(tests) or (
-            output is not None and self.accepts(tests[place], Outcome(output, False, 0))
-        )
+    def _quick_with_limits(self, count: int) -> dict[Test, Known]:
+        limits = {self.quick[0]: FIRST_SECONDS} | dict.fromkeys(self._order[: count - 1], LATER_SECONDS)
+        return {
+            test: Known(test.text, test.wanted, min(leeway.over(test.seconds), self._allowed(test)))
+            for test, leeway in limits.items()
+        }
 
-    def passing(self, sources: list[bytes], test: Test, seconds: float) -> list[bytes]:
+    def _ends_well(self, source: bytes, tests: dict[Test, Known], place: int, output: bytes | None) -> bool:
+        """A screen stops at an output that is not the known one. It may be right all the same."""
+        order = [*tests]
+        if output is not None and self.accepts(order[place], Outcome(output, False, 0)):
+            place += 1
+            while place < len(order):
+                outcome = self.screen.run(source, order[place].text, tests[order[place]].seconds)
+                if not self.accepts(order[place], outcome):
+                    break
+                place += 1
+        if 0 < place < len(order):
+            at = self._order.index(order[place])
+            self._order.insert(at // 3, self._order.pop(at))
+        return place == len(order)
+
+    def passing(self, sources: Sequence[bytes], test: Test) -> list[bytes]:
         """Those that pass one test, whatever else they fail."""
-        known = [Known(test.text, test.expected, min(seconds, self.seconds))]
-        verdicts = (
-            self.screen.sift(sources, len(sources), known, self.comparison.goes_by_words(test.item))
-            if sources
-            else []
-        )
-        self.tried += len(verdicts)
-        return [
-            source
-            for source, (place, output) in zip(sources, verdicts, strict=False)
-            if place == 1 or (output is not None and self.accepts(test, Outcome(output, False, 0)))
-        ]
+        sources = [source for source in sources if not is_plainly_broken(source)]
+        known = [Known(test.text, test.wanted, min(FIRST_SECONDS.over(test.seconds), self._allowed(test)))]
+        passing = []
+        for source, (place, output) in zip(
+            sources, self._verdicts(sources, len(sources), known), strict=True
+        ):
+            self._charge_run(source, test)
+            if place == 1 or (output is not None and self.accepts(test, Outcome(output, False, 0))):
+                passing.append(source)
+        return passing
 
     def _verdicts(
         self, sources: list[bytes], all_wanted: int, tests: list[Known]
     ) -> list[tuple[int, bytes | None]]:
         goes_by_words = self.comparison.goes_by_words(self.tests[0].item)
-        if not self.is_apart:
+        if sources and not self._is_apart:
             return self.screen.sift(sources, all_wanted, tests, goes_by_words)
         verdicts = []
         for source in sources:
@@ -250,55 +294,25 @@ class Tester:
             verdicts.append(verdict)
         return verdicts
 
-    def refuter(self, source: bytes, slack: float = 0.001, patience: float = 0) -> Test | None:
-        """The first quick test that a program fails. It gets `patience` if time is all that it lacks."""
-        self.tried += 1
-        slow: list[Test] = []
-        for at, test in enumerate(self.tests):
-            outcome = self.screen.run(
-                source, test.text, min(slack + (0.008 if at else 0) + 8 * test.seconds, self.seconds)
-            )
-            if patience and outcome.seconds == math.inf and 2 * len(slow) <= at:
-                slow.append(test)
-            elif not self.accepts(test, outcome):
-                self._promote(test)
-                self.remember(source, False)
-                return test
-        return next(
-            (
-                test
-                for test in slow
-                if not self.passes(source, test, math.inf if test in self._killers else patience)
-            ),
-            None,
-        )
-
-    def _promote(self, test: Test) -> None:
-        """Toward the front, but every variant meets the first test, so that stays a cheap one."""
-        at = next((at for at, other in enumerate(self.tests) if other is test), 0)
-        is_cheap = test.seconds < max(5e-5, 1.2 * self.tests[0].seconds)
-        self.tests.insert(at // 3 if is_cheap else min(at, 1 + at // 3), self.tests.pop(at))
-
-    def untested(self, source: bytes, deadline: Deadline) -> tuple[ast.Module, list[Untested]]:
+    def untested(self, source: bytes) -> tuple[ast.Module, list[Untested]]:
         """A right program's tree, and the parts of it that the tests barely tell from their mutants."""
-        small = (test for test in self.others if test.allowed == math.inf)
-        tests = {
-            test.item.usual: (test.item, test.expected) for test in itertools.islice(small, MOST_TELLING)
-        }
-        return untested_parts(source, self.screen, [*tests.values()], self.comparison.accepts, deadline)
+        small = itertools.islice((test for test in self.tests if test.allowed == math.inf), MOST_TELLING)
+        tests = {test.item.usual: (test.item, test.expected) for test in small}
+        budget = self.work.budget(UNTESTED_WORK)
+        return untested_parts(source, self.screen, [*tests.values()], self.comparison.accepts, budget)
 
     def holds(self, tree: ast.Module, parts: Sequence[Untested]) -> Holds | None:
         """Such parts are changed only by safe rewrites, which a search does not make."""
         if not parts:
             return None
-        inputs = [test.text for test in self.tests or self.others if test.allowed == math.inf]
+        inputs = [test.text for test in self.quick or self.tests if test.allowed == math.inf]
         pieces = self.comparison.rule(Input(b"")).pieces
         return Holds(tree, parts, self.python.language, self.screen, inputs, pieces)
 
     def is_allowed(self, source: bytes, holds: Holds | None = None) -> bool:
         """Whether it keeps what is held, and the site's own Python would take what its stand-in has."""
         python = self.python
-        if holds and not ((tree := tree_of(source)) and holds.are_in(tree)):
+        if holds and not holds.are_in(source):
             return False
         if python.stands_in_for and (
             (python.language < python.version[:2] and syntax_error(source, python.language))
@@ -306,132 +320,117 @@ class Tester:
         ):
             return False
         twin = twin_of(source, python, self.comparison.config.site)
-        return not twin or all(self.passes(twin.source, test) for test in self.tests)
+        return not twin or all(self.passes(twin.source, test) for test in self.quick)
 
-    @staticmethod
-    def breaks(source: bytes, holds: Holds | None) -> bool:
-        """Whether a held part has lost its place. That takes runs to see, so it waits for an audit."""
-        return bool(holds) and not ((tree := tree_of(source)) and holds and holds.work_in(tree))
+    def _renewed(self, screen: Screen) -> Screen:
+        screen.renew()
+        self.work.add(RENEWING_WORK)
+        return screen
 
     def fails_clean(self, source: bytes, test: Test) -> bool:
         """With no help from what earlier programs have left behind."""
-        for screen in self._clean_screens:
-            screen.renew()
-        return not all(self.passes(source, test, screen=screen) for screen in self._clean_screens)
+        return not all(self.passes(source, test, self._renewed(screen)) for screen in self._clean_screens)
 
-    def audit(self, source: bytes, deadline: Deadline = NEVER) -> Test | None:
-        """The quick tests and every killer, then as many other tests as time allows. Returns a new killer."""
-        for screen in self._clean_screens:
-            screen.renew()
-            for test in self._killers + self.tests if screen is self._clean_screens[0] else self.tests:
-                if (deadline is NEVER or not test.is_heavy) and not self.passes(source, test, screen=screen):
-                    return self.narrowed(source, test)
-        # Each gets as much time, so that a few slow inputs do not keep the many quick ones waiting.
-        for test in deadline.over(sorted(self.others, key=lambda test: (test.audited, hash(test.text)))):
-            if not self.passes_timed(source, test, self._clean_screens[0]):
+    def audit(self, source: bytes, work: float = math.inf) -> Test | None:
+        """Every killer and quick test, then other tests for so much work. Returns one that refutes it."""
+        first, *further = map(self._renewed, self._clean_screens)
+        runs = [(first, test) for test in self._killers if work == math.inf or not test.is_heavy]
+        runs += [(screen, test) for screen in (first, *further) for test in self.quick]
+        for screen, test in runs:
+            if not self.passes(source, test, screen):
                 return self.narrowed(source, test)
-            test.audited += test.seconds + ROUND_TRIP_SECONDS
+        # Each gets as much work, so that a few slow inputs do not keep the many quick ones waiting.
+        waiting = sorted(self.tests, key=lambda test: self._audited.setdefault(test, self._random.random()))
+        for test in self.work.budget(work).over(waiting):
+            if not self.passes(source, test, first):
+                return self.narrowed(source, test)
+            self._audited[test] += 1 + self.pace.work_on(test)
         return None
 
     def narrowed(self, source: bytes, test: Test) -> Test:
         """Half of an input often fails as well, and is quicker to run."""
-        self.is_apart |= (
-            test in self.tests and self.passes(source, test) and self._passes_clean_nowhere(source, test)
-        )
-        patience = Deadline.after(1)
-        while len(cases := test.item.cases) > 1 and not patience.has_passed:
-            halves = (
-                self._answer(half, test.item.layout)
-                for half in (cases[: len(cases) // 2], cases[len(cases) // 2 :])
+        budget = self.work.budget(NARROWING_WORK)
+        while len(cases := test.item.cases) > 1 and not budget.is_spent:
+            middle = len(cases) // 2
+            halves = filter(
+                None, (self._answer(half, test.item.layout) for half in (cases[:middle], cases[middle:]))
             )
-            if not (
-                smaller := next((half for half in halves if half and not self.passes(source, half)), None)
-            ):
+            if not (smaller := next((half for half in halves if not self.passes(source, half)), None)):
                 break
             test = smaller
-        self.remember(source, False)
+        self.refuse(source)
         return test
 
-    def _passes_clean_nowhere(self, source: bytes, test: Test) -> bool:
-        self.screen.renew()
-        return not self.passes(source, test)
+    def learn(self, killer: Test, sound: bytes | None = None, wrong: bytes | None = None) -> bool:
+        """Of an input that has refuted the `wrong` program. Returns whether the quick tests now do so too.
 
-    def learn(self, killer: Test, sound: bytes | None) -> bool:
-        """Returns whether the input joined the quick tests. `sound` is a right program, to time it by."""
+        `sound` is a right program like it, to count and time the input by.
+        """
+        if wrong is not None and killer in self.quick and self.passes(wrong, killer):
+            self._is_apart |= not self.passes(wrong, killer, self._renewed(self.screen))
         self._killers = [killer, *(other for other in self._killers if other != killer)]
-        if sound is not None and not (
-            self.passes_timed(sound, killer) and killer.seconds < QUICK_SECONDS / 3
+        if sound is None:
+            self.use_as_quick([*self.quick[:1], killer, *self.quick[1:]])
+            return True
+        if (
+            not killer.is_heavy
+            and self.count(sound, killer)
+            and self.pace.work_on(killer) < QUICK_WORK / 3
+            and self.time(sound, killer)
         ):
-            return False
-        quick = self.tests
-        quick[:] = [test for test in quick if test != killer]
-        quick.insert(1, killer)
-        while sound is not None and (
-            len(quick) > MOST_QUICK_TESTS
-            or (len(quick) > FEWEST_QUICK_TESTS and sum(each.seconds for each in quick) > QUICK_SECONDS)
-        ):
-            quick.pop()
-        return True
+            quick = [*dict.fromkeys([self.quick[0], killer, *self.quick[1:]])][:MOST_QUICK_TESTS]
+            while len(quick) > FEWEST_QUICK_TESTS and sum(map(self.pace.work_on, quick)) > QUICK_WORK:
+                quick.pop()
+            self.use_as_quick(quick)
+            return True
+        if wrong is not None:
+            light = sorted((test for test in self.tests if not test.is_heavy), key=self.pace.steps_on)
+            self.pace.learn(sound, wrong, light[:: -max(1, len(light) // _PACE_CANDIDATES)], self.seconds)
+        return False
 
-    def learn_pace(self, sound: bytes, slow: bytes) -> None:
-        """A lost memo fails only on an input that is slow to wait for, but shows on smaller ones."""
-        if any(test.is_strict and not self.passes(slow, test) for test in self._killers):
-            return
-        for most in QUICK_SECONDS / 4, QUICK_SECONDS, 8 * QUICK_SECONDS:
-            affordable = [test for test in self._killers + self.others if 0 < test.seconds < most]
-            for test in sorted(affordable, key=lambda test: -test.seconds)[:2]:
-                if self.passes_timed(sound, test) and self._is_far_slower(slow, test):
-                    test.is_strict = True
-                    self.learn(test, sound)
-                    return
+    def forget(self, test: Test, blamed: bytes = b"") -> None:
+        """One that has turned out to be no fair test, and the program that it has refuted."""
+        self.tests[:] = [other for other in self.tests if other != test]
+        self._memo.pop(hash(blamed), None)
 
-    def _is_far_slower(self, source: bytes, test: Test) -> bool:
-        """By a margin over the limit that it would have as a strict test."""
-        seconds = replace(test, is_strict=True, seconds=1.5 * test.seconds).limit(math.inf)
-        return self.screen.run(source, test.text, min(seconds, self.seconds)).seconds == math.inf
-
-    def challenge(self, source: bytes, evidence: Evidence, deadline: Deadline = NEVER) -> Test | None:
+    def challenge(self, source: bytes, evidence: Evidence, work: float) -> Test | None:
         """An input that the seeker finds this program to fail.
 
         It joins the tests, and the seeker's own pool.
         """
-        found = evidence.challenges(source, CHALLENGE_WORK, deadline.within(CHALLENGE_SECONDS))
-        with contextlib.closing(found):
+        with contextlib.closing(evidence.challenges(source, work)) as found:
             killer = next((test for test in found if not self.passes(source, test)), None)
-        if killer and evidence.seeker:
-            evidence.seeker.favour(killer.item, None if killer.is_doubtful else True)
+        for test in self.work.budget(FRESH_RUNS_FACTOR * work).over(() if killer else evidence.fresh_runs()):
+            self.work.add(WORK_OF_A_FRESH_RUN + len(test.text) / BYTES_COMPILED_IN_A_UNIT)
+            if not self.passes(source, test):
+                killer = self.narrowed(source, test)
+                break
+        if killer:
+            if evidence.seeker:
+                evidence.seeker.favour(killer.item, None if killer.is_doubtful else True)
             self.add([killer])
-            self.remember(source, False)
+            self.refuse(source)
         return killer
 
     def confirm(
-        self, source: bytes, evidence: Evidence, deadline: Deadline, *, is_own: bool = False
+        self, source: bytes, evidence: Evidence, deadline: Deadline = NEVER, *, is_own: bool = False
     ) -> Confirmation:
         """The seeker's word, and then the judge's on every interpreter.
 
         Only the user's own runs unconfined.
         """
-        if not is_own and (killer := self.challenge(source, evidence)):
+        if not is_own and (killer := self.challenge(source, evidence, CHALLENGE_WORK)):
             return Confirmation((), killer)
         judge, results = evidence.judge, []
         for python in judge.pythons:
-            results.append(
-                judge.check(
-                    source,
-                    python,
-                    any_size=True,
-                    confined=not is_own,
-                    brief=True,
-                    seeks=False,
-                    deadline=deadline,
-                )
+            result = judge.check(
+                source, python, any_size=True, confined=not is_own, brief=True, seeks=False, deadline=deadline
             )
-            if not results[-1]:
-                self.remember(source, False)
-                example = results[-1].counterexample
-                return Confirmation(
-                    tuple(results),
-                    self.narrowed(source, Test(example.item, example.expected)) if example else None,
-                )
+            results.append(result)
+            if not result:
+                self.refuse(source)
+                example = result.counterexample
+                failure = self.narrowed(source, Test(example.item, example.expected)) if example else None
+                return Confirmation(tuple(results), failure)
         judge.best.keep_if_shortest(source)
         return Confirmation(tuple(results))

@@ -21,9 +21,9 @@ def _golf_run(program):  # type: (bytes) -> None
     known = set()  # type: set[object]
     visits, kept = {}, {}  # type: (dict[int, int], dict[int, int])
     gaps, latest = {}, {}  # type: (dict[tuple[int, int], list[Any]], dict[int, Any])
-    shared["_golf_out"] = met, met_at, visits, gaps
-    costly = set()  # type: set[int]
     evaluations, is_looking = [0], [False]
+    shared["_golf_out"] = evaluations, met, met_at, visits, gaps
+    costly = set()  # type: set[int]
     integers, most_states = (bool, int, type(2**64)), 3000
     harmless = (int, str, ord, chr, len, abs, sum, min, max, any, all, list, tuple, set, sorted, bool)
 
@@ -86,8 +86,8 @@ def _golf_run(program):  # type: (bytes) -> None
         except Exception:
             return None
 
-    def shape(value):  # type: (object) -> int
-        """As terminals.Shape. Exact types only: looking into anything else might change it."""
+    def sort(value):  # type: (object) -> int
+        """As terminals.Sort. Exact types only: looking into anything else might change it."""
         names = ("bool int long float", "str unicode", "list tuple bytes range", "set frozenset dict")
         return sum([code for code, row in enumerate(names, 1) if type(value).__name__ in row.split()])
 
@@ -188,6 +188,6 @@ def _golf_run(program):  # type: (bytes) -> None
     if shared.get("_golf_code", (None,))[0] != program:
         shared["_golf_code"] = program, compile(program, "program.py", "exec")
     globals().update(
-        _golf_due=is_due, _golf_state=state, _golf_see=see, _golf_gauge=gauge, _golf_shape=shape, __doc__=None
+        _golf_due=is_due, _golf_state=state, _golf_see=see, _golf_gauge=gauge, _golf_sort=sort, __doc__=None
     )
     eval(shared["_golf_code"][1], globals())

@@ -28,6 +28,9 @@ LARGEST_OUTPUT = 64 * MIB
 FIRST_DESCRIPTOR = 173
 FINEST_TICK, COARSEST_TICK = 0.0004, 0.005
 TICKS_IN_A_LIMIT = 6  # a runaway is stopped at the next tick, and may double its memory until then
+LEAST_TICKS = 3  # a machine that stalls is charged to the program, but gives only one tick however long
+LIBRARY_STEPS, STEPS_TO_COMPILE_A_BYTE = 30, 3
+OWN_FILES = ("program.py", "<string>")
 FORMAT = 0 if sys.version[0] == "2" else 2  # Python 3 cannot read how 2.7 refers to a repeated string
 MOST_COMPILED = 2000
 STATEMENT_BREAK = re.compile(b"\n(?![ \t\r\n]|el[is]|except|finally)")
@@ -77,6 +80,30 @@ def statements(source):  # type: (bytes) -> list[bytes]
     return STATEMENT_BREAK.split(source) if is_plain else [source]
 
 
+def counting(steps, most):  # type: (list[int], int) -> Any
+    """A trace function. What a library does depends on its caches, so a call of it goes by its arguments."""
+
+    def step(frame, event, argument):  # type: (Any, str, object) -> Any
+        steps[0] += 1
+        if steps[0] > most:
+            raise Overtime
+        return step
+
+    def call(frame, event, argument):  # type: (Any, str, object) -> Any
+        code = frame.f_code
+        if code.co_filename in OWN_FILES:
+            if code.co_filename == "<string>" and code.co_name == "<module>":
+                steps[0] += STEPS_TO_COMPILE_A_BYTE * (len(code.co_code) + len(repr(code.co_consts)))
+            return step(frame, event, argument)
+        is_ours = code.co_filename == __file__ or code.co_filename.startswith("<frozen")
+        if not is_ours and frame.f_back.f_code.co_filename in OWN_FILES:
+            texts = [each for each in frame.f_locals.values() if type(each) is str]
+            steps[0] += LIBRARY_STEPS + sum(map(len, texts))
+        return None
+
+    return call
+
+
 class Stage:
     def __init__(self, caller, is_piped, progress):  # type: (Any, bool, Any) -> None
         self.caller, self.is_piped, self.progress = caller, is_piped, progress
@@ -89,7 +116,8 @@ class Stage:
         self.tests = {}  # type: dict[int, Any]
         self.is_running = self.is_late = False
         self.ends = self.patience = self.tick = 0.0
-        self.ticks_left = 0.0
+        self.ticks, self.most_ticks = 0, 0.0
+        self.wanted_words = None  # type: list[bytes] | None
         self.error, self.status = "", 0
         signal.signal(signal.SIGALRM, self.interrupt)
 
@@ -103,14 +131,23 @@ class Stage:
     def interrupt(self, number, frame):  # type: (int, object) -> None
         if not self.is_late:
             signal.setitimer(signal.ITIMER_VIRTUAL, self.patience)
-        self.ticks_left -= 1
-        if self.is_running and (cpu_time() > self.ends or self.ticks_left < 0):
+        self.ticks += 1
+        if not self.is_running or self.ticks < LEAST_TICKS:
+            return
+        if cpu_time() > self.ends or self.ticks > self.most_ticks or self.has_gone_wrong():
             if is_importing(frame):  # slow only the first time, and unsafe to cut short
                 self.ends = cpu_time() + 0.01
                 signal.setitimer(signal.ITIMER_VIRTUAL, 1)
             else:
                 self.is_late = True
                 raise Overtime
+
+    def has_gone_wrong(self):  # type: () -> bool
+        """Going by the output so far, which is looked at ever more seldom."""
+        if self.wanted_words is None or self.ticks & (self.ticks + 1) or not hasattr(os, "pread"):
+            return False
+        so_far = words(os.pread(self.stdout, MIB, 0))[:-1]
+        return so_far != self.wanted_words[: len(so_far)]
 
     def connect(self, text):  # type: (bytes) -> None
         if text != self.text:
@@ -142,7 +179,7 @@ class Stage:
         lines = text.decode().splitlines() if calls else []
         return text, argv, calls, [marshal.dumps(self.caller.read_arguments(line)) for line in lines]
 
-    def execute(self, delivery, seconds):  # type: (Any, float) -> tuple[bytes, bool, float]
+    def execute(self, delivery, seconds, trace=None):  # type: (Any, float, Any) -> tuple[bytes, bool, float]
         """The output, whether the program crashed, and its time."""
         text, argv, calls, frozen_arguments = delivery
         if not calls:
@@ -155,9 +192,11 @@ class Stage:
         }
         crashed = self.is_late = False
         started = cpu_time()
-        self.ends, self.ticks_left = started + seconds, (4 * seconds + 0.02) / self.tick  # for a sleeper
+        self.ends, self.ticks = started + seconds, 0
+        self.most_ticks = (4 * seconds + 0.02) / self.tick  # for a sleeper
         try:
             self.is_running = True
+            sys.settrace(trace)
             for code in self.codes:
                 exec(code, names)
             for frozen in frozen_arguments:
@@ -173,6 +212,7 @@ class Stage:
             crashed = bool(calls) or not isinstance(error, SystemExit) or error.code not in (None, 0)
             self.error = type(error).__name__
             self.status = error.code if isinstance(error, SystemExit) and type(error.code) is int else 1
+        sys.settrace(None)
         sys.setrecursionlimit(self.recursion_limit)
         for stream in () if calls else (sys.stdout, stdout):
             try:
@@ -194,22 +234,26 @@ class Stage:
         os.lseek(self.stdout, 0, 0)
         return os.read(self.stdout, size), crashed, spent
 
-    def run(self, source, delivery, seconds, injected):  # type: (bytes, Any, float, Any) -> Any
+    def run(self, source, delivery, seconds, injected, most_steps):
+        # type: (bytes, Any, float, Any, int) -> Any
         vars(builtins).update(_golf_in=injected, _golf_out=None)
         try:
             if source != self.source:
                 self.source, self.codes = source, [self.compiled.get(source) or self.compile(source)]
         except Exception:
-            return b"", True, 0.0, marshal.dumps(None, 2), "SyntaxError", 1
+            return b"", True, 0.0, marshal.dumps(None, 2), "SyntaxError", 1, 0
         self.error, self.status, delivery = "", 0, self.prepared(delivery)
         self.connect(b"")
         self.set_timers(seconds, seconds)
-        outcome = self.execute(delivery, seconds)
+        steps, self.wanted_words = [0], None
+        outcome = self.execute(delivery, seconds, counting(steps, most_steps) if most_steps else None)
+        if steps[0] > most_steps:
+            outcome = b"", True, INFINITY
         try:
             observed = marshal.dumps(builtins._golf_out, FORMAT)
         except ValueError:
             observed = marshal.dumps(None, 2)
-        return outcome + (observed, self.error, self.status)  # noqa: RUF005
+        return outcome + (observed, self.error, self.status, steps[0])  # noqa: RUF005
 
     def compile(self, part):  # type: (bytes) -> Any
         if len(self.compiled) > MOST_COMPILED:
@@ -236,6 +280,7 @@ class Stage:
             except Exception:
                 place = -1
             for (delivery, known, known_words), seconds in tests if place == 0 else ():
+                self.wanted_words = known_words if goes_by_words and known is not None else None
                 output, crashed, spent = self.execute(delivery, seconds)
                 if known is None:
                     crashed = crashed and self.error in ("MemoryError", "RecursionError")

@@ -2,12 +2,12 @@
 
 import itertools
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Generator, Iterator, Sequence
 from dataclasses import dataclass
 
 import numpy as np
 
-from golf_harness.running.deadline import Deadline
+from golf_harness.running.work import Work
 
 from ...synthesis.allowed import Array
 from .examples import Example, shape
@@ -24,6 +24,7 @@ _PLACES: list[tuple[int, int, Reach]] = [
     *((down, right, Reach.CELL) for down in _NEAR for right in _NEAR if down or right),
     *((*step, reach) for step in ((0, 1), (1, 0), (1, 1), (1, -1)) for reach in (Reach.FIRST, Reach.ANY)),
 ]
+_CELLS_SETTLED_IN_A_UNIT, _WORDS_IN_A_UNIT = 5000, 1000
 
 
 def _counts(words: Array) -> Array:
@@ -36,15 +37,19 @@ class _Learner:
     steady: frozenset[int]
     """The colours that may have a meaning of their own: those of nearly every example, or all of a few."""
     sides: int
-    deadline: Deadline
+    work: Work
 
-    def phases(self, planes: Planes) -> list[list[Rule]]:
-        """Empty unless they mend every cell."""
+    def phases(self, planes: Planes) -> Generator[None, None, list[list[Rule]]]:
+        """Returns none unless they mend every cell."""
         phases: list[list[Rule]] = [[]]
         phase_start = planes
         while wrong := self.board.wrong_cells(planes):
+            if sum(map(len, phases)) >= MOST_RULES:
+                return []
             options = []
-            for rule in self._candidates(planes) if sum(map(len, phases)) < MOST_RULES else ():
+            for rule in self._candidates(planes):
+                self.work.add(self.board.inside.bit_length() * self.sides / _CELLS_SETTLED_IN_A_UNIT)
+                yield None
                 joined = self.board.settle([*phases[-1], rule], phase_start, self.sides)
                 if settled := joined or self.board.settle([rule], planes, self.sides):
                     mended = wrong - (left := self.board.wrong_cells(settled[0]))
@@ -69,9 +74,9 @@ class _Learner:
             palette = frozenset(new for new in COLOURS if wrong & self.board.wanted[new])
             palettes = [frozenset([new]) for new in palette & self.steady]
             for some in palettes + ([palette] if not palette <= self.steady else []):
-                if not self.deadline.has_passed:
-                    yield from ([Rule(old, some, ())] if len(some) == 1 else [])
-                    yield from self._safe_rules(planes, old, some)
+                if len(some) == 1:
+                    yield Rule(old, some, ())
+                yield from self._safe_rules(planes, old, some)
 
     def _conditions(self, old: frozenset[int], palette: frozenset[int]) -> list[Condition]:
         classes: set[frozenset[int] | None] = {frozenset([each]) for each in self.steady}
@@ -99,6 +104,7 @@ class _Learner:
                 for each in conditions
             ]
         )
+        self.work.add(len(conditions) * len(scenes) / 20 + table.size / _WORDS_IN_A_UNIT)
         good = words(having(planes, old - {new}) & board.wanted[new] for _, new, _ in scenes)
         bad = words(having(seen, old - {new}) & ~board.wanted[new] for seen, new, _ in scenes)
         due = good * (np.arange(len(good)) < len(good) // 2)  # a rule must also have a cell to start from
@@ -160,7 +166,7 @@ def _timed(phases: list[list[Rule]], board: Board, planes: Planes, sides: int) -
     return timed if planes == board.wanted else []
 
 
-def drafts(name: str, examples: Sequence[Example], deadline: Deadline) -> Iterator[str]:
+def drafts(name: str, examples: Sequence[Example], work: Work) -> Iterator[str | None]:
     if any(shape(given) != shape(wanted) for given, wanted in examples):
         return
     seen = Counter(c for given, wanted in examples for c in {c for row in given + wanted for c in row})
@@ -169,9 +175,8 @@ def drafts(name: str, examples: Sequence[Example], deadline: Deadline) -> Iterat
     boards = [_studied(examples, STUDIED_CELLS), _studied(examples, 8 * STUDIED_CELLS)]
     for flood, sides in itertools.product([None, *_floods(everything)], (4, 1)):
         for board in boards:
-            if not any(
-                phases := _Learner(board, steady, sides, deadline).phases(_flooded(board.given, flood))
-            ):
+            phases = yield from _Learner(board, steady, sides, work).phases(_flooded(board.given, flood))
+            if not any(phases):
                 break
             if timed := _timed(phases, everything, _flooded(everything.given, flood), sides):
                 if flood:

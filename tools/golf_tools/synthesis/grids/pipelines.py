@@ -6,7 +6,7 @@ import math
 from collections.abc import Iterable, Iterator, Sequence
 from typing import Any
 
-from golf_harness.running.deadline import Deadline
+from golf_harness.running.work import Work
 
 from .examples import LONGEST_SIDE, Example, shape
 
@@ -33,8 +33,11 @@ _GRID_STEPS = (
 _BLENDS = ("x or y", "y or x", "x and y", "x+y", "max(x,y)")
 _STUDIED, _LARGEST_CELL, _MOST_PENDING = 2, 18, 20_000
 _MISFITS = (TypeError, ValueError, IndexError)
-_AFTER_A_FIND = 0.5
-"""Seconds in which a longer pipeline may still prove to need no change of colours."""
+_MOST_CONTINUED, _AFTER_A_FIND, _CELLS_IN_A_UNIT = 700, 80, 3
+"""So many pipelines are continued.
+
+After a find, a longer one may still prove to need no change of colours.
+"""
 
 
 def _steps(examples: Sequence[Example]) -> list[Pipeline]:
@@ -85,8 +88,8 @@ def _program(name: str, pipeline: Pipeline, table: dict[int, int]) -> str:
     return f"{helper}def {name}(g):{''.join(f'g={step};' for step in first)}return {last}"
 
 
-def drafts(name: str, examples: Sequence[Example], deadline: Deadline) -> Iterator[str]:
-    """Fewest steps first, each shorter than the last."""
+def drafts(name: str, examples: Sequence[Example], work: Work) -> Iterator[str | None]:
+    """Fewest steps first, each shorter than the last. None comes often."""
     steps = sorted(_steps(examples), key=lambda step: len(step[0]))
     functions = {text: eval(f"lambda g:{text}") for step in steps for text in step}
     by_size = sorted(examples, key=lambda each: (shape(each.given), -len({*itertools.chain(*each.given)})))
@@ -95,21 +98,24 @@ def drafts(name: str, examples: Sequence[Example], deadline: Deadline) -> Iterat
     def applied(pipeline: Pipeline, grid: Any) -> Any:
         for step in pipeline:
             grid = functions[step](grid)
-            if not 0 < len(grid) <= LONGEST_SIDE >= len(grid[0]) > 0:
+            if not all(0 < side <= LONGEST_SIDE for side in shape(grid)):
                 raise IndexError
         return grid
 
     pending: list[Pipeline] = [()]
     seen: set[int] = set()
-    shortest = math.inf
+    shortest, most = math.inf, _MOST_CONTINUED
     for before in pending:
-        if deadline.has_passed:
+        if len(seen) >= most:
             return
+        work.add(1)
         with contextlib.suppress(*_MISFITS):
             grids = [applied(before, each.given) for each in studied]
             if (key := hash((*((*map(tuple, grid),) for grid in grids),))) in seen:
                 continue
             seen.add(key)
+            work.add(len(steps) / 25 + math.prod(shape(grids[0])) / _CELLS_IN_A_UNIT)
+            yield None
             for step in [(), *steps]:
                 with contextlib.suppress(*_MISFITS):
                     result, pipeline = applied(step, grids[0]), before + step
@@ -118,5 +124,5 @@ def drafts(name: str, examples: Sequence[Example], deadline: Deadline) -> Iterat
                         continue
                     table = _recolouring((applied(pipeline, each.given) for each in examples), examples)
                     if table is not None and len(text := _program(name, pipeline, table)) < shortest:
-                        shortest, deadline = len(text), deadline.within(_AFTER_A_FIND)
+                        shortest, most = len(text), min(most, len(seen) + _AFTER_A_FIND)
                         yield text

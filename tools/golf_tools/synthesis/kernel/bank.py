@@ -1,20 +1,16 @@
 """The kernel's bank and search, as seen from Python: their memory, their threads, and their finds as text."""
 
+import contextlib
 import ctypes
 import itertools
 import math
-import queue
 import re
-import threading
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Generator, Iterator, Sequence
 from dataclasses import dataclass, field
 from enum import IntEnum
-from functools import cache
-from typing import Any
+from functools import cache, partial
 
 import numpy as np
-
-from golf_harness.running.deadline import NEVER, Deadline
 
 from ...syntax.splicing import join
 from ..allowed import LIMIT, Allowed, Array, Number
@@ -37,11 +33,13 @@ from .operators import CODES, MIRRORS, PREFIXES, Chaining, Kind, Operator, opera
 MEMORY = 768 << 20
 _BYTES_EACH = 130
 """Of an expression in the bank, with its share of the cache, the hash table and the sorting."""
-_RECORD_BYTES, _SPARE_THREADS, _LONGEST_STORED = 48, 1024, 12
+_RECORD_BYTES, _SPARE_PIECES, _LONGEST_STORED = 48, 1024, 12
 _GROWTH = 9
 """About how many times more expressions each length has than the last."""
-_SHORTEST_THREADED = 8
-"""Below it there is little to share, and one thread gives its finds in the same order every time."""
+_EFFORT_IN_A_UNIT, _STORED_IN_A_UNIT, _FINDS_IN_A_UNIT = 15_000, 150, 8
+_WORK_OF_A_PIECE, _MOST_PIECES = 150, 64
+_FIRST_FINDS = 500
+"""A piece that finds more is stopped there, and searched again for more only if those are not enough."""
 
 
 class Reach(IntEnum):
@@ -66,11 +64,25 @@ class Pass:
     """It ends early once so many have passed the samples and failed another row."""
     keeps_twins: bool = False
     """It gives every spelling, and not just one for each row of values."""
-    patience: Deadline = NEVER
-    """It ends early then, too."""
+    expected_work: float = 0
+    work: float = 0
     tried: int = 0
     blame: Array = field(default_factory=lambda: np.zeros(0))
     """For each row, how many of those failed there."""
+
+
+@dataclass
+class _Piece:
+    """A part of a pass. What it finds, and in what order, depends on no other."""
+
+    query: Query
+    most_finds: int
+    blame: Array
+    finds: list[tuple[int, Expression | None]] = field(default_factory=list)
+    """With the hash of its values, or 0. None stands for one that an earlier piece has given."""
+
+    def stop(self) -> None:
+        self.query.stop = True
 
 
 def _real(value: Number) -> float:
@@ -130,16 +142,16 @@ class Bank:
         """`order` lists all rows. Expressions that agree on the first `samples` of them count as one."""
         self.order = [*itertools.islice(itertools.cycle(order), -(-len(order) // LANES) * LANES)]
         self.samples = -(-min(samples, len(order)) // LANES) * LANES
-        self.stored, self.is_full, self.growing_seconds = 0, False, 0.0
+        self.stored, self.is_full, self.growing_work = 0, False, 0.0
         self._threads, self._operators = threads, operators(grammar.python2)
         self._rows, self._spans = _row_tables([rows[at] for at in self.order])
         self._leaves = [*grammar.terminals, *(_float_literals(len(rows)) if grammar.floats else ())]
-        self._spares = itertools.cycle(range(_SPARE_THREADS))
+        self._spares = itertools.cycle(range(_SPARE_PIECES))
         capacity = memory // _BYTES_EACH
         cached = memory // 8 // (8 * self.samples)
         # Untouched pages cost nothing, so each is made at its largest.
         self._arrays: dict[str, Array] = {
-            "nodes": np.empty((capacity + LONG_LITERALS + _SPARE_THREADS * MOST_STEPS, 3), np.uint32),
+            "nodes": np.empty((capacity + LONG_LITERALS + _SPARE_PIECES * MOST_STEPS, 3), np.uint32),
             "columns": np.empty(LANES * (capacity + 1), np.int32),
             "cache": np.empty((cached, self.samples)),
             "terminals": np.array([[_real(leaf.values[at]) for at in self.order] for leaf in self._leaves]),
@@ -170,7 +182,7 @@ class Bank:
 
     def grow(self) -> None:
         """Stores the next length, or finds that the bank is full."""
-        kernel, length, watch = self._kernel, self.stored + 1, Deadline()
+        kernel, length = self._kernel, self.stored + 1
         room = kernel.capacity - kernel.count - 1
         if (length > 4 and (_GROWTH - 3) * kernel.record_count > room) or length > _LONGEST_STORED:
             self.is_full = True
@@ -187,21 +199,52 @@ class Bank:
         kernel.levels[length].filter, kernel.levels[length].filter_mask = _address(seen), len(seen) - 1
         library().bank_remember(ctypes.byref(kernel), _address(old), len(old))
         self.is_full = True  # unless it comes to its end
-        for _ in self._run(
-            kernel, [lambda: library().bank_grow(ctypes.byref(kernel), length)], queue.Queue()
-        ):
-            pass
+        grow, stop = (
+            partial(library().bank_grow, ctypes.byref(kernel)),
+            lambda _: setattr(kernel, "stop", True),
+        )
+        [_] = self._threads.map(grow, [length], stop)
+        self._threads.work.add(work := 2 + kernel.record_count / _STORED_IN_A_UNIT)
         if kernel.record_count < room:
-            self.stored, self.is_full, self.growing_seconds, kernel.stop = length, False, watch.spent, False
+            self.stored, self.is_full, self.growing_work, kernel.stop = length, False, work, False
 
-    def search(self, asked: Pass) -> Iterator[Expression]:
-        """The search waits while the caller looks at a find."""
-        finds: queue.Queue[Expression | None] = queue.Queue(1)
-        blame, reported = np.zeros(len(self.order), np.int64), np.zeros(REPORTED, np.uint64)
+    def search(self, asked: Pass) -> Generator[Expression | None, None, None]:
+        """None comes after each piece."""
+        count = max(1, min(_MOST_PIECES, int(asked.expected_work / _WORK_OF_A_PIECE)))
+        given: set[int] = set()
+        asked.blame = np.zeros(len(self.order), np.int64)
+        pieces = (self._piece(asked, number, count, _FIRST_FINDS) for number in range(count))
+        with contextlib.closing(
+            self._threads.map(partial(self._searched, given), pieces, _Piece.stop)
+        ) as searched:
+            for piece in searched:
+                taken = 0
+                while True:
+                    self._charge(asked, piece)
+                    for values, expression in piece.finds[taken:]:
+                        if expression and not (values and values in given):
+                            given.add(values)
+                            yield expression
+                    if (taken := len(piece.finds)) < piece.most_finds:
+                        break
+                    again = self._piece(asked, piece.query.piece, count, 4 * taken)
+                    [piece] = self._threads.map(partial(self._searched, given), [again], _Piece.stop)
+                asked.tried += piece.query.tried
+                asked.blame += piece.blame
+                if 0 < asked.most_impostors <= asked.blame.sum():
+                    return
+                yield None
+
+    def _charge(self, asked: Pass, piece: _Piece) -> None:
+        work = 2 + piece.query.effort / _EFFORT_IN_A_UNIT + len(piece.finds) / _FINDS_IN_A_UNIT
+        asked.work += work
+        self._threads.work.add(work)
+
+    def _piece(self, asked: Pass, number: int, count: int, most_finds: int) -> _Piece:
+        blame = np.zeros(len(self.order), np.int64)
         query = Query(
             ctypes.addressof(self._kernel),
-            *map(_address, (self._rows, self._spans, blame, reported)),
-            Report(lambda root: finds.put(self._expression(root))),
+            *map(_address, (self._rows, self._spans, blame)),
             reach=asked.reach,
             length=asked.length,
             stored=self.stored,
@@ -210,48 +253,23 @@ class Bank:
             is_condition=asked.is_condition,
             most_impostors=asked.most_impostors,
             keeps_twins=asked.keeps_twins,
+            piece=number,
+            pieces=count,
         )
+        return _Piece(query, most_finds, blame)
 
-        def work() -> None:
-            spare = self._kernel.capacity + LONG_LITERALS + MOST_STEPS * next(self._spares)
-            library().search(ctypes.byref(query), spare)
+    def _searched(self, given: set[int], piece: _Piece) -> _Piece:
+        def report(root: int, values: int) -> None:
+            if len(piece.finds) < piece.most_finds:
+                piece.finds.append((values, None if values and values in given else self._expression(root)))
+            if len(piece.finds) == piece.most_finds:
+                piece.stop()
 
-        count = self._threads.threads if asked.length >= _SHORTEST_THREADED else 1
-        try:
-            yield from self._run(query, [work] * count, finds, asked.patience)
-        finally:
-            asked.tried, asked.blame = query.tried, blame
-
-    def _run(
-        self,
-        record: Any,
-        tasks: list[Callable[[], None]],
-        finds: queue.Queue[Expression | None],
-        patience: Deadline = NEVER,
-    ) -> Iterator[Expression]:
-        """However it ends, the threads are stopped before their memory can go."""
-
-        def run(task: Callable[[], None]) -> None:
-            task()
-            finds.put(None)
-
-        for task in tasks:
-            threading.Thread(target=run, args=(task,), daemon=True).start()
-        running = len(tasks)
-        try:
-            while running and not patience.has_passed:
-                self._threads.check_time()
-                try:
-                    find = finds.get(timeout=0.02)
-                except queue.Empty:
-                    continue
-                running -= find is None
-                if find:
-                    yield find
-        finally:
-            record.stop = True
-            while running and threading.main_thread().is_alive():  # at exit, the threads are frozen
-                running -= finds.get() is None
+        reported = np.zeros(REPORTED, np.uint64)
+        piece.query.reported, piece.query.report = _address(reported), Report(report)
+        spare = self._kernel.capacity + LONG_LITERALS + MOST_STEPS * next(self._spares)
+        library().search(ctypes.byref(piece.query), spare)
+        return piece
 
     def _expression(self, index: int) -> Expression:
         node = Node.from_buffer(self._arrays["nodes"][index])

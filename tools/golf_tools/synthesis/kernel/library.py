@@ -1,13 +1,13 @@
 """Loads the C files, and mirrors their structures."""
 
 import ctypes
-from ctypes import Structure, c_int32, c_int64, c_uint8, c_uint32, c_void_p
+from ctypes import Structure, c_int32, c_int64, c_uint8, c_uint32, c_uint64, c_void_p
 from functools import cache
 
 from ...native import compiled
 
 LANES, MOST_STEPS, LONG_LITERALS, REPORTED = 8, 32, 900, 1 << 16
-Report = ctypes.CFUNCTYPE(None, c_uint32)
+Report = ctypes.CFUNCTYPE(None, c_uint32, c_uint64)
 
 
 def _fields(kind: type, names: str) -> list[tuple[str, type]]:
@@ -44,8 +44,8 @@ class Query(Structure):
     _fields_ = (
         *_fields(c_void_p, "bank rows spans blame reported"),
         ("report", Report),
-        *_fields(c_int64, "reach length stored floor kinds is_condition most_impostors keeps_twins stop"),
-        *_fields(c_int64, "next_ticket impostors tried"),
+        *_fields(c_int64, "reach length stored floor kinds is_condition most_impostors keeps_twins"),
+        *_fields(c_int64, "piece pieces stop impostors tried effort"),
     )
 
 

@@ -14,6 +14,8 @@
 #define SHORT_WIDE 4
 #define WIDEST_NARROW 64
 #define REPORTED_MASK 0xffff
+#define EFFORT_TO_ENTER 6  // where a scan of eight expressions is 1
+#define EFFORT_TO_VERIFY 10
 
 // As in search.py.
 enum Reach { EVERY_FORMULA, NARROW_HOLES, LONG_LITERALS };
@@ -26,10 +28,10 @@ typedef struct {
     const Bounds *spans;
     int64_t *blame;      // for each row: how many passed the samples and failed there
     uint64_t *reported;  // hashes of values
-    void (*report)(uint32_t root);
-    int64_t reach, length, stored, floor, kinds, is_condition, most_impostors, keeps_twins;
+    void (*report)(uint32_t root, uint64_t hash);
+    int64_t reach, length, stored, floor, kinds, is_condition, most_impostors, keeps_twins, piece, pieces;
     volatile int64_t stop;
-    int64_t next_ticket, impostors, tried;
+    int64_t impostors, tried, effort;
 } Query;
 
 typedef struct {
@@ -40,12 +42,12 @@ typedef struct {
     bool hole_is_right;
 } Step;
 
-// One thread's way down. Step 0 stands for the whole expression.
+// The way down. Step 0 stands for the whole expression.
 typedef struct {
     Query *query;
     const Table *table;
-    uint32_t spare;  // the first of MOST_STEPS nodes that are this thread's own
-    int64_t depth, passed_tickets, ticket, tried, longest_terminal;
+    uint32_t spare;  // the first of MOST_STEPS nodes that are this piece's own
+    int64_t depth, parts_to_skip, tried, effort, longest_terminal;
     int32_t lows[LANES], highs[LANES];
     bool has_link_hole;
     Step steps[MOST_STEPS];
@@ -78,17 +80,21 @@ static void verify(Descent *descent, uint32_t root) {
     uint64_t hash = query->is_condition ? 0 : table->nodes[root].kind;
     for (int64_t block = 0; block < table->blocks; block++) {
         Vector row = values(table, root, block);
+        descent->effort += EFFORT_TO_VERIFY;
         for (int lane = 0; lane < LANES; lane++) {
             if (allows(query, block * LANES + lane, row[lane])) continue;
             if (block >= table->sample_blocks) {
-                __atomic_fetch_add(&query->blame[block * LANES + lane], 1, __ATOMIC_RELAXED);
-                if (__atomic_add_fetch(&query->impostors, 1, __ATOMIC_RELAXED) == query->most_impostors) query->stop = true;
+                query->blame[block * LANES + lane]++;
+                if (++query->impostors == query->most_impostors) query->stop = true;
             }
             return;
         }
         hash = any(abs(row) >= LIMIT) ? 0 : hashed(hash, query->is_condition ? from_bits(row != 0) : row);
     }
-    if (query->keeps_twins || !hash || __atomic_exchange_n(&query->reported[hash & REPORTED_MASK], hash, __ATOMIC_RELAXED) != hash) query->report(root);
+    if (query->keeps_twins) hash = 0;
+    if (hash && query->reported[hash & REPORTED_MASK] == hash) return;
+    query->reported[hash & REPORTED_MASK] = hash;
+    query->report(root, hash);
 }
 
 // Which of eight values for the hole one row may allow.
@@ -144,6 +150,7 @@ static void scan(Descent *descent, int64_t start, int64_t end, int row) {
     if (start < end && cells[end - 1] > descent->highs[row]) end = end_of(cells, start, end, descent->highs[row]);
     int64_t run_start = start;
     while (start < end && !descent->query->stop) {
+        descent->effort++;
         if (row + 1 < LANES && start + RUN <= end && cells[start] == cells[start + RUN - 1]) {
             int64_t stride = RUN;
             while (start + stride < end && cells[start + stride] == cells[start]) stride *= 2;
@@ -194,7 +201,7 @@ static void solve_literal(Descent *descent, Hole hole) {
             descent->table->nodes[descent->spare] = literal(numbers[lane]);
             if (alive[lane]) verify(descent, descent->spare);
         }
-        descent->tried += LANES;
+        descent->tried += LANES, descent->effort += 2;
     }
 }
 
@@ -211,17 +218,18 @@ static void try_terminals(Descent *descent, Hole hole) {
 
 static void fill(Descent *descent, Hole hole, bool is_own);
 
-// Threads walk the top of the search together, and each part below goes to the first that comes to it.
-static bool claims(Descent *descent) {
-    if (descent->ticket < descent->passed_tickets)
-        descent->ticket = __atomic_fetch_add(&descent->query->next_ticket, 1, __ATOMIC_RELAXED);
-    return descent->passed_tickets++ == descent->ticket;
+// Every piece walks the top of the search, and the parts below are dealt out among them.
+inlined bool claims(Descent *descent) {
+    if (descent->parts_to_skip--) return false;
+    descent->parts_to_skip = descent->query->pieces - 1;
+    return true;
 }
 
 // The last step has its operator and operand. Goes on into its hole, unless some row rules that out.
 inlined void enter(Descent *descent, Hole hole, bool is_own, bool has_floats) {
     Step *step = &descent->steps[descent->depth];
     int wide_rows = 0;
+    descent->effort += EFFORT_TO_ENTER;
     for (int row = 0; row < LANES; row++) {
         Bounds result = step[-1].bounds[row], bounds = EVERYTHING;
         double other = step->operand[row];
@@ -321,12 +329,12 @@ void bank_prepare(Bank *bank) {
     for (int64_t number = 100; number < 1000; number++) bank->table.nodes[bank->capacity + number - 100] = literal(number);
 }
 
-// Each thread calls this, with nodes of its own from `spare` on.
+// Searches one piece, with nodes of its own from `spare` on.
 void search(Query *query, uint32_t spare) {
-    Descent descent = {query, &query->bank->table, spare, .ticket = -1};
+    Descent descent = {query, &query->bank->table, spare, .parts_to_skip = query->piece};
     for (int row = 0; row < LANES; row++) descent.steps[0].bounds[row] = (Bounds){query->rows[row].low, query->rows[row].high};
     for (int64_t at = 0; at < query->bank->leaf_count; at++)
         descent.longest_terminal = max(descent.longest_terminal, query->bank->leaves[at].length);
     fill(&descent, (Hole){query->length, query->floor, query->kinds}, false);
-    __atomic_fetch_add(&query->tried, descent.tried, __ATOMIC_RELAXED);
+    query->tried = descent.tried, query->effort = descent.effort;
 }

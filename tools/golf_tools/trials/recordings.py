@@ -5,13 +5,13 @@ sub-expression shows a new value, and a second looks at the variables just there
 """
 
 import ast
+import math
 from collections import Counter, defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from random import Random
 from typing import Any
 
-from golf_harness.running.deadline import Deadline
 from golf_harness.running.probe import Plan, Probe, Trace
 
 from .evidence import Test
@@ -19,12 +19,14 @@ from .tester import Tester
 
 LONGEST_VALUE, TELLING_ROWS = 4000, 14
 _MOST_TESTS, _ROWS, _MOST_EVALUATIONS = 24, 100, 30_000
+_BYTES_SPELLED_IN_A_UNIT = 10_000
+_WORK, _RUNAWAY_SECONDS = 1500, 2
 Column = tuple[str | None, ...]
 """A value for each moment, as the probe spells it."""
 
 
 @dataclass
-class Scene:
+class Recording:
     """Sites that were evaluated in the same states, so one search serves all. Telling moments come first."""
 
     variables: dict[str, Column]
@@ -47,9 +49,9 @@ def _telling_visits(
     return {site: chosen.get((*own, trace.visits.get(site)), {1}) for site, own in enumerate(names)}
 
 
-def _reordered(scene: Scene, random: Random) -> Scene:
+def _reordered(recording: Recording, random: Random) -> Recording:
     """A moment comes early if many sites have shown its value seldom before it."""
-    columns = [*scene.sites.values(), *scene.variables.values()]
+    columns = [*recording.sites.values(), *recording.variables.values()]
     counts = [Counter(column) for column in columns]
     waiting, order = random.sample(range(len(columns[0])), len(columns[0])), list[int]()
     weights = [{value: 1 / min(len(count), 6) for value in count} for count in counts]
@@ -65,39 +67,39 @@ def _reordered(scene: Scene, random: Random) -> Scene:
     def sorted_column(column: Column) -> Column:
         return tuple(column[at] for at in order + waiting)
 
-    return Scene(
-        {name: sorted_column(column) for name, column in scene.variables.items()},
-        {node: sorted_column(column) for node, column in scene.sites.items()},
+    return Recording(
+        {name: sorted_column(column) for name, column in recording.variables.items()},
+        {node: sorted_column(column) for node, column in recording.sites.items()},
     )
 
 
-def scenes(
-    tester: Tester,
-    tree: ast.Module,
-    sites: Mapping[ast.expr, Sequence[str]],
-    deadline: Deadline,
-    random: Random,
-) -> list[Scene]:
+def recordings(
+    tester: Tester, tree: ast.Module, sites: Mapping[ast.expr, Sequence[str]], random: Random
+) -> list[Recording]:
     """`sites` has the variables of each."""
     glance = Probe.at(tester.screen, tree, dict.fromkeys(sites, ()))
     look = Probe.at(tester.screen, tree, sites)
     nodes, names = list(sites), list(sites.values())
     rows: dict[int, list[tuple[Column, str]]] = defaultdict(list)
-    others = random.sample(tester.others, min(len(tester.others), _MOST_TESTS))
-    tests: list[Test] = list(dict.fromkeys(tester.tests[: _MOST_TESTS // 2] + others))[:_MOST_TESTS]
+    small = [test for test in tester.tests if test.allowed == math.inf]
+    others = random.sample(small, min(len(small), _MOST_TESTS))
+    tests: list[Test] = list(dict.fromkeys(tester.quick[: _MOST_TESTS // 2] + others))[:_MOST_TESTS]
     seen: set[object] = set()
     everywhere = Plan({}, (), _MOST_EVALUATIONS, 12, LONGEST_VALUE, dict.fromkeys(range(len(nodes)), ()))
-    for test in deadline.over(tests):
-        watch, seconds = Deadline(), 0.3 + 40 * test.seconds
+    for test in tester.work.budget(_WORK).over(tests):
+        before, seconds = tester.work.done, _RUNAWAY_SECONDS + 40 * test.seconds
         trace = glance.run(test.text, seconds, everywhere)
-        affordable = min(len(tests), 1 + int((deadline.spent + deadline.left) / (2 * watch.spent)))
+        tester.work.add(
+            2 * tester.pace.work_on(test) + len(trace.rows) * len(test.text) / _BYTES_SPELLED_IN_A_UNIT
+        )
+        affordable = min(len(tests), 1 + int(_WORK / (2 * (tester.work.done - before))))
         visits = _telling_visits(trace, names, seen, -(-_ROWS // affordable), random)
         plan = Plan({}, (), _MOST_EVALUATIONS, longest=LONGEST_VALUE, visits=visits)
         for (site, state), value in look.run(test.text, seconds, plan).rows:
             rows[site].append((state, value))
-    found: dict[object, Scene] = {}
+    found: dict[object, Recording] = {}
     for site, own in sorted(rows.items()):
         states, values = zip(*list(dict.fromkeys(own))[: 2 * _ROWS], strict=True)
         variables = dict(zip(names[site], zip(*states, strict=True), strict=True))
-        found.setdefault((*names[site], states), Scene(variables)).sites[nodes[site]] = values
-    return [_reordered(scene, random) for scene in found.values()]
+        found.setdefault((*names[site], states), Recording(variables)).sites[nodes[site]] = values
+    return [_reordered(recording, random) for recording in found.values()]

@@ -1,0 +1,164 @@
+"""The session's side of a search: it reads the workers' reports round by round, and tries their leading find.
+
+What it does after a round depends only on the reports so far. The clock can end the rounds, and the work done
+by then is all that another run needs in order to end at the same place.
+"""
+
+import math
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import partial
+
+from golf_harness.running.deadline import Deadline
+
+from ..trials.evidence import GROWTH_WORK, Evidence
+from ..trials.tester import CHALLENGE_WORK, FRESH_RUNS_FACTOR, Tester
+from .ledger import Ledger
+from .messages import ROUND_WORK, Found, MoreTests
+from .workers import WorkerPool
+
+LEAD = 8
+"""Workers may be so many rounds ahead of the session, which evens out their speeds."""
+EXAMINING_SHARE, SEEKING_SHARE = 0.25, 0.2
+"""Beside the work of one worker."""
+SEEKING_WORK, WORK_OF_A_CHECK, WORK_OF_A_PROCESS = 1200, 2500, 15
+MOST_REFUSALS, MOST_FINDS_TRIED = 6, 30
+MOST_OVERTIMES, OVERTIME_ROUNDS, WORTH_OVERTIME = 2, 4, 1.03
+"""Where the last find is refuted and the next is so much longer, the workers get to mend it."""
+_SILENT_SECONDS = 10
+"""A worker that owes a report at the end, and is silent for so long, is a runaway."""
+
+
+@dataclass
+class _Job:
+    subject: Callable[[], Found | None]
+    """None while there is nothing for it to do."""
+    run: Callable[[Found], object]
+    work: Callable[[], float]
+    share: float
+    due: float = 0
+    """In rounds."""
+    seconds: float = 0
+    """What it took the last time, for ending the rounds early enough."""
+
+
+class Rounds:
+    def __init__(
+        self,
+        workers: WorkerPool,
+        count: int,
+        ledger: Ledger,
+        evidence: Evidence,
+        tester: Tester,
+        confirming_share: float,
+    ) -> None:
+        self._workers, self._ledger, self._evidence, self._tester = workers, ledger, evidence, tester
+        self._round_work = count * ROUND_WORK
+        self.work = 0
+        """That a run needs in order to come this far."""
+        self._examining = _Job(
+            lambda: ledger.unexamined, ledger.examine, self._work_of_all_tests, EXAMINING_SHARE
+        )
+        confirming = _Job(self._examined, ledger.settle, self._work_of_confirming, confirming_share)
+        # It is paid for in advance, so that a short run spends none of its time on it.
+        confirming.due = confirming.work() / confirming.share / ROUND_WORK
+        self._jobs = [self._examining, confirming]
+        if cost := self._work_of_seeking(SEEKING_WORK):
+            challenge = partial(ledger.challenge, work=SEEKING_WORK)
+            self._jobs.append(_Job(self._challenged, challenge, lambda: cost, SEEKING_SHARE))
+
+    def _work_of_seeking(self, work: float) -> float:
+        """The seeker's units are dearer than the search's."""
+        evidence = self._evidence
+        return work * (
+            (0 if evidence.knows_all_inputs else 2) + (FRESH_RUNS_FACTOR if evidence.has_fresh_runs else 0)
+        )
+
+    def _examined(self) -> Found | None:
+        return None if self._ledger.unexamined else self._ledger.unconfirmed
+
+    def _challenged(self) -> Found | None:
+        leader = self._ledger.leader
+        return leader if leader and not leader.is_only_minified else None
+
+    def _work_of_all_tests(self) -> float:
+        return sum(1 + self._tester.pace.work_on(test) for test in self._tester.tests)
+
+    def _work_of_confirming(self) -> float:
+        seeking = self._work_of_seeking(CHALLENGE_WORK)
+        processes = 0 if self._evidence.judge.driver.kept else WORK_OF_A_PROCESS * len(self._tester.tests)
+        return WORK_OF_A_CHECK + seeking + processes + 2 * self._work_of_all_tests()
+
+    def run(self, most_work: float, deadline: Deadline) -> None:
+        workers = self._workers
+        most_rounds = most_work // self._round_work if most_work < math.inf else most_work
+        self._begin()
+        while self._gather(min(workers.ordered - LEAD, most_rounds), self._ending(deadline)):
+            if workers.reported < workers.ordered - LEAD or workers.is_exhausted:
+                break
+            if self.work >= most_work or self._ending(deadline).has_passed:
+                break
+            self.work += 1
+            self._attend()
+        workers.pause()
+
+    def _begin(self) -> None:
+        """The largest inputs are grown while the workers set out."""
+        workers, evidence = self._workers, self._evidence
+        workers.order(LEAD + (1 if evidence.knows_all_inputs else GROWTH_WORK // ROUND_WORK // 2))
+        tests = evidence.large()
+        self._tester.add(tests)
+        workers.tell(MoreTests([test for test in tests if not test.is_heavy]))
+
+    def _ending(self, deadline: Deadline) -> Deadline:
+        """Only the last check comes on top of the budget, and the last find needs every test first."""
+        return deadline.later(-self._examining.seconds)
+
+    def _gather(self, rounds: float, deadline: Deadline) -> bool:
+        """False if the time is up first."""
+        workers, ledger = self._workers, self._ledger
+        while workers.reported < rounds:
+            if (reports := workers.next_reports(deadline)) is None:
+                return False
+            self.work = workers.reported * self._round_work
+            for number, report in enumerate(reports):
+                for idea in report.ideas:
+                    workers.tell(idea, but=number)
+                if report.find:
+                    leader = ledger.leader
+                    ledger.add(number, report.find)
+                    if ledger.leader is not leader:
+                        workers.tell(report.find, but=number)
+        return True
+
+    def _attend(self) -> None:
+        """Orders the next round, and as many more as the session's own job will last."""
+        workers = self._workers
+        for job in sorted(self._jobs, key=lambda job: job.due):
+            if job.due <= workers.reported and (found := job.subject()):
+                rounds, watch = job.work() / ROUND_WORK, Deadline()
+                workers.order(1 + int(rounds))
+                job.run(found)
+                job.due, job.seconds = workers.reported + rounds / job.share, watch.spent
+                return
+        workers.order(1)
+
+    def finish(self, longest: float = math.inf) -> None:
+        """Confirms the shortest find that can be, if it has less than the `longest` size."""
+        ledger, workers, work, overtimes = self._ledger, self._workers, self.work, 0
+        refusals = ledger.refusals
+        for _ in range(MOST_FINDS_TRIED):
+            found = ledger.unconfirmed
+            if (
+                not found
+                or found.size >= longest
+                or ledger.refusals >= refusals + MOST_REFUSALS
+                or ledger.settle(found)
+            ):
+                break
+            next_size = min(longest, leader.size if (leader := ledger.leader) else math.inf)
+            if overtimes < MOST_OVERTIMES and next_size > WORTH_OVERTIME * found.size:
+                overtimes += 1
+                workers.order(OVERTIME_ROUNDS)
+                self._gather(workers.ordered, Deadline.after(_SILENT_SECONDS))
+        self.work = work
