@@ -11,11 +11,10 @@ import pytest
 from golf_harness.errors import ProblemError
 from golf_harness.judging.judge import Judge
 from golf_harness.problem.finding import load_problem
-from golf_harness.running.deadline import NEVER, Deadline
 from golf_harness.running.interpreters import find_python
 from golf_tools.rewrites.rewrite import FAILURES
 from golf_tools.sources.program import Program
-from golf_tools.sources.source import Context, Wishes
+from golf_tools.sources.source import Context, Settings
 from golf_tools.trials.evidence import Evidence
 from golf_tools.trials.tester import Tester
 
@@ -81,18 +80,19 @@ def open_tester():
 
 
 @pytest.fixture
-def offers(open_tester, monkeypatch):
+def offers(open_tester):
     """The texts that one source offers for a program."""
-    monkeypatch.setattr("golf_tools.sources.values._RECORDING_SECONDS", 10)  # a busy machine records less
 
     def run(source, root, program, *, donors=(), learnt=(), passing=False):
         tester, evidence = open_tester(root)
-        tester.choose_quick_tests(program.encode(), NEVER)
-        wishes = Wishes((3, 11), evidence.judge.driver.kept, evidence.knows_all_inputs, learnt=learnt)
-        views = [Program(text.encode(), wishes.version, wishes.kept) for text in (program, *donors)]
-        context = Context(wishes, tester, Deadline.after(60), random.Random(1), donors=views[1:])
-        for _, text in itertools.islice(filter(None, source(context).variants(views[0])), 20_000):
-            if not passing or (tester.sift([text], 1, 0.05) and not tester.audit(text)):
+        tester.choose_quick_tests(program.encode())
+        settings = Settings((3, 11), evidence.judge.driver.kept, evidence.knows_all_inputs, learnt=learnt)
+        views = [Program(text.encode(), settings.version, settings.kept) for text in (program, *donors)]
+        context = Context(settings, tester, random.Random(1), donors=views[1:])
+        for _, text in itertools.islice(
+            filter(None, itertools.islice(source(context).variants(views[0]), 300_000)), 20_000
+        ):
+            if not passing or (tester.sift([text], 1) and not tester.audit(text)):
                 yield text.decode()
 
     return run

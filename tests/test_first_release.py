@@ -62,7 +62,7 @@ def test_a_workspace_of_the_third_format_opens_whole(tmp_path, golf):
     for store in list(root.rglob("dot-golf")):
         store.rename(store.with_name(".golf"))
     stored = {path: path.read_bytes() for path in root.rglob("*") if path.is_file()}
-    done = golf(root / "three", "shrink", "--ask", "false", "--asks", 0, "--time", 30)
+    done = golf(root / "three", "shrink", "--ask", "false", "--asks", 0, "--work", 4000)
     assert golf_harness.check(done.stdout.encode(), root / "three")
     assert len(done.stdout) <= len('print(1,2,3,sep="\\n")')
     assert {path: path.read_bytes() for path in stored} == stored

@@ -73,7 +73,7 @@ def test_python_is_golfed_against_a_cpp_reference_that_is_built_again_with_its_h
         "a.py": start,
     }
     root = make_problem(files)
-    assert golf(root, "shrink", "a.py", "--time", 6, "-o", "b.py").returncode == 0
+    assert golf(root, "shrink", "a.py", "--work", 8000, "-o", "b.py").returncode == 0
     assert (root / "b.py").stat().st_size <= len("print(int(input())*2)")
     (root / "lib/factor.h").write_text("#define FACTOR 3\n")
     assert check(root / "b.py").verdict == "WA"

@@ -157,7 +157,7 @@ def test_a_bad_zip_is_refused_whole(golf, make_problem, tmp_path, name, size, ca
     )
 
 
-@pytest.mark.parametrize("command", [["minify", "-"], ["pack", "-"], ["shrink", "--time", "1"]])
+@pytest.mark.parametrize("command", [["minify", "-"], ["pack", "-"], ["shrink", "--work", "1000"]])
 @pytest.mark.slow
 def test_a_command_that_makes_a_program_reports_it_as_json(golf, make_problem, command):
     made = report(

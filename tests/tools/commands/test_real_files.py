@@ -17,7 +17,7 @@ TEAM = {
 }
 
 
-@pytest.mark.parametrize("command", [["minify"], ["pack"], ["shrink", "--time", "0.5"]])
+@pytest.mark.parametrize("command", [["minify"], ["pack"], ["shrink", "--work", "0"]])
 @pytest.mark.slow
 def test_a_shorter_file_that_passes_is_left(golf, make_problem, command):
     root = make_problem(DOUBLE | {"best.py": "print(4)", "wrong.py": "print(5)"})

@@ -30,7 +30,9 @@ def test_a_grid_task_keeps_its_function_through_every_command(golf, tmp_path):
     (root / "holes.py").write_text("p=lambda g:[r+r[::??]for r in g]")
     assert golf(root, "fill", "holes.py").stdout == "p=lambda g:[r+r[::-1]for r in g]"
     assert golf(root, "minify", "solutions/first.py").stdout.startswith("p=lambda ")
-    done = golf(root, "shrink", "solutions/first.py", "--time", 5, "-o", "solutions/short.py")
+    done = golf(
+        root, "shrink", "solutions/first.py", "--work", 20_000, "--seed", 1, "-o", "solutions/short.py"
+    )
     assert "fitted to the samples" in done.stderr
     assert golf(root, "submission").returncode == 0
     exec((root / "submission.py").read_text(), names := {})

@@ -1,3 +1,4 @@
+import json
 import subprocess
 import sys
 
@@ -16,7 +17,7 @@ READ = "n=int(input())\n"
 def fill(make_problem, golf):
     def run(reference, program, *options, **files):
         folder = make_problem({"cases.py": CASES, "reference.py": reference, "holes.py": program} | files)
-        return golf(folder, "fill", "holes.py", "--seed=1", *options)
+        return golf(folder, "fill", "holes.py", "--seed=1", *(options or ["--work=400000"]))
 
     return run
 
@@ -61,7 +62,7 @@ def test_nothing_found_says_how_far_it_came_and_writes_nothing(fill, tmp_path):
     done = fill(
         READ + "print(pow(7,n*n+5,1000003))",
         READ + "print(??)",
-        "--time=3",
+        "--work=15000",
         "-o",
         "out.py",
         **too_many_for_a_table,
@@ -74,7 +75,7 @@ def test_nothing_found_says_how_far_it_came_and_writes_nothing(fill, tmp_path):
 
 @pytest.mark.slow
 def test_says_when_the_variables_cannot_decide(fill):
-    done = fill("print(input())", "print(??)", "--time=2")
+    done = fill("print(input())", "print(??)", "--work=12000")
     assert done.returncode == 1
     assert "no variable there holds a number" in done.stderr
 
@@ -101,7 +102,7 @@ def test_a_hole_takes_any_value(fill, program, planted):
 )
 @pytest.mark.slow
 def test_replace_shortens_an_expression_of_a_program_that_works(fill, program, text, result):
-    done = fill(READ + program, READ + program, "--replace", text)
+    done = fill(READ + program, READ + program, "--replace", text, "--work=200000")
     assert 0 < len(done.stdout) <= len(READ + result), done.stderr
 
 
@@ -116,7 +117,7 @@ def test_replace_shortens_an_expression_of_a_program_that_works(fill, program, t
 )
 @pytest.mark.slow
 def test_replace_says_why_it_gives_nothing(fill, program, text, status, message):
-    done = fill(READ + "print(n*2+1)", READ + program, "--replace", text, "--time=3")
+    done = fill(READ + "print(n*2+1)", READ + program, "--replace", text, "--work=15000")
     assert (done.returncode, done.stdout) == (status, "")
     assert message in done.stderr
 
@@ -169,3 +170,17 @@ def test_only_the_holes_change():
     template = Template(b"#coding:l1\r\nx='\xe9\\'??'if??else'''\n??'''#??\r\n", "a.py")
     assert template.with_texts(["a<b"]) == b"#coding:l1\r\nx='\xe9\\'??'if a<b else'''\n??'''#??\r\n"
     assert b"'if~a%3else'" in template.with_texts(["~a%3"])
+
+
+@pytest.mark.slow
+def test_a_timed_run_is_repeated_by_its_seed_and_work(fill):
+    arguments = READ + "print(n*n%37//3^n%5)", READ + "print(??)", "--json"
+    timed = json.loads(fill(*arguments, "--time=2").stdout)
+    again = json.loads(fill(*arguments, f"--work={timed['work']}", "--workers=1").stdout)
+    assert again["source"] == timed["source"]
+
+
+@pytest.mark.slow
+def test_a_short_literal_is_found_where_no_value_can_be_learnt(fill):
+    program = READ + "f=lambda g:g and[sum(g[:{}])]+f(g[7:])\nprint(sum(f([*range(n*3)])))"
+    assert fill(program.format(17), program.format("??")).stdout == program.format(17)

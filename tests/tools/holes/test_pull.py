@@ -1,5 +1,6 @@
 import http.server
 import json
+import os
 import socket
 import threading
 
@@ -103,3 +104,41 @@ def test_offline_it_says_so(golf, home):
 def test_a_template_becomes_markdown():
     template = '<ul>{{ range .Map }}<li>{{ .Key }}{{- if or (eq .Key "a") }}!{{ end }} {{ index .Value 0 }}{{ end }}</ul><pre>\n 1\n</pre>'
     assert as_markdown(expanded(template, {"Map": {"a": ["<"], "b": [2]}})) == "- a! <\n- b 2\n\n```\n 1\n```"
+
+
+def test_the_sites_records_are_the_sizes_to_beat(golf, home, site):
+    address, pages = site
+    names = ["√2", *(f"hole-{number}" for number in range(7))]
+    pages["/api/holes"] = json.dumps([{"id": key, "name": key, "preamble": ""} for key in names])
+    pages["/%E2%88%9A2"] = '<button data-copy="1">Copy Answer</button>'
+    scores = [("bytes", 6, 6), ("bytes", 9, 4), ("chars", 20, 5)]
+    rows = [
+        {"hole": "√2", "lang": "python", "scoring": unit, "bytes": size, "chars": chars}
+        for unit, size, chars in scores
+    ]
+    pages["/scores/all-holes/python/all"] = json.dumps(rows)
+    golf(home, "pull", "--site", address)
+    (home / "√2/solutions/a.py").write_text("print(1)")
+    assert json.loads(golf(home, "show", "sqrt2", "--json").stdout)["records"] == {
+        "bytes": {"size": 6, "gap": 2},
+        "chars": {"size": 5, "gap": 3},
+    }
+    _, row, _, unsolved = golf(home, "score").stdout.splitlines()
+    assert row.split()[:8] == ["√2", "8", "750", "6", "2", "8", "5", "3"]
+    assert unsolved.startswith("7 unsolved")
+
+
+def test_a_folder_of_programs_gives_sizes_to_beat(golf, make_problem, home, tmp_path):
+    golf(home, "pull", "count-up", "--from", make_problem(CLONE))
+    (home / "count-up/solutions/a.py").write_text("print('1\\n2\\n3')")
+    for name, size in (("Count_Up.py", 14), ("count-up/old.py", 12), ("other.py", 1)):
+        (path := tmp_path / "rival" / name).parent.mkdir(parents=True, exist_ok=True)
+        path.write_text("0" * size)
+    done = golf(home, "score", "--json", "--against", tmp_path / "rival")
+    assert (json.loads(done.stdout)["problems"][0]["best"], "other.py" in done.stderr) == (12, True)
+
+
+def test_names_complete_in_the_shell(golf, make_problem, home):
+    golf(home, "pull", "--from", make_problem(CLONE), "count-up", "names")
+    words = {"_GOLF_COMPLETE": "bash_complete", "COMP_WORDS": "golf show co", "COMP_CWORD": "2"}
+    assert golf(home, env=os.environ | words).stdout.split() == ["plain,count-up"]

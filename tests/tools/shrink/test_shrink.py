@@ -1,5 +1,6 @@
 import ast
 import contextlib
+import json
 import os
 import signal
 import subprocess
@@ -12,13 +13,12 @@ import pytest
 from golf_harness import check
 from golf_harness.judging.judge import Judge
 from golf_harness.problem.finding import load_problem
-from golf_harness.running.deadline import NEVER
 from golf_tools.shrink import session
 from golf_tools.shrink.effects import outside_effect
-from golf_tools.shrink.scheduler import Scheduler
 from golf_tools.shrink.undoing import undone
 from golf_tools.sources.cuts import Cuts
-from golf_tools.sources.tokens import Tokens
+from golf_tools.sources.mutations import Mutations
+from golf_tools.sources.scheduler import Scheduler
 from golf_tools.trials.tester import Confirmation, Tester
 
 VERSION = sys.version_info[:2]
@@ -63,20 +63,27 @@ def output_of(source, text):
     return subprocess.run(command, input=text, capture_output=True, text=True, timeout=20).stdout.split()
 
 
-def shrink(golf, folder, seconds):
-    """On a busy machine, a short budget may end before the search begins."""
-    for budget in (2 * seconds, 6 * seconds, 20 * seconds):
-        done = golf(folder, "shrink", "reference.py", "--time", budget, "--seed", 1, "--no-expressions")
-        assert done.returncode == 0, done.stderr
-        if "(0 proposals" not in done.stderr or "only samples" in done.stderr:
-            return done
-    pytest.fail(done.stderr)
+def shrink(golf, folder, work):
+    done = golf(
+        folder, "shrink", "reference.py", "--work", work, "--workers", 2, "--seed", 1, "--no-expressions"
+    )
+    assert done.returncode == 0, done.stderr
+    return done
+
+
+@pytest.mark.slow
+def test_a_timed_run_is_repeated_by_its_seed_work_and_workers(make_problem, golf):
+    folder = make_problem({"reference.py": PARITY, "cases.py": EVERY})
+    timed = json.loads(golf(folder, "shrink", "reference.py", "--time", 2, "--json").stdout)
+    options = [word for name in ("seed", "work", "workers") for word in (f"--{name}", timed[name])]
+    again = json.loads(golf(folder, "shrink", "reference.py", "--json", *options).stdout)
+    assert (again["source"], again["variants"]) == (timed["source"], timed["variants"])
 
 
 @pytest.mark.slow
 def test_result_beats_minify_and_its_steps_add_up(make_problem, golf):
     folder = make_problem({"reference.py": PARITY, "cases.py": EVERY})
-    done = shrink(golf, folder, 3)
+    done = shrink(golf, folder, 25_000)
     assert len(done.stdout) < len(golf(folder, "minify", "reference.py").stdout)
     text = "40\n" + "".join(f"{n}\n" for n in range(40))
     assert output_of(done.stdout, text) == output_of(PARITY, text)
@@ -87,7 +94,7 @@ def test_result_beats_minify_and_its_steps_add_up(make_problem, golf):
 
 @pytest.mark.slow
 def test_a_rare_branch_survives_and_so_does_one_that_no_input_takes(make_problem, golf):
-    done = shrink(golf, make_problem({"reference.py": RARE, "cases.py": DRAWN}), 1)
+    done = shrink(golf, make_problem({"reference.py": RARE, "cases.py": DRAWN}), 12_000)
     numbers = [*range(301), 100_000, 100_001]
     text = f"{len(numbers)}\n" + "".join(f"{n}\n" for n in numbers)
     assert {"rare", "huge"} < set(output_of(RARE, text))
@@ -100,12 +107,12 @@ def test_a_rare_branch_survives_and_so_does_one_that_no_input_takes(make_problem
 def test_a_memo_that_only_the_stress_input_needs_survives(make_problem, golf):
     cases = EVERY.replace("40", "9") + "def stress():\n    yield '1\\n80\\n'\n"
     folder = make_problem({"reference.py": FIBONACCI, "cases.py": cases, "golf.toml": "limits.time = 0.3"})
-    done = shrink(golf, folder, 1)
+    done = shrink(golf, folder, 12_000)
     assert output_of(done.stdout, "1\n80\n") == ["23416728348467685"]
 
 
 def test_samples_alone_allow_only_safe_rewrites(make_problem, golf):
-    done = shrink(golf, make_problem({"reference.py": PARITY, "samples/1.in": "1\n2\n"}), 30)
+    done = shrink(golf, make_problem({"reference.py": PARITY, "samples/1.in": "1\n2\n"}), 10**9)
     assert "only samples" in done.stderr
     assert output_of(done.stdout, "2\n3\n4\n") == ["odd", "even"]
 
@@ -113,7 +120,7 @@ def test_samples_alone_allow_only_safe_rewrites(make_problem, golf):
 @pytest.mark.slow
 def test_a_start_that_is_nearly_right_is_mended(make_problem, golf):
     folder = make_problem({"reference.py": PARITY, "cases.py": EVERY, "a.py": PARITY.replace("% 2", "% 3")})
-    done = golf(folder, "shrink", "a.py", "--time", 10)
+    done = golf(folder, "shrink", "a.py", "--work", 20_000, "--seed", 1, "--workers", 2)
     assert "mended" in done.stderr
     assert check(done.stdout.encode(), folder)
 
@@ -124,7 +131,7 @@ def test_what_one_variant_leaves_behind_does_not_help_another(make_problem, golf
     sibling = "from decimal import*;print(Context(1001).sqrt(2))"
     answer = output_of(program, "")[0]
     folder = make_problem({"samples/1.out": answer, "a.py": program, "solutions/b.py": sibling})
-    done = golf(folder, "shrink", "a.py", "--time", 10)
+    done = golf(folder, "shrink", "a.py", "--work", 20_000, "--seed", 1, "--workers", 2)
     assert len(done.stdout) <= len(sibling)
     assert check(done.stdout.encode(), folder)
 
@@ -132,7 +139,7 @@ def test_what_one_variant_leaves_behind_does_not_help_another(make_problem, golf
 @pytest.mark.slow
 def test_a_find_survives_when_the_last_check_refuses_a_shorter_one(make_problem, monkeypatch):
     folder = make_problem({"reference.py": PARITY, "cases.py": EVERY})
-    refused, confirm, vet = [], Tester.confirm, session.vet
+    refused, confirm = [], Tester.confirm
 
     def refuse_once(tester, source, *arguments, **options):
         if refused:
@@ -141,9 +148,8 @@ def test_a_find_survives_when_the_last_check_refuses_a_shorter_one(make_problem,
         return Confirmation((check(b"", folder),))
 
     monkeypatch.setattr(Tester, "confirm", refuse_once)
-    monkeypatch.setattr(session, "vet", lambda *arguments: vet(*arguments) + 10)  # no check before the end
     with Judge(load_problem(folder), (), 1) as judge:
-        run = session.Session(judge, PARITY.encode(), session.Options(seconds=8))
+        run = session.Session(judge, PARITY.encode(), session.Options(work=20_000, workers=2))
         run.run(print)
     result = run.ledger.best.found
     assert result.text not in refused
@@ -161,20 +167,21 @@ def test_a_change_that_saved_nothing_is_undone():
         with contextlib.suppress(Exception):
             return passes(text)
 
-    assert undone(start, result, len, is_right, NEVER) == b"f=lambda a,b:a*b+max(a,b)"
+    assert undone(start, result, len, is_right) == b"f=lambda a,b:a*b+max(a,b)"
 
 
-def test_time_goes_to_the_source_that_pays_and_some_to_all():
-    sources = [Cuts(None), Tokens(None)]
+def test_work_goes_to_the_source_that_pays_and_some_to_all():
+    sources = [Cuts(None), Mutations(None)]
 
-    def seconds_when_paid(saving):
-        scheduler = Scheduler(sources)
+    def turns_when_paid(saving):
+        scheduler, turns = Scheduler(), 0
         for _ in range(1000):
-            scheduler.charge(source := scheduler.pick(sources), 0.01, 1, 1)
-            scheduler.credit(source.name, saving if source is sources[0] else 0)
-        return scheduler.efforts[Cuts.name].seconds
+            is_first = (source := scheduler.pick(sources)) is sources[0]
+            scheduler.charge(source, 50, saving * is_first)
+            turns += is_first
+        return turns
 
-    assert 1 < seconds_when_paid(0) < seconds_when_paid(1) / 1.5 < 6
+    assert 50 < turns_when_paid(0) < turns_when_paid(1) / 1.5 < 600
 
 
 def test_a_start_past_mending_gets_its_counterexample_and_no_output(make_problem, golf):
@@ -186,7 +193,10 @@ def test_a_start_past_mending_gets_its_counterexample_and_no_output(make_problem
     assert (folder / "out.py").read_text() == "kept"
 
 
-@pytest.mark.parametrize("arguments", [["--time", "0"], ["--time", "nan"], ["-o", "missing/out.py"]])
+@pytest.mark.parametrize(
+    "arguments",
+    [["--time", "0"], ["--time", "nan"], ["-o", "missing/out.py"], ["--work", "9", "--time", "9"]],
+)
 def test_bad_options_are_refused_before_the_search(make_problem, golf, arguments):
     folder = make_problem({"reference.py": PARITY, "cases.py": EVERY})
     assert golf(folder, "shrink", "reference.py", *arguments).returncode == 2

@@ -1,15 +1,13 @@
+import itertools
 import json
 import random
-import subprocess
-import sys
 
 import pytest
 
 from golf_harness import check
 from golf_harness.problem.input import Input
-from golf_harness.running.deadline import NEVER, Deadline
+from golf_harness.running.work import Work
 from golf_tools.sources.drafts import Drafts
-from golf_tools.synthesis import sequences
 from golf_tools.synthesis.grids import induction, pipelines
 from golf_tools.synthesis.grids.examples import Example, examples_in
 from golf_tools.trials.evidence import Test
@@ -74,7 +72,7 @@ def mirror_and_recolour(grid):
 @pytest.mark.slow
 def test_a_draft_gives_every_answer(learner, solve, inputs):
     examples = [Example(grid, solve(grid)) for grid in inputs]
-    exec(next(learner.drafts("solve", examples, NEVER)), names := {})
+    exec(next(filter(None, learner.drafts("solve", examples, Work()))), names := {})
     for given, wanted in examples:
         assert json.loads(json.dumps(names["solve"](given))) == wanted
 
@@ -83,7 +81,7 @@ def test_a_draft_gives_every_answer(learner, solve, inputs):
 def test_noise_gets_no_draft(learner):
     noise = list(grids([0, 1], square=True))
     examples = [*map(Example, noise, noise[::-1])]
-    assert not list(learner.drafts("p", examples, Deadline.after(0.2)))
+    assert not any(itertools.islice(learner.drafts("p", examples, Work()), 60))
 
 
 @pytest.mark.parametrize("call", ["[3]", "[[[1],[1,2]]]", "[[[10]]]", "[[]]", "[[[1]],[[1]]]", "([[1]],)"])
@@ -116,28 +114,18 @@ def test_drafts_are_only_for_where_the_examples_are_all(make_problem, offers, is
     assert bool(next(offers(Drafts, halo_problem(make_problem, is_hidden), HALO), None)) != is_hidden
 
 
-@pytest.mark.parametrize(
-    "program",
-    [
-        "for n in range(51):bin(n).count('1')%2or print(n)",
-        "for n in range(1,101):n%sum(map(int,str(n)))or print(n)",
-        "for n in range(20):print(n*n*3+n)",
-        "a,b=2,1\nfor n in range(30):print(a);a,b=b,a+b",
-        "import math\nfor n in range(9):print(*[math.comb(n,k)for k in range(n+1)])",
-    ],
-)
-@pytest.mark.slow
-def test_a_fixed_output_of_numbers_gets_a_draft(program):
-    def output_of(source):
-        return subprocess.check_output([sys.executable, "-Sc", source], text=True)
-
-    assert output_of(next(filter(None, sequences.drafts(output_of(program), (3, 11), NEVER)))) == output_of(
-        program
-    )
-
-
 @pytest.mark.slow
 def test_shrink_goes_on_from_a_draft(golf, make_problem):
-    done = golf(root := halo_problem(make_problem, False), "shrink", "a.py", "--time", 8)
+    done = golf(
+        root := halo_problem(make_problem, False),
+        "shrink",
+        "a.py",
+        "--work",
+        50_000,
+        "--seed",
+        1,
+        "--workers",
+        2,
+    )
     assert "Start anew" in done.stderr
     assert check(done.stdout.encode(), root)

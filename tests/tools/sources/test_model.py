@@ -30,14 +30,21 @@ def replying(*programs):
 
 @pytest.fixture
 def ask(make_problem, golf, tmp_path):
-    def run(script, *options, seconds=5, files=(), **more):
+    def run(script, *options, seconds=None, files=(), **more):
         (model := tmp_path / "model.py").write_text(
             f"import sys\nprint(repr(sys.stdin.read()),file=open({str(tmp_path / 'calls')!r},'a'),flush=True)\n{script}"
         )
         command = shlex.join([sys.executable, str(model)])
         run.root = make_problem(TASK | dict(files))
         done = golf(
-            run.root, "shrink", "--ask", command, "--time", seconds, "--no-expressions", *options, **more
+            run.root,
+            "shrink",
+            "--ask",
+            command,
+            *(("--time", seconds) if seconds else ("--work", 8000)),
+            "--no-expressions",
+            *options,
+            **more,
         )
         run.prompts = (
             [*map(eval, (tmp_path / "calls").read_text().splitlines())]

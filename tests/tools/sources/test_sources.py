@@ -14,8 +14,9 @@ from golf_tools.sources.cuts import Cuts
 from golf_tools.sources.donors import Donors
 from golf_tools.sources.learnt import Learnt
 from golf_tools.sources.mutations import Mutations
+from golf_tools.sources.near_misses import NearMisses
 from golf_tools.sources.registry import SOURCES
-from golf_tools.sources.tokens import SingleEdits, Tokens
+from golf_tools.sources.single_edits import SingleEdits
 from golf_tools.sources.values import Values
 from golf_tools.syntax.printer import to_source
 from golf_tools.syntax.trees import apply
@@ -57,10 +58,11 @@ def test_each_source_has_a_name_of_its_own():
     assert len({source.name for source in SOURCES}) == len(SOURCES)
 
 
-@pytest.mark.parametrize("source", [Tokens, Mutations])
-def test_random_changes_borrow_from_a_donor(calls, offers, source):
+def test_random_changes_borrow_from_a_donor(calls, offers):
     program = "p=lambda a:a[0]+a[1]"
-    assert any("divmod" in text for text in offers(source, calls(program), program, donors=["x=divmod(a,b)"]))
+    assert any(
+        "divmod" in text for text in offers(Mutations, calls(program), program, donors=["x=divmod(a,b)"])
+    )
 
 
 @pytest.mark.parametrize(
@@ -69,6 +71,7 @@ def test_random_changes_borrow_from_a_donor(calls, offers, source):
         (Cuts, "p=lambda r:max(r[0],-1)", "p=lambda r:r[0]"),
         (Chains, "p=lambda r:[c for c in r if not c<3]", "p=lambda r:[c for c in r if c>2]"),
         (SingleEdits, "exec('p=lambda r:max([c for c in r])')", "exec('p=lambda r:max(c for c in r)')"),
+        (NearMisses, "p=lambda r:[(c+1)*2>7for c in r]", "p=lambda r:[c*2>5for c in r]"),
         (Values, "p=lambda r:r[len(r)-1]", "p=lambda r:r[-1]"),
         (Values, "p=lambda r:5+sum(r[::1])", "p=lambda r:sum(r,5)"),
         (Values, "p=lambda r:[[*r][0:c]for c in r]", "p=lambda r:[r[:c]for c in r]"),
@@ -107,7 +110,7 @@ def test_dead_statements_go_and_ties_are_right(golf, make_problem):
     start = "a=input()\nb=input()\nprint(a==b)\nc=[a,b]\nc.sort()\nc.pop()\n"
     cases = "def every_case():\n    return ['1\\n1\\n', '1\\n2\\n', '2\\n1\\n']"
     root = make_problem({"reference.py": start, "cases.py": cases})
-    done = golf(root, "shrink", "reference.py", "--time", 6, "--ties", 2)
+    done = golf(root, "shrink", "reference.py", "--work", 20_000, "--seed", 1, "--ties", 2)
     assert "sort" not in done.stdout and "pop" not in done.stdout
     for tie in done.stderr.split("As short:\n    ")[1:]:
         source = tie.splitlines()[0].encode()

@@ -2,7 +2,7 @@ import itertools
 
 import pytest
 
-from golf_harness.running.deadline import NEVER, Deadline, OutOfTimeError
+from golf_harness.running.deadline import Deadline, OutOfTimeError
 from golf_tools.syntax.precedence import Binding
 from golf_tools.synthesis.allowed import ANYTHING, FALSY, TRUTHY, only
 from golf_tools.synthesis.kernel.expressions import Grammar, Terminal
@@ -23,11 +23,11 @@ def grammar(rows, **options):
 def search_for(text, rows=ROWS, floats=False, **options):
     code = compile(text, "", "eval")
     wanted = [only(eval(code, {}, row)) for row in rows]
-    return Search(grammar(rows, floats=floats), wanted, Threads(NEVER), **options)
+    return Search(grammar(rows, floats=floats), wanted, Threads(), **options)
 
 
 def up_to(search, longest):
-    return (found for length in range(1, longest + 1) for found in search.of_length(length))
+    return (found for length in range(1, longest + 1) for found in search.of_length(length) if found)
 
 
 def agrees(text, planted, rows=ROWS):
@@ -74,7 +74,7 @@ def test_cost_includes_brackets_and_spaces(planted, place, cost):
 
 
 def test_stops_at_the_deadline():
-    search = Search(grammar(ROWS), [only(5)] * len(ROWS), Threads(Deadline.after(-1)))
+    search = Search(grammar(ROWS), [only(5)] * len(ROWS), Threads(None, Deadline.after(-1)))
     with pytest.raises(OutOfTimeError):
         next(up_to(search, 3))
 

@@ -1,13 +1,15 @@
 """The kernel's shortcuts, each against Python's own arithmetic."""
 
 import ast
+import calendar
 import itertools
 import math
 import random
 
 import pytest
 
-from golf_harness.running.deadline import NEVER
+from golf_harness.running.work import Work
+from golf_tools.analysis.facts import Facts
 from golf_tools.syntax.precedence import Binding
 from golf_tools.syntax.printer import to_source
 from golf_tools.syntax.trees import apply
@@ -15,7 +17,7 @@ from golf_tools.synthesis.allowed import ANYTHING, Allowed, only, truth_of
 from golf_tools.synthesis.kernel.bank import Bank, Pass, Reach
 from golf_tools.synthesis.kernel.expressions import Grammar, Terminal
 from golf_tools.synthesis.kernel.operators import Kind
-from golf_tools.synthesis.lookups import Lookups
+from golf_tools.synthesis.lookups import expressions_for, lookups_in
 from golf_tools.synthesis.search import INTEGERS
 from golf_tools.synthesis.threads import Threads
 
@@ -29,14 +31,15 @@ LOOSENINGS = (
     lambda value: Allowed(((value % 7, value % 7),), 7) if abs(value) < 9 else only(value),
     lambda value: Allowed(((value, math.inf),)),
 )
+MONTHS = list(calendar.month_name)[1:]
 SYMBOLS = [*"+-*%&|^<>", "//", "**", "<<", ">>", "==", "!=", "<=", ">="]
 
 
-def finds(rows, stored, length, reach=Reach.EVERY_FORMULA, threads=1):
-    bank = Bank(GRAMMAR, rows, range(len(rows)), len(rows), Threads(NEVER, threads))
+def finds(rows, stored, length, reach=Reach.EVERY_FORMULA, threads=1, work=0):
+    bank = Bank(GRAMMAR, rows, range(len(rows)), len(rows), Threads(count=threads))
     while bank.stored < stored:
         bank.grow()
-    return bank.search(Pass(length, reach, Binding.ANY, INTEGERS))
+    return filter(None, bank.search(Pass(length, reach, Binding.ANY, INTEGERS, expected_work=work)))
 
 
 def plants(rng, operands):
@@ -86,12 +89,14 @@ def test_long_chains_and_short_powers_are_found(text):
     known = [{"x": x, "y": y} for x in range(0, 64, 7) for y in range(1, 9)]
     grammar = Grammar([Terminal(name, [row[name] for row in known]) for name in "xy"])
     rows = [only(eval(text, {}, row)) for row in known]
-    bank = Bank(grammar, rows, range(len(rows)), len(rows), Threads(NEVER))
+    bank = Bank(grammar, rows, range(len(rows)), len(rows), Threads())
     while bank.stored < 5:
         bank.grow()
     asked = Pass(len(text), Reach.EVERY_FORMULA, Binding.ANY, frozenset([Kind.BOOL]), keeps_twins=True)
     marks = ("**", "<<") if "**" in text else ("!=7", "7!=")
-    found = next(each.text for each in bank.search(asked) if any(mark in each.text for mark in marks))
+    found = next(
+        each.text for each in filter(None, bank.search(asked)) if any(mark in each.text for mark in marks)
+    )
     assert [only(eval(found, {}, row)) for row in known] == rows
 
 
@@ -119,14 +124,24 @@ def test_running_backwards_reaches_far():
         ),
         ("{'I':1,'V':5,'X':10,'L':50,'C':100}[k]", "IVXLC", 26),
         ("[31,28,31,30,31,30,31,31,30,31,30,31][k]", range(12), 19),
+        (repr({name: name[0] + name[-2].upper() for name in MONTHS}) + "[k]", MONTHS, 70),
+        (repr({name: f"#{len(name) * 31:03}{name[2]}" for name in MONTHS}) + "[k]", MONTHS, 120),
+        (repr({name: name[::2] for name in MONTHS}) + "[k]", MONTHS, 110),
     ],
 )
-def test_a_written_table_becomes_a_hash_or_a_constant(source, keys, longest, monkeypatch):
-    monkeypatch.setattr("golf_tools.synthesis.families.MOST_UNPROMPTED_DIGITS", 3)
-    tree = ast.parse(source)
-    text = to_source(apply(tree, next(Lookups(100).edits(tree))), (3, 11))
-    assert len(text) <= longest
+def test_a_written_table_becomes_a_hash_or_a_constant(source, keys, longest):
+    facts = Facts(ast.parse(source), (3, 11))
+    [lookup] = lookups_in(facts)
+    finds = filter(None, expressions_for(lookup.table, lookup.room((3, 11)), (3, 11), Work()))
+    texts = (to_source(apply(facts.tree, lookup.edit(find)), (3, 11)) for find in finds)
+    text = next(text for text in texts if len(text.encode()) <= longest)
     assert [eval(text, {"k": key}) for key in keys] == [eval(source, {"k": key}) for key in keys]
+
+
+def test_the_finds_of_a_pass_do_not_depend_on_the_threads():
+    rows = [truth_of(at % 3) for at in range(len(ROWS))]
+    one, two = ([each.text for each in finds(rows, 4, 8, threads=count, work=3000)] for count in (1, 2))
+    assert one == two != []
 
 
 @pytest.mark.parametrize("text", ["len(s)", "len(s)%7", "3*len(s)-x", "-len(s)//2"])
@@ -134,7 +149,7 @@ def test_a_terminal_longer_than_the_bank_is_found(text):
     lengths = (3, 9, 14, 27, 1, 40, 8, 22, 5, 33)
     grammar = Grammar([Terminal("x", COLUMNS["x"]), Terminal("len(s)", lengths)])
     rows = [only(eval(text, {"x": x, "s": "." * n})) for x, n in zip(COLUMNS["x"], lengths, strict=True)]
-    bank = Bank(grammar, rows, range(len(rows)), len(rows), Threads(NEVER, 1))
+    bank = Bank(grammar, rows, range(len(rows)), len(rows), Threads())
     while bank.stored < 4:
         bank.grow()
-    assert [*bank.search(Pass(len(text), Reach.EVERY_FORMULA, Binding.ANY, INTEGERS))]
+    assert any(bank.search(Pass(len(text), Reach.EVERY_FORMULA, Binding.ANY, INTEGERS)))

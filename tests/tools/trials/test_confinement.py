@@ -60,7 +60,7 @@ def test_shrinking_on_inputs_that_are_paths(make_problem, golf, tmp_path):
     (path := tmp_path / "precious").write_text("mine")
     program = "s=input();open(1,'w').write(s+' '+str(len(s)))"
     root = make_problem({"reference.py": program, "cases.py": f"def every_case(): yield {str(path)!r}"})
-    assert golf(root, "shrink", "reference.py", "--time", 1).returncode == 0
+    assert golf(root, "shrink", "reference.py", "--work", 3000).returncode == 0
     assert path.read_text() == "mine"
 
 
@@ -95,7 +95,9 @@ def test_a_slow_reference_is_asked_once_and_the_search_still_runs(make_problem, 
     reference = "import time\ntime.sleep(.1)\nn=int(input())\nprint(n,file=open('../runs','a'))\nprint(n%7)"
     cases = "def every_case():\n return map(str,range(20))"
     root = make_problem({"reference.py": reference, "cases.py": cases, "a.py": source})
-    assert len(golf(root, command, "a.py", "--time", 8).stdout) <= len("n=int(input());print(n%7)")
+    assert len(golf(root, command, "a.py", "--work", 40_000, "--seed", 1).stdout) <= len(
+        "n=int(input());print(n%7)"
+    )
     assert sorted(map(int, (root.parent / "runs").read_text().split())) == list(range(20))
 
 

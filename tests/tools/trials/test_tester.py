@@ -4,14 +4,14 @@ from pathlib import Path
 
 import pytest
 
-from golf_harness.running.deadline import NEVER, Deadline, OutOfTimeError
+from golf_harness.running.deadline import Deadline, OutOfTimeError
 from golf_harness.running.drivers import Driver
 from golf_harness.running.interpreters import running_python
 from golf_harness.running.screen import Screen
 from golf_harness.running.syntax import parse_quietly
+from golf_tools.sources.mutations import Mutations
 from golf_tools.sources.program import Program
-from golf_tools.sources.source import Context, Wishes
-from golf_tools.sources.tokens import Tokens
+from golf_tools.sources.source import Context, Settings
 from golf_tools.syntax.glance import is_plainly_broken
 
 ROOT = Path(__file__).parents[3]
@@ -54,20 +54,20 @@ def test_a_batch_is_sifted_whatever_its_members_do(make_problem, open_tester):
         b"print(\nint(input())%2)",
     ]
     wrong = [b"while 1:0", b"import os;os._exit(0)", b"print(", b"print(1)", b"print(int(input())%+)"]
-    tester.choose_quick_tests(right[0], NEVER)
-    assert tester.sift([*wrong, *right], 8, 0.05) == right
+    tester.choose_quick_tests(right[0])
+    assert tester.sift([*wrong, *right], 8) == right
 
 
 @pytest.mark.slow
 def test_an_input_that_refutes_a_program_joins_the_quick_tests(make_problem, open_tester):
     tester, evidence = open_tester(make_problem(PROBLEM))
     wrong = b"n=int(input());print(n%2+(n==38))"
-    tester.tests[:] = [next(test for test in tester.others if test.text != b"38\n")]
-    failure = tester.confirm(wrong, evidence, NEVER).failure
+    tester.use_as_quick([next(test for test in tester.tests if test.text != b"38\n")])
+    failure = tester.confirm(wrong, evidence).failure
     assert failure.item.cases == ("38\n",)
     assert tester.learn(failure, PROBLEM["reference.py"].encode())
-    assert not tester.sift([wrong + b"\n"], 1, 0.05)
-    assert "all 40 cases" in tester.confirm(PROBLEM["reference.py"].encode(), evidence, NEVER).basis
+    assert not tester.sift([wrong + b"\n"], 1)
+    assert "all 40 cases" in tester.confirm(PROBLEM["reference.py"].encode(), evidence).basis
 
 
 def test_a_lost_memo_is_refused_on_an_input_that_is_quick_with_it(make_problem, open_tester):
@@ -75,25 +75,33 @@ def test_a_lost_memo_is_refused_on_an_input_that_is_quick_with_it(make_problem, 
     sound = b"import functools\n" + slow.replace(b"\n", b";f=functools.lru_cache(99)(f)\n")
     samples = {"samples/1.in": "1", "samples/1.out": "1", "samples/2.in": "30", "samples/2.out": "832040"}
     tester, _ = open_tester(make_problem(samples))
-    tester.choose_quick_tests(sound, NEVER)
-    tester.tests[:] = [test for test in tester.others if test.text == b"1"]
-    assert tester.sift([slow], 1, 0.02)
-    tester.learn_pace(sound, slow)
-    assert tester.sift([slow + b"\n", sound], 2, 0.02) == [sound]
+    tester.use_as_quick(test for test in tester.tests if test.text == b"1")
+    tester.set_pace(sound)
+    assert tester.sift([slow], 1)
+    tester.pace.learn(sound, slow, tester.tests, 5)
+    assert tester.sift([slow + b"\n", sound], 2) == [sound]
+
+
+def test_steps_are_the_same_on_every_run_and_bound_a_loop(tmp_path):
+    source = b"import re\nfor i in range(int(input())):re.sub('a','b',eval('\"a\"*i'))"
+    with Screen(running_python(), Driver(), tmp_path) as screen:
+        steps = [screen.run(source, text, 5, most_steps=10**6).steps for text in (b"50", b"50", b"100")]
+        assert 50 < steps[0] == steps[1] < steps[2] / 2
+        assert screen.run(b"while 1:\n try:0\n except:0", b"", 5, most_steps=1000).crashed
 
 
 def test_a_glance_refuses_many_broken_programs_and_no_other():
     refused = 0
     for path in [*ROOT.glob("solutions/*.py"), *ROOT.glob("benchmarks/corpus/*/solutions/par.py")]:
-        source = Tokens(Context(Wishes((3, 11)), None, NEVER, random.Random(1)))
+        source = Mutations(Context(Settings((3, 11)), None, random.Random(1)))
         for _, (_, text) in zip(
-            range(300), source.variants(Program(path.read_bytes(), (3, 11))), strict=False
+            range(900), filter(None, source.variants(Program(path.read_bytes(), (3, 11)))), strict=False
         ):
             if is_plainly_broken(text):
                 refused += 1
                 with pytest.raises((SyntaxError, ValueError)):
                     parse_quietly(text)
-    assert refused > 1000
+    assert refused > 500
 
 
 @pytest.mark.parametrize(
@@ -110,7 +118,7 @@ def test_a_glance_refuses_many_broken_programs_and_no_other():
 def test_the_parts_that_no_input_tests(make_problem, open_tester, program, parts):
     tester, evidence = open_tester(make_problem(PROBLEM))
     tester.add(evidence.judged)
-    _, found = tester.untested(program.encode(), NEVER)
+    _, found = tester.untested(program.encode())
     assert {ast.unparse(each.node) for each in found} - {"20"} == parts
 
 
@@ -132,6 +140,6 @@ def test_an_untested_part_keeps_its_text_its_values_and_its_effect(
 ):
     tester, evidence = open_tester(make_problem(PROBLEM))
     tester.add(evidence.judged)
-    holds = tester.holds(*tester.untested(GUARDED.encode(), NEVER))
+    holds = tester.holds(*tester.untested(GUARDED.encode()))
     variant = GUARDED.replace(old, new).encode()
-    assert (tester.is_allowed(variant, holds) and not tester.breaks(variant, holds)) == is_allowed
+    assert (tester.is_allowed(variant, holds) and not holds.are_broken_by(variant)) == is_allowed

@@ -138,6 +138,8 @@ class Report:
     is_exhausted: bool = False
     failures: tuple[str, ...] = ()
     """Of rewrites that raised an exception."""
+    is_waiting: bool = False
+    """For a model's reply."""
 
 
 @dataclass(frozen=True)

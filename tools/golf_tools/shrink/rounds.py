@@ -54,7 +54,7 @@ class Rounds:
     ) -> None:
         self._workers, self._ledger, self._evidence, self._tester = workers, ledger, evidence, tester
         self._round_work = count * ROUND_WORK
-        self.work = 0
+        self._counted = self.work = 0
         """That a run needs in order to come this far."""
         self._examining = _Job(
             lambda: ledger.unexamined, ledger.examine, self._work_of_all_tests, EXAMINING_SHARE
@@ -91,14 +91,12 @@ class Rounds:
 
     def run(self, most_work: float, deadline: Deadline) -> None:
         workers = self._workers
-        most_rounds = most_work // self._round_work if most_work < math.inf else most_work
         self._begin()
-        while self._gather(min(workers.ordered - LEAD, most_rounds), self._ending(deadline)):
-            if workers.reported < workers.ordered - LEAD or workers.is_exhausted:
+        while self._gather(workers.ordered - LEAD, self._ending(deadline), most_work):
+            work = self._counted * self._round_work
+            if work >= most_work or workers.is_exhausted or self._ending(deadline).has_passed:
                 break
-            if self.work >= most_work or self._ending(deadline).has_passed:
-                break
-            self.work += 1
+            self.work = work + 1
             self._attend()
         workers.pause()
 
@@ -114,13 +112,15 @@ class Rounds:
         """Only the last check comes on top of the budget, and the last find needs every test first."""
         return deadline.later(-self._examining.seconds)
 
-    def _gather(self, rounds: float, deadline: Deadline) -> bool:
-        """False if the time is up first."""
+    def _gather(self, rounds: float, deadline: Deadline, most_work: float = math.inf) -> bool:
+        """False if the budget ends first. Rounds in which a model's reply is awaited are not counted."""
         workers, ledger = self._workers, self._ledger
         while workers.reported < rounds:
-            if (reports := workers.next_reports(deadline)) is None:
+            work = (self._counted + 1) * self._round_work
+            if work > most_work or (reports := workers.next_reports(deadline)) is None:
                 return False
-            self.work = workers.reported * self._round_work
+            if not any(report.is_waiting for report in reports):
+                self._counted, self.work = self._counted + 1, work
             for number, report in enumerate(reports):
                 for idea in report.ideas:
                     workers.tell(idea, but=number)

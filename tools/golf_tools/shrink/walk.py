@@ -244,9 +244,9 @@ class Walk:
             find, ideas, self._ideas = self._news(), tuple(self._ideas), []
             size = self._reported.size if self._reported else 0
             is_stuck = self._work.done - self._improved_at > PATIENCE * (size + 5) ** 2
-            is_waiting = any(source.is_waiting or not self._lineages for source in self._starters)
-            is_exhausted = (is_stuck or not self._lineages) and not is_waiting
-            report = Report(find, ideas, self._turns.efforts, is_exhausted, tuple(FAILURES))
+            is_waiting = any(source.is_waiting for source in self._starters)
+            is_exhausted = not is_waiting and (is_stuck if self._lineages else not self._starters)
+            report = Report(find, ideas, self._turns.efforts, is_exhausted, tuple(FAILURES), is_waiting)
             for news in self._meet(report):
                 self._hear(news)
 

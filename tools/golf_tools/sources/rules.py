@@ -51,8 +51,8 @@ class Rules(Source):
         for _ in self._rewrites:
             rewrite = self._rewrites[self._next]
             if not (program.is_early and rewrite.late):
-                for edit in self._offers(rewrite, program):
-                    yield (rewrite.summary, text) if (text := self._edited(program, edit)) else None
+                texts = (self._edited(program, edit) for edit in self._offers(rewrite, program))
+                yield from ((rewrite.summary, text) for text in sorted(filter(None, texts), key=len))
             self._next = (self._next + 1) % len(self._rewrites)
             yield None
         facts = program.facts

@@ -16,6 +16,7 @@ _LONGEST_WORD = 200
 _EFFORT = 8000
 """Characters of text for which another choice of words is tried."""
 _KEYS = [chr(code) for code in (*range(33, 127), *range(1, 32), 127) if chr(code) not in "\"'\\\n\r\f"]
+_MOST_FORMS = 4
 
 
 def _size(text: str) -> int:
@@ -97,7 +98,7 @@ def text_by_dictionary(node: ast.Constant, facts: Facts) -> Proposals:
         or facts.is_fixed_syntax(node)
     ):
         return
-    yield from map(t.expression, _substituted(text))
+    yield from map(t.expression, sorted(_substituted(text), key=_size)[:_MOST_FORMS])
     packed, keys = _split_and_join(text)
     statement: Any = node
     while statement not in facts.tree.body:
