@@ -4,7 +4,7 @@ READY := .venv/.ready
 READY_WITH_EXTRAS := .venv/.ready-with-extras
 INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check -c constraints.txt
 
-.PHONY: cross bench-contests all check watch size test test-all lint format study explain play bench bench-shrink bench-fill bench-sites bench-loop bench-workspaces clean help
+.PHONY: cross bench-contests all check watch size test test-all lint format study explain play bench bench-shrink bench-fill bench-sites bench-loop bench-page bench-holes bench-workspaces clean help
 
 all: check ## check the OVOXO candidates and write submission.py
 	@$(BIN)/golf submission
@@ -66,6 +66,12 @@ bench-sites: $(READY) ## judge other people's programs: ARGS="--championship CLO
 
 bench-loop: $(READY) ## measure show, run and check in a workspace of 400: ARGS=CLONE
 	$(BIN)/python benchmarks/loop.py $(ARGS)
+
+bench-page: $(READY) ## measure golf serve in Chromium: ARGS=CLONE
+	$(BIN)/python benchmarks/page.py $(ARGS)
+
+bench-holes: $(READY) ## shrink code.golf holes that take arguments: ARGS=WORKSPACE
+	$(BIN)/python benchmarks/arguments.py $(ARGS)
 
 bench-contests: $(READY) ## check and shrink real contest problems: ARGS="CLONES --shrink 20"
 	$(BIN)/python benchmarks/contests.py $(ARGS)

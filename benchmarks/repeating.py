@@ -1,4 +1,4 @@
-"""Whether one seed and one amount of work always give the same bytes, on an idle machine and on a busy one."""
+"""Whether one seed and one amount of work give the same bytes, on an idle machine and on a busy one."""
 
 import argparse
 import contextlib

@@ -63,38 +63,43 @@ def remember(judge: Judge, played: Played) -> None:
         judge.opponent.keep(_as_stored(judge, played.example.item.text), is_legal=False)
 
 
-def save_as_sample(judge: Judge, played: Played) -> Path:
-    problem, item = judge.problem, _as_stored(judge, played.example.item.text)
-    if played.example.number and (sample := played.example.item.sample):
-        return sample.path
-    if not (problem.reference and problem.has_folder):
+def save_as_sample(judge: Judge, given: Input, answer: bytes | None = None) -> Path:
+    """Without an `answer`, the reference gives one."""
+    problem, item = judge.problem, _as_stored(judge, given.text)
+    if given.sample:
+        return given.sample.path
+    if not (problem.has_folder and (problem.reference or answer is not None)):
         raise ProblemError(
             f"--save: {problem.name} needs a folder of its own with a reference, to give the answer"
         )
     if judge.opponent.legality.ruling(item) is False:
         raise ProblemError("--save: the problem's own rules say that this input is not legal")
-    files = judge.driver.sample_files(item.text, judge.oracle.answer(item))
+    files = judge.driver.sample_files(item.text, judge.oracle.answer(item) if answer is None else answer)
     paths = [problem.root / "samples" / f"typed-{digest(item.text)[:8]}{suffix}" for suffix in files]
     for path, content in zip(paths, files.values(), strict=True):
         write_new(path, content)
     return paths[-1]
 
 
-def _split_stderr(stderr: bytes) -> tuple[bytes, bytes]:
+def split_stderr(stderr: bytes) -> tuple[bytes, bytes]:
     """What the program wrote there, and its traceback."""
     stderr = _WARNING.sub(b"", stderr)
     found = _TRACEBACK.search(stderr)
     return (stderr[: found.start()], found[0]) if found else (stderr, b"")
 
 
+def with_name(traceback: bytes, name: str) -> str:
+    return _PROGRAM_FILE.sub(lambda _: f'File "{name}"', as_text(traceback))
+
+
 def _marked_traceback(trial: Trial, attempt: Attempt) -> bytes:
     """Columns are marked from Python 3.11 on, and only in a program that is a file."""
-    plain = _split_stderr(attempt.run.stderr)[1]
+    plain = split_stderr(attempt.run.stderr)[1]
     python = trial.python if trial.python.version >= (3, 11) else running_python()
     if not plain or trial.python.foreign or (python is trial.python and not trial.conditions.is_piped):
         return plain
     again = replace(trial, python=python, conditions=trial.conditions._replace(is_piped=False))
-    marked = _split_stderr(again.attempt(attempt.item, 0, attempt.expected).run.stderr)[1]
+    marked = split_stderr(again.attempt(attempt.item, 0, attempt.expected).run.stderr)[1]
     kinds = {text.rstrip().rpartition(b"\n")[2].partition(b":")[0] for text in (plain, marked)}
     return marked if len(kinds) == 1 else plain
 
@@ -134,5 +139,5 @@ def play(judge: Judge, trial: Trial, name: str, number: int | None, texts: Seque
             verdict = Verdict.WA if fails else Verdict.AC
             others = "calls" if judge.driver.kept else "arguments"
             detail += f" alone, but {'wrong' if fails else 'right'} after the {others} before it"
-    traceback = _PROGRAM_FILE.sub(lambda _: f'File "{name}"', as_text(_marked_traceback(trial, attempt)))
-    return Played(example, attempt, has_answer, verdict, detail, _split_stderr(run.stderr)[0], traceback)
+    traceback = with_name(_marked_traceback(trial, attempt), name)
+    return Played(example, attempt, has_answer, verdict, detail, split_stderr(run.stderr)[0], traceback)

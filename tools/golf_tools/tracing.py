@@ -27,6 +27,8 @@ class Traced(NamedTuple):
     values: list[str]
     """The first few that differ. Empty where it never gave one."""
     has_more: bool
+    end_line: int
+    end_column: int
 
 
 def _is_literal(node: ast.expr) -> bool:
@@ -55,12 +57,17 @@ def trace(
         for (site, _), value in probe.run(text, patience, plan).rows:
             values[site].append(value)
     lines, rows = code.encode().split(b"\n"), []
+
+    def place(line: int, offset: int) -> tuple[int, int]:
+        return line, len(lines[line - 1][:offset].decode(errors="replace")) + 1
+
     for node, seen in zip(nodes, values, strict=True):
-        column = len(lines[node.lineno - 1][: node.col_offset].decode(errors="replace")) + 1
+        start = place(node.lineno, node.col_offset)
+        end = place(node.end_lineno or node.lineno, node.end_col_offset or 0)
         spelling = ast.unparse(node)
         with contextlib.suppress(SyntaxError, ValueError):  # before 3.12, places within f-strings are unsure
             written = ast.get_source_segment(code, node) or ""
             if ast.unparse(parse_quietly(f"({written})")) == spelling:
                 spelling = written
-        rows.append(Traced(node.lineno, column, spelling, seen[:MOST_VALUES], len(seen) > MOST_VALUES))
+        rows.append(Traced(*start, spelling, seen[:MOST_VALUES], len(seen) > MOST_VALUES, *end))
     return rows

@@ -37,30 +37,42 @@ def examples_of(inputs: Inputs) -> list[Example]:
     return examples
 
 
-def _passes_by_example(trial: Trial, attempt: Attempt) -> Iterator[bool]:
+class Mark(NamedTuple):
+    """How a program has fared on one example."""
+
+    has_passed: bool
+    output: bytes
+    attempt: Attempt
+    """The run, which may have had other examples too."""
+
+
+def _marks(trial: Trial, attempt: Attempt) -> Iterator[tuple[bool, bytes]]:
     """As far as the run came. A call that a limit ended has failed."""
     driver, item, run = trial.driver, attempt.item, attempt.run
-    texts = trial.inputs.parts_of(item)
-    if attempt.verdict is Verdict.AC or len(texts) == 1:
-        yield from [attempt.verdict is Verdict.AC] * len(texts)
-        return
-    if driver.takes_arguments:
+    texts, has_passed = trial.inputs.parts_of(item), attempt.verdict is Verdict.AC
+    if len(texts) == 1:
+        yield has_passed, run.stdout
+    elif has_passed:
+        yield from [(True, b"")] * len(texts)
+    elif driver.takes_arguments:
         rows = trial.comparison.rows(item, run.stdout) if attempt.verdict is not Verdict.TLE else []
-        # A fault may lie between two answers, or in how the run ended.
-        yield from (row.is_right for row in rows) if not all(row.is_right for row in rows) else [False]
-        return
-    outputs = driver.parts(run.stdout)
-    for text, expected, actual in zip(texts, driver.parts(attempt.expected), outputs, strict=False):
-        yield trial.comparison.accepts(Input(text), expected, actual)
-    if not (outputs or run.exceeded):  # the program has failed as it was loaded
-        yield from [False] * len(texts)
-    elif len(outputs) < len(texts):
-        yield False
+        if all(row.is_right for row in rows):  # the fault lies between two answers, or in how the run ended
+            yield False, run.stdout
+        else:
+            yield from ((row.is_right, row.actual) for row in rows)
+    else:
+        outputs = driver.parts(run.stdout)
+        for text, expected, actual in zip(texts, driver.parts(attempt.expected), outputs, strict=False):
+            yield trial.comparison.accepts(Input(text), expected, actual), actual
+        if not (outputs or run.exceeded):  # the program has failed as it was loaded
+            yield from [(False, b"")] * len(texts)
+        elif len(outputs) < len(texts):
+            yield False, b""
 
 
-def tally(trial: Trial, known: Attempt | None = None) -> Tally:
+def marks_of(trial: Trial, known: Attempt | None = None) -> list[Mark]:
     """Stops at a timeout, which every further example might cost again."""
-    samples, outcomes = trial.inputs.samples, []
+    samples, marks = trial.inputs.samples, []
     counting = trial.going_on(COUNTING_SECONDS + 2 * trial.seconds)
 
     def attempt(item: Input) -> Attempt:
@@ -72,9 +84,13 @@ def tally(trial: Trial, known: Attempt | None = None) -> Tally:
         contextlib.closing(trial.runner.map(attempt, samples)) as attempts,
     ):
         for each in attempts:
-            passes = list(_passes_by_example(trial, each))
-            outcomes += passes
-            if each.verdict is Verdict.TLE or len(passes) < len(trial.inputs.parts_of(each.item)):
+            marks += (own := [Mark(*mark, each) for mark in _marks(trial, each)])
+            if each.verdict is Verdict.TLE or len(own) < len(trial.inputs.parts_of(each.item)):
                 break
-    failing = tuple(number for number, has_passed in enumerate(outcomes, 1) if not has_passed)
-    return Tally(len(outcomes) - len(failing), trial.inputs.sample_count, failing)
+    return marks
+
+
+def tally(trial: Trial, known: Attempt | None = None) -> Tally:
+    marks = marks_of(trial, known)
+    failing = tuple(number for number, mark in enumerate(marks, 1) if not mark.has_passed)
+    return Tally(len(marks) - len(failing), trial.inputs.sample_count, failing)

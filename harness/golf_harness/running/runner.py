@@ -39,6 +39,8 @@ class Runner:
         self._idle: dict[_Key, list[Server]] = collections.defaultdict(list)
         self._busy: set[Server] = set()
         self._stopping = False
+        self.is_interrupted = False
+        """Until this is reset, every run raises CancelledError."""
 
     def run(
         self,
@@ -56,7 +58,7 @@ class Runner:
         shared = running_python() if python.foreign else python  # one server starts any command
         key = (shared, hash_seed if can_fork else None, script, conditions, bool(delivery.calls))
         with self._lock:
-            if self._stopping:
+            if self._stopping or self.is_interrupted:
                 raise CancelledError
             if not self._idle[key]:
                 self._servers.append(Server(self.scratch / str(next(self._numbers)), *key))
@@ -81,7 +83,7 @@ class Runner:
                     self._servers.remove(server)
                     server.close()
                 self._busy.remove(server)
-        if self._stopping:
+        if self._stopping or self.is_interrupted:
             raise CancelledError  # a run that was cut short says nothing about the program
         return run
 
@@ -108,6 +110,12 @@ class Runner:
         self._end_runs()
         wait(futures, timeout=0.5)  # bounded, because a user's check() may hang
         self._stopping = False
+
+    def interrupt(self) -> None:
+        """From another thread, when the runs under way have become pointless."""
+        with self._lock:
+            self.is_interrupted = True
+        self._end_runs()
 
     def _end_runs(self) -> None:
         while self._busy:

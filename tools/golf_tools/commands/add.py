@@ -1,10 +1,8 @@
 """golf add"""
 
 import glob
-import itertools
 import json
 import os
-import re
 from collections import defaultdict
 from collections.abc import Iterator
 from functools import partial
@@ -13,12 +11,12 @@ from pathlib import Path
 import click
 
 from golf_harness import ProblemError
-from golf_harness.problem.files import shown, write_new
+from golf_harness.problem.files import shown
 from golf_harness.problem.finding import Place, load_place
 from golf_harness.problem.folder import Problem
-from golf_harness.problem.workspace import ADDED, Workspace
+from golf_harness.problem.workspace import Workspace
 
-from ..contest.additions import Offer, Weighed, weighed
+from ..contest.additions import Offer, Weighed, add_program, keep, weighed
 from ..contest.survey import Contest, Terms
 from . import common
 from .archives import MOST_MEMBERS, members_of
@@ -74,19 +72,6 @@ def _searched_on(place: Place, offer: Offer) -> str | None:
     return None
 
 
-def _free_names(place: Place, problem: Problem, row: Weighed) -> Iterator[Path]:
-    extension = f".{problem.extension_of(row.offer.name)}"
-    stem = re.sub(r"[^\w.+-]+", "_", row.offer.name.stem).strip("._-")[:100] or str(len(row.source))
-    folder = problem.root / "solutions"
-    if isinstance(place, Workspace) and not problem.has_folder:
-        yield from (
-            path for path in place.homes(problem.name) if f".{problem.extension_of(path)}" == extension
-        )
-        folder, stem = place.root / ADDED.format(name=problem.name), str(len(row.source))
-    yield folder / f"{stem}{extension}"
-    yield from (folder / f"{stem}-{number}{extension}" for number in itertools.count(2))
-
-
 def _outcome(problem: Problem, row: Weighed, kept: Path | None) -> str:
     if not row.result:
         return "; ".join([f"{row.result.detail}{tally_text(row.result)}", *notes_hint(problem, row.source)])
@@ -94,21 +79,9 @@ def _outcome(problem: Problem, row: Weighed, kept: Path | None) -> str:
     return "; ".join([*news, *notes_hint(problem, row.source), f"it passes {row.result.detail}"])
 
 
-def _keep(place: Place, problem: Problem, row: Weighed) -> Path | None:
-    free = (path for path in _free_names(place, problem, row) if write_new(path, row.offer.content))
-    return next(free) if row.wins else None
-
-
 def add_result(problem: Problem, program: bytes) -> None:
     """For the --add of a search."""
-    place = problem if problem.has_folder else load_place(problem.root)
-    offer = Offer("the result", Path(f"{len(program)}.py"), program)
-    contest = Contest(problem)
-    judged = contest.survey(partial(weighed, offers={problem.name: [offer]}), Terms(place.store))
-    for row in judged.get(problem.name, []):
-        common.note(f"The result: {_outcome(problem, row, _keep(place, problem, row))}")
-    if contest.broken:
-        raise ProblemError(contest.broken[problem.name])
+    common.note(f"The result: {_outcome(problem, *add_program(problem, program))}")
 
 
 def _gain(row: Weighed, unit: str) -> int | None:
@@ -183,7 +156,7 @@ def command(files: tuple[Path, ...], as_json: bool, seed: int | None) -> int:
     rows: list[tuple[Problem, Weighed, Path | None]] = []
     for name, each in judged.items():
         problem = contest.problem(name)
-        rows += ((problem, row, _keep(place, problem, row)) for row in each)
+        rows += ((problem, row, keep(place, problem, row)) for row in each)
     added = sum(kept is not None for _, _, kept in rows)
     if as_json:
         results = [_as_json(*row) for row in rows]

@@ -15,7 +15,7 @@ from .common import directory_option, suggestion
 from .display import harmless
 
 COMMANDS = (
-    *("new", "pull", "show", "run", "check", "harden", "add", "size", "score"),
+    *("new", "pull", "show", "run", "check", "harden", "add", "size", "score", "serve"),
     *("minify", "shrink", "learn", "fill", "pack", "unpack", "submission"),
 )
 

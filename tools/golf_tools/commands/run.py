@@ -136,7 +136,7 @@ def command(
             )
             common.say("\n".join([*_as_text(judge, played, rows), f"{label} {summary}"]))
         if save:
-            common.note(f"It is a sample: {shown(save_as_sample(judge, played))}")
+            common.note(f"It is a sample: {shown(save_as_sample(judge, played.example.item))}")
         else:
             remember(judge, played)
         common.note_stand_ins([interpreter], problem)

@@ -12,28 +12,16 @@ from golf_harness.problem.finding import load_place
 from golf_harness.problem.folder import Listing, Problem
 from golf_harness.problem.metric import CHARS, METRICS
 
-from ..contest.survey import Contest, Standing, Terms
-from ..holes.records import records_in
+from ..contest.scores import Score, score_of
+from ..contest.survey import Contest, Terms
 from . import common
 from .destination import Destination
 from .display import harmless, table
 from .known_sizes import read_known_sizes, sizes_of_programs
-from .page import Line, score_page
 from .workspace import note_basis, survey_best
 
 MOST_UNSOLVED = 5
 """More are summed up in one line."""
-
-
-def _line(
-    problem: Problem, standing: Standing | None, best: int | None, unit: str, *, uses_records: bool
-) -> Line:
-    form = standing.best if standing else None
-    records = records_in(problem.store) if uses_records and problem.has_folder else {}
-    best = records.get(unit or problem.metric.unit, best)
-    size = METRICS.get(unit, problem.metric).size(form.source) if form else None
-    points = None if size is None else problem.config.site.points(size, best)
-    return Line(problem, form, size, best, points, standing.basis if standing else "", records)
 
 
 def _known_sizes(path: Path, contest: Contest, unit: str) -> tuple[dict[str, int], list[str]]:
@@ -46,7 +34,7 @@ def _known_sizes(path: Path, contest: Contest, unit: str) -> tuple[dict[str, int
     )
 
 
-def _as_json(line: Line, against: bool) -> dict[str, object]:
+def _as_json(line: Score, against: bool) -> dict[str, object]:
     form = line.form
     row: dict[str, object] = {
         "name": line.problem.name,
@@ -70,25 +58,19 @@ def _total(values: Iterable[int | None]) -> int | None:
     return sum(known) if known else None
 
 
-def _counted(lines: list[Line]) -> list[Line]:
+def _counted(lines: list[Score]) -> list[Score]:
     """A problem that is solved in several languages counts once, with its shortest."""
     return list(
         {line.problem.name: line for line in sorted(lines, key=lambda line: -(line.size or 0))}.values()
     )
 
 
-def _origin(line: Line) -> str:
-    if line.form:
-        return line.form.origin
-    return "unsolved" + (": no candidate passes" if line.problem.solutions() else "")
-
-
-def _cells(lines: list[Line], unit: str, others: dict[str, Line]) -> tuple[list[str], list[list[str]]]:
+def _cells(lines: list[Score], unit: str, others: dict[str, Score]) -> tuple[list[str], list[list[str]]]:
     """The header, then the rows and their totals. `others` has the lines of the site's other board."""
     solved = [line for line in lines if line.form]
     shown_lines = solved if len(lines) - len(solved) > MOST_UNSOLVED else lines
     title = "record" if any(line.records for line in lines) else "best"
-    columns: dict[str, Callable[[Line], int | None]] = {
+    columns: dict[str, Callable[[Score], int | None]] = {
         unit: lambda line: line.size,
         "points": lambda line: line.points,
         title: lambda line: line.best,
@@ -106,7 +88,7 @@ def _cells(lines: list[Line], unit: str, others: dict[str, Line]) -> tuple[list[
         if (total := _total(map(value, _counted(shown_lines)))) is not None
     }
     count = f"{len(_counted(solved)):,} of {len(_counted(lines)):,} solved"
-    names = [(line.problem.name, _origin(line)) for line in shown_lines] + [("total", count)]
+    names = [(line.problem.name, line.origin) for line in shown_lines] + [("total", count)]
     rows = [
         [name, *("" if values[at] is None else f"{values[at]:,}" for values in numbers.values()), origin]
         for at, (name, origin) in enumerate(names)
@@ -152,11 +134,11 @@ def command(
             common.note(f"{shown(against)}: no size for {common.some_of(missing)}")
     best = survey_best(contest, Terms(place.store, (), seed, recalls=not fresh), unit)
     lines = [
-        _line(contest.problem(name), standing, known.get(name), unit, uses_records=not against)
+        score_of(contest.problem(name), standing, unit, known if against else None)
         for name, standings in best.items()
         for standing in (standings.values() if standings else (None,))
     ]
-    lines += (Line(Problem(place.root, place.config, Listing(name, (), ()))) for name in contest.broken)
+    lines += (Score(Problem(place.root, place.config, Listing(name, (), ()))) for name in contest.broken)
     lines.sort(key=lambda line: line.problem.name)
     if has_gaps := bool(against) or any(
         line.best for line in lines
@@ -169,7 +151,7 @@ def command(
         in_chars = survey_best(contest, Terms(place.store, (), seed), "chars")
         for line in lines:
             standing = next(iter((in_chars.get(line.problem.name) or {}).values()), None)
-            others[line.problem.name] = _line(line.problem, standing, None, "chars", uses_records=True)
+            others[line.problem.name] = score_of(line.problem, standing, "chars")
     header, rows = _cells(lines, unit or place.config.score, others)
     if as_json:
         points = _total(line.points for line in _counted(lines))
@@ -187,6 +169,8 @@ def command(
                 click.echo(harmless(f"No candidate passes for {common.some_of(failing)}"))
     note_basis(best)
     if page:
-        page.write(score_page(place.name, header, rows, lines).encode())
+        from ..page.document import workspace_copy
+
+        page.write(workspace_copy(place, lines, unit or place.config.score))
     common.note_broken(contest.broken)
     return 2 if contest.broken else int(not any(line.form for line in lines))

@@ -100,10 +100,10 @@ def command(
             asking = asking_for(judge, (), 0, start, problem.metric)
             click.echo(first_prompt(asking), nl=False)
             return
-    if page:
-        from .page import task_page
+        if page:
+            from ..page.document import problem_copy
 
-        page.write(task_page(task).encode())
+            page.write(problem_copy(judge, task, numbers))
     if as_json:
         click.echo(json.dumps(_as_json(problem, task)))
     elif not page:

@@ -1,14 +1,22 @@
-"""Which of the programs offered for a problem are worth keeping."""
+"""Which of the programs offered for a problem are worth keeping, and where they go."""
 
-from collections.abc import Mapping, Sequence
+import itertools
+import re
+from collections.abc import Iterator, Mapping, Sequence
+from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
-from golf_harness import Result
+from golf_harness import ProblemError, Result
 from golf_harness.judging.records import RecordingJudge
+from golf_harness.problem.files import write_new
+from golf_harness.problem.finding import Place, load_place
+from golf_harness.problem.folder import Problem
 from golf_harness.problem.metric import Metric
+from golf_harness.problem.workspace import ADDED, Workspace
 
 from ..forms import Forms
+from .survey import Contest, Terms
 
 
 class Offer(NamedTuple):
@@ -70,3 +78,32 @@ def weighed(judge: RecordingJudge, offers: Mapping[str, Sequence[Offer]]) -> lis
             if best is not None and (to_beat is None or sizes[best] < to_beat):
                 rivals[best].wins[metric.unit] = sizes[best]
     return rows
+
+
+def _free_names(place: Place, problem: Problem, row: Weighed) -> Iterator[Path]:
+    extension = f".{problem.extension_of(row.offer.name)}"
+    stem = re.sub(r"[^\w.+-]+", "_", row.offer.name.stem).strip("._-")[:100] or str(len(row.source))
+    folder = problem.root / "solutions"
+    if isinstance(place, Workspace) and not problem.has_folder:
+        yield from (
+            path for path in place.homes(problem.name) if f".{problem.extension_of(path)}" == extension
+        )
+        folder, stem = place.root / ADDED.format(name=problem.name), str(len(row.source))
+    yield folder / f"{stem}{extension}"
+    yield from (folder / f"{stem}-{number}{extension}" for number in itertools.count(2))
+
+
+def keep(place: Place, problem: Problem, row: Weighed) -> Path | None:
+    """Among the candidates, if it is the shortest on some board."""
+    free = (path for path in _free_names(place, problem, row) if write_new(path, row.offer.content))
+    return next(free) if row.wins else None
+
+
+def add_program(problem: Problem, content: bytes) -> tuple[Weighed, Path | None]:
+    place, contest = problem if problem.has_folder else load_place(problem.root), Contest(problem)
+    offer = Offer("the result", Path(f"{len(problem.config.split_notes(content)[0])}.py"), content)
+    judged = contest.survey(partial(weighed, offers={problem.name: [offer]}), Terms(place.store))
+    if contest.broken:
+        raise ProblemError(contest.broken[problem.name])
+    [row] = judged[problem.name]
+    return row, keep(place, problem, row)

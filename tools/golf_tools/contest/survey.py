@@ -178,15 +178,18 @@ class Contest:
         question: Callable[[RecordingJudge], Answer],
         terms: Terms,
         show: Callable[[str], None] = lambda text: None,
+        hear: Callable[[str, Answer | None], None] = lambda name, answer: None,
     ) -> dict[str, Answer]:
-        """In the order of the names, without the broken ones."""
+        """In the order of the names, without the broken ones. `hear` gets each as it comes."""
         answers: dict[str, Answer] = {}
 
-        def settle(name: str) -> None:
+        def settle(name: str) -> str:
             with self.bearing_with(name):
                 answers[name] = ask(question, self.problem(name), terms, processes)
+            return name
 
         with Processes() as processes:
-            for done, _ in enumerate(in_threads(settle, self.names, processes.count + 1), 1):
+            for done, name in enumerate(in_threads(settle, self.names, processes.count + 1), 1):
+                hear(name, answers.get(name))
                 show(f"{done:,} of {len(self.names):,} problems")
         return {name: answers[name] for name in self.names if name in answers}

@@ -50,11 +50,11 @@ class Ledger:
         """Each worker's, as they came, without those known to be wrong."""
         self._examined: set[bytes] = set()
         """They have passed every test."""
-        self._confirmed: list[Confirmed] = []
+        self.confirmed: list[Confirmed] = []
 
     @property
     def best(self) -> Confirmed | None:
-        return self._confirmed[-1] if self._confirmed else None
+        return self.confirmed[-1] if self.confirmed else None
 
     def add(self, worker: int, found: Found) -> None:
         if not self._tester.has_failed(found.text):
@@ -63,7 +63,7 @@ class Ledger:
     @property
     def leader(self) -> Found | None:
         """The shortest that is not known to be wrong. Of equals, the one that has come furthest."""
-        finds = [each.found for each in self._confirmed[-1:]] + [*itertools.chain(*self._finds.values())]
+        finds = [each.found for each in self.confirmed[-1:]] + [*itertools.chain(*self._finds.values())]
         return min(finds, key=lambda found: (found.size, found.text not in self._examined), default=None)
 
     @property
@@ -151,7 +151,7 @@ class Ledger:
             and slowest > 0.02 + self._tester.seconds / TIME_MARGIN
         )
         if confirmation and not is_too_slow:
-            self._confirmed.append(Confirmed(found, confirmation.basis))
+            self.confirmed.append(Confirmed(found, confirmation.basis))
             return True
         self.refusals += 1
         self._refute(found.text, confirmation.failure)
@@ -167,7 +167,7 @@ class Ledger:
                 found, deadline, is_own=True
             ):
                 return
-        self._confirmed.append(Confirmed(starts[-1], require_right(self._evidence, starts[-1].text).detail))
+        self.confirmed.append(Confirmed(starts[-1], require_right(self._evidence, starts[-1].text).detail))
 
     def _drop(self, is_wrong: Callable[[bytes], bool]) -> None:
         for finds in self._finds.values():
@@ -194,7 +194,7 @@ class Ledger:
             found = self.best.found
             if (killer.is_doubtful and found.is_only_minified) or tester.passes(found.text, killer):
                 break
-            self._confirmed.pop()
+            self.confirmed.pop()
 
     def _blame_the_start(self, start: bytes, killer: Test) -> None:
         """It has failed on a screen.

@@ -1,0 +1,45 @@
+"""golf serve"""
+
+import asyncio
+import contextlib
+import threading
+import webbrowser
+from pathlib import Path
+
+import click
+
+from golf_harness import ProblemError
+from golf_harness.problem.files import read_source, shown
+from golf_harness.problem.finding import load_place
+
+from ..page.server import Site
+from . import common
+
+
+@click.command()
+@click.argument("file", type=common.ProgramPath(), required=False)
+@common.directory_option
+@common.problem_option
+@click.option(
+    "--port", type=click.IntRange(0, 65535), default=0, metavar="N", help="Default: any that is free."
+)
+@click.option("--no-open", is_flag=True, help="Only print the address.")
+def command(file: Path | None, port: int, no_open: bool) -> None:
+    """Work on one live page, in a browser. FILE is the draft; without one, golf keeps a draft for you."""
+    place = common.place_here() if file is None else None
+    if file:
+        if file == common.STDIN or not file.parent.is_dir():
+            raise ProblemError(f"{shown(file)}: the draft must be a file, in a directory that exists")
+        if file.exists():
+            read_source(file)
+        place = common.problem_for(file) if file.exists() else common.chosen_problem() or load_place(Path())
+
+    def announce(address: str) -> None:
+        click.echo(address)
+        common.note("Ctrl-C stops the server. Whoever has this address can run code as you.")
+        if not no_open:
+            threading.Thread(target=webbrowser.open, args=(address,), daemon=True).start()
+
+    assert place
+    with contextlib.suppress(KeyboardInterrupt):
+        asyncio.run(Site(place, file).serve(port, announce))

@@ -1,0 +1,1 @@
+"""`golf serve` and the still pages: a view, like the command line."""
