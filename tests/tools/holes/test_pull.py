@@ -72,7 +72,7 @@ def test_a_second_pull_refreshes_and_keeps_the_golfers_files(golf, make_problem,
 
 
 def test_an_unknown_hole_gets_the_nearest_and_nothing_is_written(golf, make_problem, home):
-    done = golf(home, "pull", "dice", "countup", "--from", make_problem(CLONE))
+    done = golf(home, "pull", "dice", "count-pu", "--from", make_problem(CLONE))
     assert (done.returncode, "did you mean count-up?" in done.stderr, [*home.iterdir()]) == (2, True, [])
 
 

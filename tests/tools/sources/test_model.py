@@ -169,5 +169,5 @@ def test_several_models_are_asked_side_by_side(ask, tmp_path):
     meeting = f"import os,time\nopen({str(tmp_path)!r}+'/met'+str(len(sys.argv)),'w')\n"
     meeting += f"while not all(os.path.exists({str(tmp_path)!r}+'/met'+n)for n in'12'):time.sleep(.01)\n"
     other = shlex.join([sys.executable, str(tmp_path / "model.py"), "other"])
-    done = ask(meeting + replying(GOOD), "--ask", other, "--asks", 2, "--asks-at-once", 2, seconds=30)
+    done = ask(meeting + replying(GOOD), "--ask", other, "--asks", 2, "--asks-at-once", 2)
     assert (len(ask.prompts), bool(check(done.stdout.encode(), ask.root))) == (2, True)

@@ -1,6 +1,4 @@
-"""One run of `golf shrink`: it vets the start, makes the tests, and briefs the workers. rounds.py does the
-rest.
-"""
+"""One run of `golf shrink`: it vets the start, makes the tests and briefs the workers for their rounds."""
 
 import contextlib
 import dataclasses

@@ -1,8 +1,8 @@
 """A worker's search: simulated annealing over programs that pass the tests. It knows no source by name.
 
 Each start has a lineage of its own, which is first explored by greedy descents. Then come rounds of
-annealing,
-mostly on the leading lineage. Nothing here knows the budget, so a short run is the beginning of a long one.
+annealing, mostly on the leading lineage. Nothing here knows the budget, so a short run is the beginning of a
+long one.
 """
 
 import contextlib
@@ -36,7 +36,7 @@ PROMISING, CLOSE, HOPEFUL_SHARE = 1.6, 1.15, 0.4
 PATIENCE = 300
 """The search is exhausted after so much fruitless work, times the square of the size."""
 MOST_RIVALS, MOST_LINEAGES = 3, 12
-MENDING_WORK, VETTING_WORK = 8000, 5000
+MENDING_WORK, VETTING_WORK, POLLING_WORK = 8000, 5000, 10
 
 
 @dataclass(frozen=True)
@@ -116,8 +116,11 @@ class Walk:
                     self._turns.give(source, lineage, heat * self._random.expovariate(1), None)
                 else:
                     self._turns.give(source, lineage, -phase.least_saving, failed_steps)
-            self._scheduler.charge(source, self._work.done - began, record - lineage.record.size)
-            spent += self._work.done - began
+            work = self._work.done - began
+            # Mending one reply must not keep the next one waiting.
+            charged = min(work, POLLING_WORK) if source.is_waiting else work
+            self._scheduler.charge(source, charged, record - lineage.record.size)
+            spent += work
             lineage.audit_if_due()
             self._end_rounds()
             if self._is_overtaken(lineage):
