@@ -45,7 +45,8 @@ def dictionary_for(folder: Path) -> bytes:
         case["input"]: min(case["output"]) if isinstance(case["output"], list) else case["output"]
         for case in cases
     }
-    return f"import sys\n\nanswers = {table!r}\nfor argument in sys.argv[1:]:\n    print(answers[argument])\n".encode()
+    loop = "for argument in sys.argv[1:]:\n    print(answers[argument])\n"
+    return f"import sys\n\nanswers = {table!r}\n{loop}".encode()
 
 
 def main(scratch: Path) -> None:

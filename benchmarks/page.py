@@ -110,9 +110,7 @@ def measure_table(page: Page, root: Path) -> None:
         page.locator("#rows a").first.wait_for()
         seconds, frames = time.monotonic() - began, sorted(page.evaluate(SCROLLING))
         print(f"{root.name} problems: rows after {seconds:.2f} s")
-        print(
-            f"  while scrolling, half the frames take {frames[50]:.0f} ms at most, and 95% {frames[95]:.0f} ms"
-        )
+        print(f"  scrolling, half the frames take {frames[50]:.0f} ms at most, and 95% {frames[95]:.0f} ms")
 
 
 def main(scratch: Path) -> None:

@@ -103,7 +103,7 @@ class Forms:
             Form(minified, path, "unpacked and minified"),
         ]
 
-    def _packed(self, form: Form, source: bytes, bold: bool) -> list[Form]:
+    def _packed(self, form: Form, source: bytes, has_oracle: bool) -> list[Form]:
         self.show(f"{form.origin}: packing")
         config = self.problem.config
         packer = partial(
@@ -111,11 +111,13 @@ class Forms:
         )
         with contextlib.suppress(ProblemError):
             if (
-                packed := self._remembered(partial(packer, rename=bold, bold=bold), "packed", source, bold)
+                packed := self._remembered(
+                    partial(packer, rename=has_oracle, has_oracle=has_oracle), "packed", source, has_oracle
+                )
             ) != source:
                 treatment = f"{form.treatment} packed".strip() if form.inside is None else form.treatment
                 held = self._remembered(partial(unpack, packed), "unpacked", packed)
-                return [Form(packed, form.path, treatment, source if bold else None, held)]
+                return [Form(packed, form.path, treatment, source if has_oracle else None, held)]
         return []
 
     def shortest_first(self, candidates: Mapping[Path, bytes]) -> Iterator[Form]:
@@ -136,7 +138,7 @@ class Forms:
             )
             if rival := next(rivals, None):
                 unpacked.remove(rival)
-                waiting += self._packed(rival, rival.source, bold=True)
+                waiting += self._packed(rival, rival.source, has_oracle=True)
                 continue
             form = waiting.pop(0)
             readable = without_notes_marker(form.source, self.problem.config)
@@ -147,7 +149,7 @@ class Forms:
             if form.packed_from:
                 waiting += (
                     twin
-                    for twin in self._packed(form, form.packed_from, bold=False)
+                    for twin in self._packed(form, form.packed_from, has_oracle=False)
                     if twin.source != form.source
                 )
 

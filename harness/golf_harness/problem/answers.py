@@ -21,9 +21,7 @@ class Row(NamedTuple):
 
 
 def _parts(arguments: Sequence[str], answer: bytes) -> list[bytes] | None:
-    """Each argument's part of a run's answer, where that is plain: a line, a block, or the argument or
-    nothing.
-    """
+    """Each argument's part of a run's answer, where that is plain: a line, a block, itself or nothing."""
     if len(arguments) < _FEWEST_TO_SPLIT:
         return None
     for separator in (b"\n", b"\n\n"):
@@ -94,6 +92,8 @@ def _dealt_out(
     owners = [at for at, own in enumerate(wanted) for _ in own]
     expected, dealt = [line.rstrip() for line in itertools.chain(*wanted)], [list[bytes]() for _ in wanted]
     count = len(b"\n".join(expected).rstrip().splitlines())
+    if not b"".join(lines[len(expected) :]).strip():
+        lines = lines[: len(expected)]
     hunks: Sequence[tuple[str, int, int, int, int]] = [("replace", 0, len(expected), 0, len(lines))]
     if not (by_count or (count <= len(lines) <= len(expected) and all(wanted))):
         hunks = difflib.SequenceMatcher(None, expected, [line.rstrip() for line in lines]).get_opcodes()
@@ -102,8 +102,7 @@ def _dealt_out(
             if at < end:
                 dealt[owners[at]].append(line)
                 continue
-            # A line too many is that of an argument which should have printed nothing, or else of the one
-            # before.
+            # A line too many is blamed on an argument that should have printed nothing, or on the one before.
             before = owners[end - 1] if end else 0
             between = range(before, owners[end] if end < len(owners) else len(wanted))
             silent = [each for each in between if not wanted[each]]

@@ -117,4 +117,4 @@ def test_one_argument_is_blamed_in_a_command_that_can_be_pasted(make_problem, go
 
 def test_without_a_reference_the_argument_is_still_named(make_problem):
     root = make_problem({"golf.toml": ARGV["golf.toml"]} | table((["a", "bb", "c"], "1\n2\n1\n")))
-    assert "argument 2 is 'bb'" in check(b"print('1\\n'*3)", root).notes[0]
+    assert [row.argument for row in check(b"print('1\\n'*3)", root).wrong_arguments] == ["bb"]

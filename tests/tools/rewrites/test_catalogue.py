@@ -1,4 +1,4 @@
-"""Each rewrite is specified by its examples: a program, and one that it proposes."""
+"""Each rewrite that is a function is specified by its examples: a program, and one that it proposes."""
 
 import ast
 import contextlib
@@ -22,12 +22,12 @@ from golf_tools.syntax.trees import apply, walk
 ROOT = Path(__file__).parents[3]
 VERSION = (3, 11)
 BY_NAME = {rewrite.function.__name__: rewrite for rewrite in CATALOGUE}
-EXAMPLES = [pytest.param(each, *row, id=each.summary) for each in CATALOGUE for row in each.examples]
+EXAMPLES = [pytest.param(each, *row, id=each.summary) for each in CATALOGUE for row in each.examples or ()]
 
 
-def proposals(rewrite, tree, version=VERSION, bold=True):
+def proposals(rewrite, tree, version=VERSION, has_oracle=True):
     """Each text with its tree."""
-    facts, found = Facts(tree, version, bold), {}
+    facts, found = Facts(tree, version, has_oracle), {}
     facts.random = random.Random(1)
     is_small = len(facts.nodes) < 50
     for _ in range(30 if rewrite.blind and is_small else 1):
@@ -40,7 +40,7 @@ def proposals(rewrite, tree, version=VERSION, bold=True):
 
 @pytest.mark.parametrize(("rewrite", "before", "after"), EXAMPLES)
 def test_example(rewrite, before, after):
-    found = proposals(rewrite, ast.parse(before), bold=not rewrite.safe)
+    found = proposals(rewrite, ast.parse(before), has_oracle=not rewrite.safe)
     assert to_source(ast.parse(after), VERSION) in found
     assert all(len(set(walk(tree))) == len(walk(tree)) for tree in found.values()), "a node appears twice"
     if ":=" not in before:
@@ -48,7 +48,7 @@ def test_example(rewrite, before, after):
 
 
 def test_every_rewrite_has_an_example():
-    assert [rewrite.summary for rewrite in CATALOGUE if not rewrite.examples] == []
+    assert [rewrite.summary for rewrite in CATALOGUE if rewrite.examples == []] == []
     assert not any(rewrite.safe for rewrite in CATALOGUE if rewrite.blind)
 
 
@@ -59,14 +59,15 @@ def test_every_topic_is_in_the_catalogue():
 
 
 def test_an_exception_in_a_rewrite_is_counted():
-    broken = dataclasses.replace(BY_NAME["fold_constants"], function=lambda node, facts: [1 / 0])
+    broken = dataclasses.replace(BY_NAME["collect_terms"], function=lambda node, facts: [1 / 0])
     assert not proposals(broken, ast.parse("1+2"))
-    assert FAILURES.pop("Work out constant arithmetic: ZeroDivisionError('division by zero')") == 1
+    assert FAILURES.pop("Collect the terms of a sum: ZeroDivisionError('division by zero')") == 1
 
 
-def test_bold_facts_drop_the_guards_that_an_oracle_replaces():
-    assert not proposals(BY_NAME["tighten_comparison"], ast.parse("a>=3"), bold=False)
-    assert list(proposals(BY_NAME["tighten_comparison"], ast.parse("a>=3"))) == ["a>2"]
+def test_an_oracle_replaces_the_guards_of_a_safe_rule():
+    tighten = next(each for each in CATALOGUE if each.summary == "Compare integers strictly")
+    assert not proposals(tighten, ast.parse("a>=3"), has_oracle=False)
+    assert list(proposals(tighten, ast.parse("a>=3"))) == ["a>2"]
 
 
 def test_an_edit_leaves_the_old_tree_alone():

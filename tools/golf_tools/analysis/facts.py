@@ -24,7 +24,7 @@ _IMMUTABLE = (*NUMBERS, str, bytes, type(None), range)
 
 
 class Facts(Kinds):
-    """`Facts(tree, version, bold=False, python=None)`; `python` is asked what its modules hold."""
+    """`Facts(tree, version, has_oracle=False, python=None)`; `python` is asked what its modules hold."""
 
     def is_pure(self, node: ast.AST) -> bool:
         """Evaluating it changes nothing, though it may raise an error."""

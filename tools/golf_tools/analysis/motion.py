@@ -58,7 +58,7 @@ def is_constant(variable: Variable, facts: Facts) -> bool:
 
 def may_recurse(node: ast.AST, facts: Facts) -> bool:
     """Giving it a frame of its own could bring the recursion limit nearer."""
-    if facts.bold or _has_known_callers(facts.scope(node).host, facts, set()):
+    if facts.has_oracle or _has_known_callers(facts.scope(node).host, facts, set()):
         return False
     members = {variable.name for variable in facts.variables if variable.scope.is_class}
     for part in walk(node):

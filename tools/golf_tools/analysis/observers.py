@@ -39,7 +39,7 @@ class Observers(Reflection):
 
     def name_may_show(self, definition: ast.FunctionDef | ast.AsyncFunctionDef | ast.ClassDef) -> bool:
         """False only of a function that is merely called, here or by a caller that we know."""
-        if self.bold or self.sees_definition_names or isinstance(definition, ast.ClassDef):
+        if self.has_oracle or self.sees_definition_names or isinstance(definition, ast.ClassDef):
             return self.sees_definition_names
         decorators = (d.func if isinstance(d, ast.Call) else d for d in definition.decorator_list)
         is_decorated = any(
@@ -100,7 +100,7 @@ class Observers(Reflection):
     @cached_property
     def has_finalizers(self) -> bool:
         """It may show when an object's last reference goes."""
-        if self.bold:
+        if self.has_oracle:
             return False
         if self.is_open or self.mentions(*_FINALIZED) or not self._opens_only_stdin():
             return True
@@ -133,14 +133,14 @@ class Observers(Reflection):
             isinstance(call, ast.Call) and len(call.args) == 2 and self.is_builtin(call.func, "next")
             for call in calls
         )
-        return not self.bold and (
+        return not self.has_oracle and (
             self.is_open or not has_defaults or self.mentions("StopIteration", "__next__", "send", "throw")
         )
 
     @cached_property
     def catches_errors(self) -> bool:
         """The program may go on after an error, so which error comes, and when, matters."""
-        return not self.bold and (
+        return not self.has_oracle and (
             bool(self.of_type((ast.Try, ast.TryStar, ast.With, ast.AsyncWith))) or self.is_open
         )
 
@@ -154,4 +154,4 @@ class Observers(Reflection):
         )
         patched = any(is_dunder(n.attr) and isinstance(n.ctx, ast.Store) for n in self.of_type(ast.Attribute))
         wrappers = self.mentions("property", "cached_property", "setattr", "cmp_to_key")
-        return not self.bold and (special or made_by_type or patched or wrappers or self.is_open)
+        return not self.has_oracle and (special or made_by_type or patched or wrappers or self.is_open)

@@ -27,19 +27,18 @@ class Outline:
         self,
         tree: ast.Module,
         version: Version,
-        bold: bool = False,
+        has_oracle: bool = False,
         python: Interpreter | None = None,
         kept: Collection[str] = (),
         is_library: bool = False,
     ) -> None:
         self.tree = tree
         self.version = version
-        self.bold = bold
+        self.has_oracle = has_oracle
         """An oracle will judge the result, so guards may be dropped."""
         self.python = python or running_python()
         self.kept = kept
-        """Globals that must stay. A name after a dot must stay wherever it stands."""
-        """Globals that will be called from outside, with plain values given by position."""
+        """Globals that are called from outside. A name after a dot must stay wherever it stands."""
         self.is_library = is_library
         """Any global may be used from outside, in any way."""
         self.random = _RANDOM
@@ -48,7 +47,7 @@ class Outline:
 
     def of(self, tree: ast.Module) -> Self:
         """The facts of another tree, on the same terms."""
-        return type(self)(tree, self.version, self.bold, self.python, self.kept, self.is_library)
+        return type(self)(tree, self.version, self.has_oracle, self.python, self.kept, self.is_library)
 
     def shuffled(self, items: Sequence[Any]) -> list[Any]:
         return self.random.sample(items, len(items))
@@ -172,7 +171,7 @@ class Outline:
             return True
         if isinstance(node, ast.Tuple) and any(isinstance(item, ast.Slice) for item in node.elts):
             return True
-        if not self.bold and self._is_in_set(node):
+        if not self.has_oracle and self._is_in_set(node):
             return True  # a set of constants is built another way, which can change its order
         return bool(self.of_type(ast.Match)) and any(isinstance(a, ast.pattern) for a in self.ancestors(node))
 

@@ -137,16 +137,16 @@ class Reflection(Flow):
 
     @cached_property
     def _trust(self) -> Trust:
-        return Trust.PLAIN if self.bold else trust_in_imports(self)
+        return Trust.PLAIN if self.has_oracle else trust_in_imports(self)
 
     @cached_property
     def is_open(self) -> bool:
         """Code that we cannot see may get hold of the program's objects, and do anything with them."""
-        return not self.bold and (self.is_dynamic or self._trust is not Trust.PLAIN)
+        return not self.has_oracle and (self.is_dynamic or self._trust is not Trust.PLAIN)
 
     def is_frozen(self, node: ast.AST) -> bool:
         """No rewrite is safe here. Where `eval` looks into a function, even a mention of a name shows."""
-        if self.bold or not self.is_dynamic:
+        if self.has_oracle or not self.is_dynamic:
             return node in self.in_templates
         scopes = self.scopes.around.get(node, self.scopes.module).outwards()
         return (
@@ -183,7 +183,7 @@ class Reflection(Flow):
         """Whether `name`, written at a node, would be the builtin."""
         if name not in BUILTINS or self.lookup(name, at).writes:
             return False
-        if self.bold:
+        if self.has_oracle:
             return name not in (self.starred or ())
         may_be_rebound = self.sees_everything or self.mentions("exec", "globals", "vars", "locals")
         return not may_be_rebound and self.starred is not None and name not in self.starred

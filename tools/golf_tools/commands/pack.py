@@ -64,7 +64,7 @@ def command(
         rename=rename,
     )
     is_in_doubt = problem is not None and may_see_import(source)
-    packed = packer(bold=is_in_doubt)
+    packed = packer(has_oracle=is_in_doubt)
     rivalry = unjudged(problem, metric, python)
     if is_in_doubt and packed != source and not rivalry.passes(packed):
         packed = packer()

@@ -30,7 +30,7 @@ class Naming(NamedTuple):
     freedom: Freedom
 
 
-def _renamable(facts: Facts, bold: bool) -> tuple[bytes, list[Renamable]]:
+def _renamable(facts: Facts, has_oracle: bool) -> tuple[bytes, list[Renamable]]:
     variables = [variable for variable in facts.variables if variable.mentions]
     free = [each for each in variables if can_rename(each, facts) and each.name in [*LETTERS]]
     # Not keywords, lest a parameter catch one meant for `**`; nor the wildcard of a pattern.
@@ -49,7 +49,7 @@ def _renamable(facts: Facts, bold: bool) -> tuple[bytes, list[Renamable]]:
     if source != plain.encode() or len(source) > LONGEST_TEXT or not all(positions):
         return plain.encode(), []
     numbers, found = {each: at for at, each in enumerate(free)}, []
-    all_rivals = rivals(facts, may_hide=bold and facts.version < (3, 12))
+    all_rivals = rivals(facts, may_hide=has_oracle and facts.version < (3, 12))
     for variable, own in zip(free, positions, strict=True):
         taken = barred | {rival.name for rival in all_rivals[variable] if rival not in numbers}
         letters = "".join(letter for letter in LETTERS if letter not in taken).encode()
@@ -67,7 +67,7 @@ def _checked_source(tree: ast.Module, facts: Facts, python: Interpreter) -> byte
 
 
 def naming(
-    source: bytes, python: Interpreter, kept: Collection[str] = (), bold: bool = False
+    source: bytes, python: Interpreter, kept: Collection[str] = (), has_oracle: bool = False
 ) -> Naming | None:
     """The same program, reprinted with short names. None where that is not safe."""
     if python.language < (3, 0) or len(source) > _LONGEST_SOURCE:
@@ -82,7 +82,7 @@ def naming(
         )
         # Reading it back also joins variables that have come to share a name in one scope.
         printed = _checked_source(facts.tree if is_short else rename(facts), facts, python)
-        text, variables = _renamable(facts.of(parse_quietly(printed)), bold)
+        text, variables = _renamable(facts.of(parse_quietly(printed)), has_oracle)
         # So may its quotes and line breaks.
         is_alike = source.translate(_ALIKE) == text.translate(_ALIKE)
         if is_alike and len(by_libdeflate(source, 12)) <= len(by_libdeflate(text, 12)):

@@ -29,17 +29,17 @@ PACKED = Metric("packed bytes", _estimate)
 
 
 def _forms(
-    source: bytes, freedom: Freedom, version: Version, metric: Metric, site: Venue, bold: bool
+    source: bytes, freedom: Freedom, version: Version, metric: Metric, site: Venue, has_oracle: bool
 ) -> list[Form]:
     as_text = metric == CHARS or site.takes_only_text
     forms = unicode_forms(source, version) if metric == CHARS and "unicode" in site.packers else []
     if "deflate" in site.packers:
-        forms.append(quick := deflated(source, version, as_text, False, bold))
+        forms.append(quick := deflated(source, version, as_text, False, has_oracle))
         reach = _WITHIN_REACH_OF_RENAMING if any(freedom) else _WITHIN_REACH
         if metric.size(quick.wrapper) * reach < min(
             map(metric.size, [source, *(each.wrapper for each in forms)])
         ):
-            forms.append(deflated(source, version, as_text, True, bold, freedom))
+            forms.append(deflated(source, version, as_text, True, has_oracle, freedom))
     return forms
 
 
@@ -58,12 +58,12 @@ def pack(
     site: Venue = NO_VENUE,
     kept: Collection[str] = (),
     rename: bool = False,
-    bold: bool = False,
+    has_oracle: bool = False,
 ) -> bytes:
     """The shortest form, which is `source` itself where packing doesn't pay or meets an `obstacle`.
 
-    A `bold` form may differ for a program that looks at its globals, or on a later Python, so an oracle must
-    judge it.
+    With `has_oracle` the form must be judged, since it may differ for a program that looks at its globals, or
+    on a later Python.
     """
     if obstacle(source):
         return source
@@ -76,8 +76,10 @@ def pack(
     ):
         from .names import naming
 
-        sources.update(filter(None, [naming(source, python, kept, bold)]))
-    forms = [form for each in sources.items() for form in _forms(*each, python.language, metric, site, bold)]
+        sources.update(filter(None, [naming(source, python, kept, has_oracle)]))
+    forms = [
+        form for each in sources.items() for form in _forms(*each, python.language, metric, site, has_oracle)
+    ]
     forms = [form for form in forms if metric.size(form.wrapper) < metric.size(source)]
     forms.sort(key=lambda form: metric.size(form.wrapper))
     return next((form.wrapper for form in forms if _holds(form)), source)

@@ -29,9 +29,9 @@ class Form(NamedTuple):
     inside: bytes
 
 
-def _deflated_text(source: bytes, thorough: bool, bold: bool, freedom: Freedom) -> tuple[bytes, str]:
+def _deflated_text(source: bytes, thorough: bool, has_oracle: bool, freedom: Freedom) -> tuple[bytes, str]:
     """The source as the search left it, and a wrapper in whose literal each character stands for a byte."""
-    sealed = not bold and may_see_import(source)
+    sealed = not has_oracle and may_see_import(source)
     splits = [(b"", source)] if sealed else import_splits(source)
     imports, payload = min(splits, key=lambda split: len(split[0]) + len(by_libdeflate(split[1], 12)))
     skipped = len(source) - len(payload)
@@ -85,13 +85,13 @@ def deflated(
     version: tuple[int, int],
     chars: bool,
     thorough: bool,
-    bold: bool = False,
+    has_oracle: bool = False,
     freedom: Freedom = FIXED,
 ) -> Form:
     """Being thorough takes seconds. It saves about 3%, and uses the `freedom` to save more."""
     if version < (3, 0):
         return Form(_deflated_for_python2(source, thorough), source)
-    inside, text = _deflated_text(source, thorough, bold, freedom)
+    inside, text = _deflated_text(source, thorough, has_oracle, freedom)
     # Sites that count characters take UTF-8, which also needs no coding line.
     return Form(_as_utf8(text, version) if chars else b"#coding:L1\n" + text.encode("latin-1"), inside)
 

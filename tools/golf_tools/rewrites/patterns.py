@@ -1,154 +1,198 @@
 """Rewrites written as source patterns.
 
-A pattern is an expression or a run of statements. A capital letter stands for any expression, and for
-the same one each time. Alone as the last statement of a block, it stands for the rest of that block.
-In a replacement, `NEW` is a variable that the program does not use yet, and a capital that the pattern lacks
-is each variable in scope in turn.
+A pattern is an expression or a run of statements. Names in capitals stand for parts of a program, and for the
+same part each time:
+
+    A                 any expression; alone as the last statement of a block, the rest of that block
+    NAME, NUM, STR    only a variable, a whole number or a string; NAME2 and so on are further ones
+    AS, BS, ...       any run of items in a list: statements, arguments, operands, filters or targets
+    for _ in AS       any run of a comprehension's clauses
+    @                 any binary operator
+
+In a replacement, `NEW` and `NEW2` are variables that the program does not use yet, and a capital that the
+pattern lacks is each variable in scope in turn. A replacement may call what `computed.py` lists.
 """
 
 import ast
+import builtins
 import contextlib
 import itertools
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
-from typing import Any
+from functools import cached_property
+from typing import Any, NamedTuple
 
 from golf_harness.running.syntax import parse_quietly
 
 from ..analysis.facts import Facts
-from ..syntax.trees import Edit, in_context, mapped, same, walk
+from ..syntax.trees import Edit, mapped, same, walk
 from . import toolkit as t
+from .computed import COMPUTED, Bindings, MisfitError, filled, run_name
 
-Bindings = dict[str, Any]
+Row = tuple[str, ...]
+"""A pattern, then what to try in its place."""
 _ANY, _MOST_CHOICES = object(), 12
 _IGNORED = ("ctx", "kind", "type_comment")
-_NO_EXPRESSIONS = (ast.Starred, ast.Slice)
+_UNMATCHED = "_"
+_LONGEST_INNER_RUN = 32
+"""So that a table of thousands of items is not cut at every place."""
 
 
-def _capital(node: object) -> str | None:
-    return node.id if type(node) is ast.Name and len(node.id) == 1 and node.id.isupper() else None
+def _is_expression(value: object) -> bool:
+    return isinstance(value, ast.expr) and not isinstance(value, ast.Starred | ast.Slice)
 
 
-def _block_capital(node: object) -> str | None:
-    return _capital(node.value) if type(node) is ast.Expr else None
+_KINDS: dict[str, Callable[[object], bool]] = {
+    "NAME": lambda value: isinstance(value, ast.Name),
+    "NUM": lambda value: t.integer(value) is not None,
+    "STR": lambda value: t.string(value) is not None,
+    "@": lambda value: True,
+}
+
+
+class _Capital(NamedTuple):
+    name: str
+    fits: Callable[[object], bool]
+
+
+class _Run(NamedTuple):
+    name: str
+    least: int = 0
+
+
+def _compiled(pattern: Any) -> Any:
+    """With a `_Capital` or a `_Run` in the place of each name that stands for something."""
+    match pattern:
+        case ast.Name(name) | ast.arg(name) if name.isupper():
+            return _Capital(name, _KINDS.get(name.rstrip("23"), _is_expression))
+        case ast.MatMult():
+            return _Capital("@", _KINDS["@"])
+        case [*items, ast.Expr(ast.Name(name)) as last] if name.isupper() and not run_name(last):
+            return [*_compiled([*items, None])[:-1], _Run(name, least=1)]
+        case list():
+            return [_Run(run) if (run := run_name(item)) else _compiled(item) for item in pattern]
+    return mapped(pattern, _compiled) if isinstance(pattern, ast.AST) else pattern
 
 
 def _bind(name: str, value: object, found: Bindings) -> bool:
     return found.setdefault(name, value) is value or same(found[name], value)
 
 
-def _matches(pattern: Any, value: Any, found: Bindings) -> bool:
-    if name := _capital(pattern):
-        is_expression = isinstance(value, ast.expr) and not isinstance(value, _NO_EXPRESSIONS)
-        return is_expression and _bind(name, value, found)
-    if type(pattern) is not type(value):
-        return False
-    if type(pattern) is ast.arg and pattern.arg.isupper():
-        return _bind(pattern.arg, t.variable(value.arg), found)
-    if type(pattern) is list:
-        if pattern and len(value) >= len(pattern) and (name := _block_capital(pattern[-1])):
-            head = len(pattern) - 1
-            return _matches(pattern[:head], value[:head], found) and _bind(name, value[head:], found)
-        pairs = zip(pattern, value, strict=False)
-        return len(pattern) == len(value) and all(_matches(p, v, found) for p, v in pairs)
-    if not isinstance(pattern, ast.AST):
-        return bool(pattern == value)
-    for field in pattern._fields:
-        if field not in _IGNORED and not _matches(
-            getattr(pattern, field), getattr(value, field, None), found
-        ):
-            return False
-    return True
+def _unified(pending: list[tuple[Any, Any]], found: Bindings) -> Iterator[Bindings]:
+    """Each way in which all the patterns fit their values. Only runs give more than one."""
+    while pending:
+        pattern, value = pending.pop()
+        if type(pattern) is _Capital:
+            value = t.variable(value.arg) if type(value) is ast.arg else value
+            if not (pattern.fits(value) and _bind(pattern.name, value, found)):
+                return
+        elif type(pattern) is not type(value):
+            return
+        elif type(pattern) is list:
+            fixed = next((at for at, item in enumerate(pattern) if type(item) is _Run), len(pattern))
+            if len(value) < fixed or fixed == len(pattern) < len(value):
+                return
+            if pattern and not fixed:
+                yield from _unified_from_run(pattern, value, pending, found)
+                return
+            if fixed < len(pattern):
+                pending.append((pattern[fixed:], value[fixed:]))
+            pending += zip(pattern[:fixed], value, strict=False)
+        elif isinstance(pattern, ast.AST):
+            fields = (field for field in pattern._fields if field not in _IGNORED)
+            pending += ((getattr(pattern, field), getattr(value, field, None)) for field in fields)
+        elif pattern != value:
+            return
+    yield found
 
 
-class _MisfitError(Exception):
-    """A block was matched where the replacement needs an expression, or an expression for a parameter."""
-
-
-def _fill(pattern: Any, found: Bindings) -> Any:
-    if type(pattern) is ast.Name and pattern.id in found:
-        value = found[pattern.id]
-        if type(value) is list:
-            if len(value) > 1 or not isinstance(value[0], ast.Expr):
-                raise _MisfitError
-            value = value[0].value
-        return in_context(value, pattern.ctx)
-    if type(pattern) is ast.arg and pattern.arg in found:
-        if not (name := t.name_of(found[pattern.arg])):
-            raise _MisfitError
-        return ast.arg(name)
-    if type(pattern) is list:
-        items = []
-        for item in pattern:
-            block = found.get(_block_capital(item) or "")
-            items += block if type(block) is list else [_fill(item, found)]
-        return items
-    if not isinstance(pattern, ast.AST) or not pattern._fields:
-        return pattern
-    return mapped(pattern, lambda field: _fill(field, found))
+def _unified_from_run(
+    pattern: list[Any], items: list[Any], pending: list[tuple[Any, Any]], found: Bindings
+) -> Iterator[Bindings]:
+    run, *rest = pattern
+    lengths = range(run.least, len(items) + 1)
+    for length in lengths[:_LONGEST_INNER_RUN] if rest else lengths[-1:]:
+        if _bind(run.name, items[:length], tried := dict(found)):
+            yield from _unified([*pending, (rest, items[length:])], tried)
 
 
 @dataclass(frozen=True)
 class Match:
     node: Any
     found: Bindings
-    edit: Edit
+    pattern: "_Pattern"
+    statements: list[ast.stmt]
+    """Those that it covers. None where it is an expression."""
 
     def __getitem__(self, capital: str) -> Any:
         return self.found[capital]
 
-    def has_types(self, facts: Facts, **kinds: tuple[type, ...]) -> bool:
-        return facts.bold or all(facts.type_of(self[name]) in kinds[name] for name in kinds)
+    def edits(self, facts: Facts) -> Iterator[Edit]:
+        """One for each replacement that can be written with what was matched."""
+        for after, unbound in self.pattern.replacements:
+            fresh = [name for name in unbound if name.startswith("NEW")]
+            free = [name for name in unbound if name not in fresh]
+            found = (
+                self.found | dict(zip(fresh, t.fresh_names(facts.tree), strict=False))
+                if fresh
+                else self.found
+            )
+            in_scope = [t.variable(each.name) for each in facts.visible(self.node)] if free else []
+            for choice in itertools.islice(itertools.product(in_scope, repeat=len(free)), _MOST_CHOICES):
+                with contextlib.suppress(MisfitError):
+                    new = filled(after, found | dict(zip(free, choice, strict=True)), facts)
+                    yield t.splice(self.statements, new) if self.statements else {self.node: new}
+
+
+def _names_in(block: list[ast.stmt]) -> set[str]:
+    names = {node.id for node in walk(*block) if isinstance(node, ast.Name)}
+    return (names | {node.arg for node in walk(*block) if isinstance(node, ast.arg)}) - {
+        _UNMATCHED,
+        *COMPUTED,
+    }
 
 
 class _Pattern:
-    def __init__(self, before: str, after: str) -> None:
-        old, new = parse_quietly(before).body, parse_quietly(after).body
-        names = [{n.id for n in walk(*side) if isinstance(n, ast.Name)} for side in (old, new)]
-        self._builtins = {name for name in names[0] | names[1] if not name.isupper()}
-        bound = names[0] | {n.arg for n in walk(*old) if isinstance(n, ast.arg)}
-        self._free = sorted(name for name in names[1] - bound if name.isupper() and name != "NEW")
-        self._needs_name = "NEW" in after
-        self.before: Any = old
-        self._after: Any = new
-        if isinstance(old[0], ast.Expr) and isinstance(new[0], ast.Expr) and len(old + new) == 2:
-            self.before, self._after = old[0].value, new[0].value
-        self.root: type[ast.AST] = type(old[0] if self.before is old else self.before)
+    def __init__(self, row: Row, rank: int) -> None:
+        self.rank = rank
+        sides: list[Any] = [parse_quietly(text).body for text in row]
+        bound, *used = map(_names_in, sides)
+        self._builtins = {name for name in bound.union(*used) if name in vars(builtins)}
+        unbound = [sorted(filter(str.isupper, names - bound)) for names in used]
+        if all(len(side) == 1 and isinstance(side[0], ast.Expr) for side in sides):
+            sides = [side[0].value for side in sides]
+            self.before = _compiled(sides[0])
+            self.root = ast.expr if type(self.before) is _Capital else type(self.before)
+        else:
+            self.before, self.root = _compiled([*sides[0], None])[:-1], type(sides[0][0])
+        self.replacements = list(zip(sides[1:], unbound, strict=True))
 
     def matches(self, node: Any, facts: Facts) -> Iterator[Match]:
-        found: Bindings = {}
-        run: list[ast.stmt] = []
-        if isinstance(node, ast.expr):
-            is_read = not isinstance(getattr(node, "ctx", None), ast.Store | ast.Del)
-            if not is_read or not _matches(self.before, node, found) or facts.is_fixed_syntax(node):
-                return
-        else:
+        pattern, value = self.before, node
+        if isinstance(node, ast.stmt):
             block, index = facts.block(node)
-            run = block[index : index + len(self.before)]
-            pairs = zip(self.before, run, strict=False)
-            if len(run) < len(self.before) or not all(_matches(p, s, found) for p, s in pairs):
-                return
-        if not (facts.bold or all(facts.means_builtin(name, node) for name in self._builtins)):
+            has_runs = _Run in map(type, pattern)
+            value = block[index:] if has_runs else block[index : index + len(pattern)]
+            if has_runs and type(pattern[-1]) is not _Run:
+                pattern = [*pattern, _Run(_UNMATCHED)]
+        elif isinstance(getattr(node, "ctx", None), ast.Store | ast.Del):
             return
-        if self._needs_name:
-            found["NEW"] = next(t.fresh_names(facts.tree))
-        in_scope = [t.variable(each.name) for each in facts.visible(node)] if self._free else []
-        for choice in itertools.islice(itertools.product(in_scope, repeat=len(self._free)), _MOST_CHOICES):
-            bindings = found | dict(zip(self._free, choice, strict=True))
-            with contextlib.suppress(_MisfitError):
-                yield Match(
-                    node,
-                    bindings,
-                    {statement: [] for statement in run} | {node: _fill(self._after, bindings)},
-                )
+        for found in _unified([(pattern, value)], {}):
+            if value is node and facts.is_fixed_syntax(node):
+                return
+            if facts.has_oracle or all(facts.means_builtin(name, node) for name in self._builtins):
+                covered = [] if value is node else value[: len(value) - len(found.get(_UNMATCHED, ()))]
+                yield Match(node, found, self, covered)
 
 
 def _head(value: Any) -> tuple[object, list[Any]]:
     """What tells a value from others at a glance, and its parts."""
+    if type(value) is _Capital or (type(value) is list and _Run in map(type, value)):
+        return _ANY, []
     if type(value) is list:
         return len(value), value
-    if type(value) is ast.arg or not isinstance(value, ast.AST):
-        return (ast.arg if type(value) is ast.arg else (type(value), value)), []
+    if not isinstance(value, ast.AST):
+        return (type(value), value), []
     return type(value), [getattr(value, field, None) for field in value._fields if field not in _IGNORED]
 
 
@@ -164,7 +208,7 @@ class _Index:
         if type(pattern.before) is list:  # a run of statements goes by the kind of its first
             index, pending = self._branches.setdefault((list, pattern.root), _Index()), []
         while pending:
-            head, parts = (_ANY, []) if _capital(value := pending.pop()) else _head(value)
+            head, parts = _head(pending.pop())
             index = index._branches.setdefault(head, _Index())
             pending += reversed(parts)
         index._patterns.append(pattern)
@@ -191,23 +235,31 @@ class _Index:
 
 
 class Patterns:
-    """A row is a pattern, then what to try in its place."""
+    """Rows, parsed when they are first needed: `golf minify` has no use for most."""
 
-    def __init__(self, *rows: tuple[str, ...]) -> None:
-        self._index = _Index()
-        self._ranks: dict[_Pattern, int] = {}
-        self.roots: tuple[type[ast.AST], ...] = ()
-        for before, *afters in rows:
-            for after in afters:
-                self.add(before, after)
+    def __init__(self, *rows: Row) -> None:
+        self.rows = list(rows)
 
-    def add(self, before: str, after: str) -> None:
-        self._index.add(pattern := _Pattern(before, after))
-        self._ranks[pattern] = len(self._ranks)
-        root = ast.expr if _capital(pattern.before) else pattern.root
-        self.roots += () if root in self.roots else (root,)
+    @cached_property
+    def _parsed(self) -> list[_Pattern]:
+        return [_Pattern(row, rank) for rank, row in enumerate(self.rows)]
+
+    @cached_property
+    def _index(self) -> _Index:
+        index = _Index()
+        for pattern in self._parsed:
+            index.add(pattern)
+        return index
+
+    @cached_property
+    def roots(self) -> tuple[type[ast.AST], ...]:
+        return tuple(dict.fromkeys(pattern.root for pattern in self._parsed))
+
+    def add(self, row: Row) -> None:
+        self._index.add(_Pattern(row, len(self.rows)))
+        self.rows.append(row)
 
     def matches(self, node: ast.AST, facts: Facts) -> Iterator[Match]:
         """In the order of the rows."""
-        for pattern in sorted(self._index.find(node), key=self._ranks.__getitem__):
+        for pattern in sorted(self._index.find(node), key=lambda pattern: pattern.rank):
             yield from pattern.matches(node, facts)

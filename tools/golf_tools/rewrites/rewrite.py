@@ -12,7 +12,8 @@ from golf_harness.running.interpreters import Version
 
 from ..analysis.facts import Facts
 from ..syntax.trees import Edit
-from .patterns import Match, Patterns
+from .guards import Guard
+from .patterns import Match, Patterns, Row
 
 Proposals = Iterator[ast.AST | list[ast.stmt] | Edit]
 """Each is a replacement for the node in hand, or an edit of several nodes."""
@@ -31,10 +32,10 @@ class Rewrite:
     module: str
     function: Callable[[Any, Facts], Iterable[Any]]
     on: NodeTypes | Patterns
-    examples: list[tuple[str, str]]
-    """Each a program, and one that is proposed for it. The tests run them all."""
+    examples: list[tuple[str, str]] | None
+    """Of a function: each a program, and one that is proposed for it. Those of rows are with the tests."""
     safe: bool = False
-    """It keeps behaviour, unless the facts are bold. Any other needs the oracle."""
+    """It keeps behaviour, unless the facts have an oracle. Any other needs one."""
     since: Version = (3, 0)
     """The first Python with the syntax that it writes."""
     late: bool = False
@@ -65,26 +66,30 @@ class Rewrite:
             yield from self.edits_at(node, facts)
 
 
+def _all(guards: Guard | tuple[Guard, ...]) -> tuple[Guard, ...]:
+    return guards if isinstance(guards, tuple) else (guards,)
+
+
 def rule(
     summary: str,
-    *rows: tuple[str, ...],
-    example: tuple[str, str],
-    guard: Callable[[Match, Facts], object] | None = None,
-    types: Mapping[str, tuple[type, ...]] | None = None,
+    *rows: Row,
+    when: Guard | tuple[Guard, ...] = (),
+    safe_if: Guard | tuple[Guard, ...] = (),
     **traits: Any,
 ) -> None:
-    """Registers a trick that patterns can say. A row is a pattern, then what to try in its place.
+    """Registers a trick that patterns can say. The `traits` are those of `Rewrite`.
 
-    `types` must be shown of the capitals, unless the facts are bold. `guard` must hold in any case.
-    The `traits` are those of `Rewrite`.
+    It applies only `when` its guards hold. Those of `safe_if` make it safe, and an oracle replaces them.
     """
 
     def propose(match: Match, facts: Facts) -> Proposals:
-        if match.has_types(facts, **types or {}) and (guard is None or guard(match, facts)):
-            yield match.edit
+        guards = _all(when) + (() if facts.has_oracle else _all(safe_if))
+        if all(guard(match, facts) for guard in guards):
+            yield from match.edits(facts)
 
     module = sys._getframe(1).f_globals["__name__"]
-    REGISTERED.append(Rewrite(summary, module, propose, Patterns(*rows), [example], **traits))
+    traits.setdefault("safe", bool(safe_if))
+    REGISTERED.append(Rewrite(summary, module, propose, Patterns(*rows), None, **traits))
 
 
 def rewrite(*, on: NodeTypes | Patterns, **traits: Any) -> Callable[[Function], Function]:

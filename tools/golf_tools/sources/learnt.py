@@ -35,9 +35,10 @@ class Learnt(Source):
                 self._due[:0] = reversed(self._waiting.pop(needed))
         while self._due:
             with contextlib.suppress(SyntaxError, IndexError, ValueError):  # a golfer may have edited it
-                self._patterns.add(*self._due.pop())
+                self._patterns.add(self._due.pop())
             yield None
         for part in self.context.random.sample(program.parts, len(program.parts)):
             for match in self._patterns.matches(part.node, program.facts):
-                yield ("Apply a learnt rule", text) if (text := program.edited(match.edit)) else None
+                for edit in match.edits(program.facts):
+                    yield ("Apply a learnt rule", text) if (text := program.edited(edit)) else None
             yield None

@@ -53,7 +53,7 @@ class Program:
     @cached_property
     def facts(self) -> Facts:
         assert self.tree
-        return Facts(self.tree, self.version, bold=True, kept=self._kept)
+        return Facts(self.tree, self.version, has_oracle=True, kept=self._kept)
 
     @cached_property
     def tokens(self) -> list[re.Match[bytes]]:
@@ -84,7 +84,7 @@ class Program:
         assert self.tree
         try:
             text = self._spliced(edit) or to_source(apply(self.tree, edit), self.version).encode()
-        except Exception:  # a bold edit may make any tree at all
+        except Exception:  # an unsafe edit may make any tree at all
             return None
         new = [name for name in dict.fromkeys(_NEW_NAME.findall(text)) if name not in self.text]
         letters = dict(zip(new, self.spare_names, strict=False)) if new else None

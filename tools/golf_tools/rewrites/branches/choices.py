@@ -5,33 +5,11 @@ from itertools import permutations
 
 from ...analysis.facts import Facts
 from .. import toolkit as t
-from ..patterns import Match, Patterns
+from ..guards import holds, inert, no_hooks, no_identity, pure, swappable, typed
 from ..rewrite import Proposals, example, rewrite, rule
-from .merging import narrow_conditional
+from .merging import CHOICES, as_conditional
 
-CHOICES = (ast.IfExp, ast.Subscript, ast.BoolOp)
 _SYMBOLS = {"+": ast.Add, "-": ast.Sub, "*": ast.Mult, "/": ast.Div, "%": ast.Mod, "^": ast.Pow}
-
-
-def as_conditional(node: ast.AST) -> ast.IfExp | None:
-    """A choice between two values, however it is spelled."""
-    match node:
-        case ast.IfExp():
-            return node
-        case ast.Subscript(ast.List([no, yes]) | ast.Tuple([no, yes]), test, ast.Load()):
-            return None if isinstance(test, ast.Slice) else ast.IfExp(test, yes, no)
-        case ast.Subscript(ast.Constant(str(text)), ast.Compare() as test) if len(text) == 2:
-            return ast.IfExp(test, ast.Constant(text[1]), ast.Constant(text[0]))
-        case ast.BoolOp(ast.Or(), [first, *others]):
-            no = ast.BoolOp(ast.Or(), others) if others[1:] else others[0]
-            match first:
-                case (
-                    ast.BoolOp(ast.And(), [test, yes])
-                    | ast.BinOp(ast.Compare() as test, ast.Mult(), yes)
-                    | ast.BinOp(yes, ast.Mult(), ast.Compare() as test)
-                ):
-                    return ast.IfExp(test, yes, no)
-    return None
 
 
 def _outcomes(node: ast.expr) -> tuple[list[ast.expr], list[ast.expr]]:
@@ -42,53 +20,50 @@ def _outcomes(node: ast.expr) -> tuple[list[ast.expr], list[ast.expr]]:
     return [choice.test, *yes[0], *no[0]], yes[1] + no[1]
 
 
-def _both_ways(node: ast.IfExp) -> list[tuple[ast.expr, ast.expr, ast.expr]]:
-    return [(node.test, node.body, node.orelse), (t.negated(node.test), node.orelse, node.body)]
+rule(
+    "Swap the first two tests of a chain of conditionals",
+    ("A if X else B if Y else C", "B if Y else A if X else C"),
+)  # fmt: skip
 
 
-@example("a if x else b if y else c", "b if y else a if x else c")
-@rewrite(on=ast.IfExp)
-def swap_conditional(node: ast.IfExp, facts: Facts) -> Proposals:
-    """Swap the first two tests of a chain of conditionals."""
-    if isinstance(second := node.orelse, ast.IfExp):
-        yield ast.IfExp(second.test, second.body, ast.IfExp(node.test, node.body, second.orelse))
+_SPELLINGS = ("Y if C else N", "[N, Y][C]", "C and Y or N", "C * Y or N")
+
+rule(
+    "Go from one spelling of a choice to another",
+    *((spelling, *(other for other in _SPELLINGS if other != spelling)) for spelling in _SPELLINGS),
+    ("Y if C else N", "Y * C or N", "[N, Y][C > 0]"), ("Y * C or N", "[N, Y][C]", "C and Y or N"),
+)  # fmt: skip
 
 
-@example("a if x<y else b", "[b,a][x<y]")
-@rewrite(on=ast.IfExp)
-def conditional_to_index(node: ast.IfExp, facts: Facts) -> Proposals:
-    """Choose by indexing, slicing or arithmetic."""
-    for test, yes, no in _both_ways(node):
-        for flag in [test] if isinstance(test, ast.Compare) else [test, t.expression("C > 0", C=test)]:
-            yield t.expression("[N, Y][C]", N=no, Y=yes, C=flag)
-            if t.integer(no) == 0 or t.string(no) == "" or getattr(no, "elts", None) == []:
-                yield t.expression("Y * C", Y=yes, C=flag)
-                yield t.expression("C * Y", Y=yes, C=flag)
-            elif t.string(yes):
-                yield t.expression("Y * C or N", N=no, Y=yes, C=flag)
-            elif not isinstance(no, ast.Constant):
-                yield t.expression("C * Y or N", N=no, Y=yes, C=flag)
-        yield t.expression("C and Y or N", N=no, Y=yes, C=test)
-        yield t.expression("C and Y", Y=yes, C=test)
-        yield t.expression("C or N", N=no, C=test)
+rule(
+    "Choose by the opposite test",
+    *((spelling, "[Y, N][NOT(C)]", "NOT(C) and N or Y", "NOT(C) * N or Y") for spelling in _SPELLINGS),
+)  # fmt: skip
+
+
+rule(
+    "Leave out one side of a choice",
+    *((spelling, "C and Y", "C or N", "NOT(C) and N", "NOT(C) or Y") for spelling in _SPELLINGS[:3]),
+    *((spelling, "C * Y", "Y * C", "NOT(C) * N", "N * NOT(C)", "(C > 0) * Y") for spelling in _SPELLINGS[:2]),
+)  # fmt: skip
 
 
 @example("a if c=='+' else b if c=='-' else d", "[a,b,d]['+-'.find(c)]")
-@rewrite(on=ast.IfExp)
-def chain_to_table(node: ast.IfExp, facts: Facts) -> Proposals:
+@rewrite(on=CHOICES)
+def chain_to_table(node: ast.expr, facts: Facts) -> Proposals:
     """Look up the result of a chain of `==` tests."""
     keys: list[ast.expr] = []
     values: list[ast.expr] = []
     subjects: list[ast.expr] = []
     rest: ast.expr = node
-    while isinstance(rest, ast.IfExp):
-        test = rest.test
+    while choice := as_conditional(rest):
+        test = choice.test
         if not isinstance(test, ast.Compare) or [type(op) for op in test.ops] != [ast.Eq]:
             break
         subjects.append(test.left)
         keys.append(test.comparators[0])
-        values.append(rest.body)
-        rest = rest.orelse
+        values.append(choice.body)
+        rest = choice.orelse
     if len(keys) < 2 or not all(t.same(subject, subjects[0]) for subject in subjects):
         return
     parts = {"X": subjects[0], "L": ast.List([*values, rest], ast.Load())}
@@ -104,31 +79,14 @@ def chain_to_table(node: ast.IfExp, facts: Facts) -> Proposals:
         yield t.expression("L[X]", L=ast.List(table, ast.Load()), X=subjects[0])
 
 
-@example("5 if c else 2", "2+c*3")
-@rewrite(on=ast.IfExp)
-def number_from_test(node: ast.IfExp, facts: Facts) -> Proposals:
-    """Compute one of two numbers from the test."""
-    for test, yes, no in _both_ways(node):
-        high, low = t.integer(yes), t.integer(no)
-        if high is not None and low is not None:
-            step = (
-                test if abs(high - low) == 1 else t.expression("C * D", C=test, D=t.number(abs(high - low)))
-            )
-            yield ast.BinOp(no, ast.Add() if high > low else ast.Sub(), step)
-            yield test
-        elif isinstance(yes, ast.BinOp) and t.same(yes.left, no):
-            yield t.changed(yes, right=t.expression("D * C", C=test, D=yes.right))
-            yield t.changed(yes, right=test)
-
-
-@example("[b,a][x<y]", "x<y and a or b")
-@rewrite(on=(ast.Subscript, ast.BoolOp))
-def respell_choice(node: ast.Subscript | ast.BoolOp, facts: Facts) -> Proposals:
-    """Go from one spelling of a choice to another."""
-    if choice := as_conditional(node):
-        yield choice
-        for other in (conditional_to_index, number_from_test, chain_to_table, narrow_conditional):
-            yield from other(choice, facts)
+rule(
+    "Compute one of two numbers from the test",
+    ("NUM if C else NUM2", "FOLD(NUM2 + C * EVAL(NUM - NUM2))", "FOLD(NUM + NOT(C) * EVAL(NUM2 - NUM))"),
+    ("[NUM2, NUM][C]", "FOLD(NUM2 + C * EVAL(NUM - NUM2))", "FOLD(NUM + NOT(C) * EVAL(NUM2 - NUM))"),
+    ("C and NUM or NUM2", "FOLD(NUM2 + C * EVAL(NUM - NUM2))"),
+    ("A @ B if C else A", "A @ (B * C)", "A @ C"), ("A if C else A @ B", "A @ (B * NOT(C))", "A @ NOT(C)"),
+    ("[A, A @ B][C]", "A @ (B * C)", "A @ C"), ("[A @ B, A][C]", "A @ (B * NOT(C))", "A @ NOT(C)"),
+)  # fmt: skip
 
 
 @example("'0' if r<1 else '+' if r<2 else '-'", "'0+-'[r]")
@@ -173,54 +131,51 @@ rule(
     "Let `or` supply the answer for an empty or zero value",
     ("if C: print(A)\nelse: print(B)", "print(B or A)", "print(A or B)"),
     ("A if C else B", "A or B", "B or A"),
-    example=("0 if n==0 else s", "s or 0"),
 )  # fmt: skip
 
 
-@example('f("a"if len(b)>1 else"")', 'f("a"*(len(b)>1))')
-@rewrite(on=ast.IfExp, safe=True, late=True)
-def conditional_to_arithmetic(node: ast.IfExp, facts: Facts) -> Proposals:
-    """Choose by index, product or `and`/`or` instead of `if`/`else`."""
-    test, first, second = node.test, node.body, node.orelse
-    if facts.type_of(test) is bool and all(
-        facts.is_inert(b) and facts.can_swap(test, b) for b in (first, second)
-    ):
-        if facts.type_of(first) is facts.type_of(second) in (str, int) and (
-            t.string(second) == "" or t.integer(second) == 0
-        ):
-            yield ast.BinOp(first, ast.Mult(), test)
-        yield ast.Subscript(ast.List([second, first], ast.Load()), test, ast.Load())
-    if isinstance(first, ast.Constant) and first.value and not facts.has_hooks:
-        yield ast.BoolOp(ast.Or(), [ast.BoolOp(ast.And(), [test, first]), second])
+rule(
+    "Choose by a product",
+    ("S if C else ''", "S * C"), ("I if C else 0", "I * C"),
+    safe_if=(typed(C=(bool,), S=(str,), I=(int,)), inert("S", "I"), swappable("C", "S", "I")), late=True,
+)  # fmt: skip
+
+
+rule(
+    "Choose by index",
+    ("Y if C else N", "[N, Y][C]"),
+    safe_if=(typed(C=(bool,)), inert("Y", "N"), swappable("C", "Y", "N")), late=True,
+)  # fmt: skip
+
+
+rule(
+    "Choose with `and` and `or`",
+    ("Y if C else N", "C and Y or N"),
+    safe_if=(holds(lambda yes, facts: isinstance(yes, ast.Constant) and yes.value, "Y"), no_hooks), late=True,
+)  # fmt: skip
 
 
 rule(
     "Use the test as the value",
     ("True if A else False", "A"), ("False if A else True", "not A"), ("1 if A else 0", "+A"),
-    example=("True if a in b else False", "a in b"), types={"A": (bool,)}, safe=True,
+    safe_if=typed(A=(bool,)),
 )  # fmt: skip
 
 
 rule(
     "Choose with `or` or `and`",
     ("A if A else B", "A or B"), ("B if A else A", "A and B"),
-    example=("a if a else b", "a or b"),
-    guard=lambda match, facts: facts.bold or (facts.is_pure(match["A"]) and not facts.has_hooks), safe=True,
+    safe_if=(pure("A"), no_hooks),
 )  # fmt: skip
 
 
-@example("if a>b:b=a", "b=max(b,a)")
-@rewrite(on=Patterns(
+def _is_plain_variable(node: ast.expr, facts: Facts) -> bool:
+    return isinstance(node, ast.Name) and not facts.is_pinned(facts.variable(node))
+
+
+rule(
+    "Keep a running extreme with `max` or `min`",
     ("if A>B:B=A", "B=max(B,A)"), ("if A<B:B=A", "B=min(B,A)"), ("if B<A:B=A", "B=max(B,A)"),
     ("if B>A:B=A", "B=min(B,A)"),
-), safe=True)  # fmt: skip
-def running_extreme(match: Match, facts: Facts) -> Proposals:
-    """Keep a running extreme with `max` or `min`."""
-    is_plain = t.name_of(match["B"]) and not facts.is_pinned(facts.variable(match["B"]))
-    if facts.bold or (
-        is_plain
-        and facts.is_pure(match["A"])
-        and facts.can_swap(match["A"], match["B"])
-        and not (facts.has_hooks or facts.sees_identity)
-    ):
-        yield match.edit
+    safe_if=(holds(_is_plain_variable, "B"), pure("A"), swappable("A", "B"), no_hooks, no_identity),
+)  # fmt: skip

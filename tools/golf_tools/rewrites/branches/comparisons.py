@@ -1,12 +1,15 @@
 """Shorter comparisons, and chains of them."""
 
 import ast
+from itertools import product
 
 from ...analysis.facts import Facts
 from ...analysis.kinds import INTEGERS, NUMBERS
 from ...syntax.trees import changed, same
 from .. import toolkit as t
-from ..rewrite import Proposals, example, rewrite
+from ..guards import holds, no_hooks, swappable, typed
+from ..patterns import Match
+from ..rewrite import Proposals, example, rewrite, rule
 
 _MIRROR: dict[type, type[ast.cmpop]] = {
     ast.Lt: ast.Gt, ast.Gt: ast.Lt, ast.LtE: ast.GtE, ast.GtE: ast.LtE, ast.Eq: ast.Eq, ast.NotEq: ast.NotEq,
@@ -23,26 +26,6 @@ def readings(node: ast.expr) -> list[ast.Compare]:
     return [node, ast.Compare(operands[0], [_MIRROR[type(op)]() for op in node.ops[::-1]], operands[1:])]
 
 
-@example("len(a)>=3", "len(a)>2")
-@rewrite(on=ast.Compare, safe=True)
-def tighten_comparison(node: ast.Compare, facts: Facts) -> Proposals:
-    """Compare integers strictly."""
-    if len(node.ops) > 1:
-        return
-    left, op, right = node.left, node.ops[0], node.comparators[0]
-    step = {ast.LtE: 1, ast.GtE: -1, ast.Lt: -1, ast.Gt: 1}.get(type(op))
-    other = {ast.LtE: ast.Lt, ast.GtE: ast.Gt, ast.Lt: ast.LtE, ast.Gt: ast.GtE}.get(type(op))
-    if step and other and (facts.bold or {facts.type_of(left), facts.type_of(right)} <= set(INTEGERS)):
-        if (bound := t.integer(right)) is not None:
-            yield ast.Compare(left, [other()], [t.number(bound + step)])
-        if (bound := t.integer(left)) is not None:
-            yield ast.Compare(t.number(bound - step), [other()], [right])
-    if isinstance(op, ast.Eq) and t.integer(right) == 0 and _is_natural(left, facts):
-        yield ast.Compare(left, [ast.Lt()], [ast.Constant(1)])
-    if isinstance(op, ast.Is | ast.IsNot) and same(right, ast.Constant(None)) and not facts.has_hooks:
-        yield changed(node, ops=[ast.Eq() if isinstance(op, ast.Is) else ast.NotEq()])
-
-
 def _is_natural(node: ast.expr, facts: Facts) -> bool:
     match node:
         case ast.BinOp(_, ast.Mod() | ast.BitAnd(), right):
@@ -52,23 +35,56 @@ def _is_natural(node: ast.expr, facts: Facts) -> bool:
     return False
 
 
+rule(
+    "Compare integers strictly",
+    ("A <= NUM", "A < EVAL(NUM + 1)"), ("A >= NUM", "A > EVAL(NUM - 1)"), ("A < NUM", "A <= EVAL(NUM - 1)"),
+    ("A > NUM", "A >= EVAL(NUM + 1)"), ("NUM <= A", "EVAL(NUM - 1) < A"), ("NUM >= A", "EVAL(NUM + 1) > A"),
+    ("NUM < A", "EVAL(NUM + 1) <= A"), ("NUM > A", "EVAL(NUM - 1) >= A"), ("N == 0", "N < 1"),
+    safe_if=(typed(A=INTEGERS), holds(_is_natural, "N")),
+)  # fmt: skip
+
+
+rule(
+    "Compare with `None` by `==`",
+    ("A is None", "A == None"), ("A is not None", "A != None"),
+    safe_if=no_hooks,
+)  # fmt: skip
+
+
+@example("a>=10", "a>9")
+@rewrite(on=ast.Compare, blind=True)
+def change_comparison(node: ast.Compare, facts: Facts) -> Proposals:
+    """Compare with `<` or `>` and a neighbouring bound."""
+    operands = t.header(node)
+    for at, op, side in facts.shuffled([*product(range(len(node.ops)), (ast.Lt, ast.Gt), (0, 1))]):
+        step, bound = 1 if (op is ast.Lt) == side else -1, operands[at + side]
+        if (value := t.integer(bound)) is not None:
+            bound = t.number(value + step)
+        elif " " <= (text := t.string(bound) or "") < "~" and len(text) == 1:
+            bound = ast.Constant(chr(ord(text) + step))
+        moved = [*operands[: at + side], bound, *operands[at + side + 1 :]]
+        yield ast.Compare(moved[0], [*node.ops[:at], op(), *node.ops[at + 1 :]], moved[1:])
+
+
 def _orientations(node: ast.expr, facts: Facts) -> list[ast.Compare]:
     """The readings that mean the same."""
     match node:
         case ast.Compare(left, _, [right]) if facts.can_swap(left, right) and not facts.has_hooks:
             return readings(node)
-    return readings(node)[:1]
+    return readings(node) if facts.has_oracle else readings(node)[:1]
 
 
 @example("a<b and b<c", "a<b<c")
 @rewrite(on=ast.BoolOp, safe=True)
 def chain_comparisons(node: ast.BoolOp, facts: Facts) -> Proposals:
     """Chain comparisons that share an operand."""
-    for index in range(len(node.values) - 1) if isinstance(node.op, ast.And) else ():
+    if not isinstance(node.op, ast.And):
+        return
+    for index in range(len(node.values) - 1):
         for first in _orientations(node.values[index], facts):
             for second in _orientations(node.values[index + 1], facts):
                 shared = first.comparators[-1]
-                is_steady = facts.bold or facts.is_pure(node.values[index])
+                is_steady = facts.has_oracle or facts.is_pure(node.values[index])
                 if same(shared, second.left) and is_steady and not facts.sees_identity:
                     chain = ast.Compare(
                         first.left, first.ops + second.ops, first.comparators + second.comparators
@@ -77,19 +93,30 @@ def chain_comparisons(node: ast.BoolOp, facts: Facts) -> Proposals:
                     yield changed(node, values=values) if len(values) > 1 else chain
 
 
-@example('if a=="b":0', 'if"b"==a:0')
-@rewrite(on=(ast.Compare, ast.BinOp), safe=True, late=True)
-def swap_operands(node: ast.Compare | ast.BinOp, facts: Facts) -> Proposals:
-    """Swap operands so that a space or brackets can go."""
-    match node:
-        case ast.Compare(left, _, [right]) if isinstance(left, ast.Constant) or isinstance(
-            right, ast.Constant
-        ):
-            yield from list(_orientations(node, facts))[1:]
-        case ast.BinOp(left, ast.Mult() | ast.Add() as op, right) if facts.can_swap(left, right):
-            kinds = {facts.type_of(left), facts.type_of(right)}
-            if kinds <= set(NUMBERS) or (isinstance(op, ast.Mult) and kinds in ({int, str}, {int, list})):
-                yield ast.BinOp(right, op, left)
+def _has_a_constant(match: Match, facts: Facts) -> bool:
+    return any(isinstance(match[side], ast.Constant) for side in "AB")
+
+
+def _commutes(match: Match, facts: Facts) -> bool:
+    kinds = {facts.type_of(match["A"]), facts.type_of(match["B"])}
+    return kinds <= set(NUMBERS) or (
+        isinstance(match.node.op, ast.Mult) and kinds in ({int, str}, {int, list})
+    )
+
+
+rule(
+    "Turn a comparison round so that a space can go",
+    ("A == B", "B == A"), ("A != B", "B != A"), ("A < B", "B > A"), ("A > B", "B < A"),
+    ("A <= B", "B >= A"), ("A >= B", "B <= A"),
+    safe_if=(_has_a_constant, swappable("A", "B"), no_hooks), late=True,
+)  # fmt: skip
+
+
+rule(
+    "Swap operands so that a space or brackets can go",
+    ("A * B", "B * A"), ("A + B", "B + A"),
+    safe_if=(swappable("A", "B"), _commutes), late=True,
+)  # fmt: skip
 
 
 @example("a==1 or a==2 or a==5", "a in(1,2,5)")
@@ -112,14 +139,9 @@ def equalities_to_membership(node: ast.BoolOp, facts: Facts) -> Proposals:
         yield ast.Compare(subjects[0], [search], [ast.Tuple(constants, ast.Load())])
 
 
-@example("c in ('a','e')", "c in 'ae'")
-@rewrite(on=ast.Compare)
-def membership_in_text(node: ast.Compare, facts: Facts) -> Proposals:
-    """Test membership in a string, and compare several values at once."""
-    items = getattr(node.comparators[-1], "elts", [])
-    words = [t.string(item) for item in items]
-    if words and None not in words:
-        text = ast.Constant("".join(word or "" for word in words))
-        yield t.changed(node, comparators=[*node.comparators[:-1], text])
-    if t.string(node.comparators[-1]) and len(node.ops) == 1 and isinstance(node.ops[0], ast.Eq):
-        yield ast.Compare(node.comparators[0], [ast.In()], [node.left])
+rule(
+    "Test membership in a string",
+    *((f"A {search} {items}", f"A {search} EVAL(''.join(BS))")
+      for search in ("in", "not in") for items in ("[BS]", "(BS,)", "{BS}")),
+    ("A == STR", "STR in A"),
+)  # fmt: skip

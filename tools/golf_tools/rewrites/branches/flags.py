@@ -5,7 +5,8 @@ from collections.abc import Iterable
 
 from ...analysis.facts import Facts
 from ...syntax.trees import Edit
-from ..rewrite import Proposals, example, rewrite
+from ..guards import typed
+from ..rewrite import Proposals, example, rewrite, rule
 
 
 def _flags_in(value: ast.expr | None) -> list[ast.Constant]:
@@ -57,10 +58,12 @@ def results_to_numbers(node: ast.FunctionDef, facts: Facts) -> Proposals:
         yield _as_numbers(r.value for r in facts.of_type(ast.Return) if facts.scope(r) is scope)
 
 
-@example("sorted(a,reverse=True)", "sorted(a,reverse=1)")
-@rewrite(on=ast.Call, safe=True)
-def options_to_numbers(node: ast.Call, facts: Facts) -> Proposals:
-    """Write a builtin's switch as 1 or 0."""
-    sorts_list = isinstance(node.func, ast.Attribute) and facts.type_of(node.func.value) is list
-    if node.keywords and (sorts_list or facts.origin(node.func) in ("sorted", "print")):
-        yield _as_numbers(option.value for option in node.keywords if option.arg in ("reverse", "flush"))
+rule(
+    "Write a builtin's switch as 1 or 0",
+    ("sorted(A, reverse=True)", "sorted(A, reverse=1)"), ("L.sort(reverse=True)", "L.sort(reverse=1)"),
+    ("sorted(A, key=K, reverse=True)", "sorted(A, key=K, reverse=1)"),
+    ("L.sort(key=K, reverse=True)", "L.sort(key=K, reverse=1)"),
+    ("print(AS, flush=True)", "print(AS, flush=1)"),
+    ("print(AS, end=E, flush=True)", "print(AS, end=E, flush=1)"),
+    safe_if=typed(L=(list,)),
+)  # fmt: skip

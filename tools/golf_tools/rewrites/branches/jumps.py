@@ -3,51 +3,42 @@
 import ast
 
 from ...analysis.facts import Facts
-from ...analysis.flow import always_jumps
-from ...syntax.trees import changed, clone, same
+from ...syntax.trees import clone
 from .. import toolkit as t
 from ..cleanup.unused import ends
-from ..rewrite import Proposals, example, rewrite
+from ..computed import negation
+from ..guards import holds, inert, jumps, swappable, typed
+from ..patterns import Match
+from ..rewrite import Proposals, example, rewrite, rule
 from ..toolkit import Block
-from .conditions import negation
 from .merging import assignment_of, branching, flattened, indexed
 
-
-@example("if a:f()", "a and f()")
-@rewrite(on=ast.If, safe=True, late=True)
-def if_to_operator(node: ast.If, facts: Facts) -> Proposals:
-    """Write an `if` around one call as `and` or `or`."""
-    match node:
-        case ast.If(test, [ast.Expr(action)], []) if not (facts.has_hooks and isinstance(test, ast.BoolOp)):
-            yield ast.Expr(ast.BoolOp(ast.And(), [test, action]))
-            yield ast.Expr(ast.BoolOp(ast.Or(), [negation(test, facts), action]))
+rule(
+    "Write an `if` around one call as `and` or `or`",
+    ("if C: E", "C and E", "NOT(C) or E"),
+    safe_if=holds(lambda test, facts: not (facts.has_hooks and isinstance(test, ast.BoolOp)), "C"), late=True,
+)  # fmt: skip
 
 
-@example("a=1\nif a>0:a+=5", "a=1;a+=5*(a>0)")
-@rewrite(on=ast.If, safe=True, late=True)
-def if_to_product(node: ast.If, facts: Facts) -> Proposals:
-    """Multiply what is added by the condition."""
-    match node:
-        case ast.If(test, [ast.AugAssign(ast.Name() as total, ast.Add() | ast.Sub() as op, step)], []):
-            is_typed = facts.type_of(test) is bool and facts.type_of(total) is facts.type_of(step) in (
-                int,
-                str,
-            )
-            if is_typed and all(
-                facts.is_inert(part) and facts.can_swap(test, part) for part in (total, step)
-            ):
-                amount = test if same(step, ast.Constant(1)) else ast.BinOp(step, ast.Mult(), test)
-                yield ast.AugAssign(total, op, amount)
+def _adds_its_own_kind(match: Match, facts: Facts) -> bool:
+    step = match.node.body[0]
+    return facts.type_of(step.target) is facts.type_of(step.value) in (int, str)
 
 
-@example("if a:raise b\nelse:f()", "if a:raise b\nf()")
-@rewrite(on=ast.If, safe=True)
-def drop_else_after_jump(node: ast.If, facts: Facts) -> Proposals:
-    """Drop the `else` after a branch that jumps away."""
-    if node.orelse and always_jumps(node.body):
-        yield [changed(node, orelse=[]), *node.orelse]
-    if always_jumps(node.orelse):
-        yield [ast.If(negation(node.test, facts), node.orelse, []), *node.body]
+rule(
+    "Multiply what is added by the condition",
+    ("if C: NAME += 1", "NAME += C"), ("if C: NAME -= 1", "NAME -= C"),
+    ("if C: NAME += A", "NAME += A * C"), ("if C: NAME -= A", "NAME -= A * C"),
+    safe_if=(typed(C=(bool,)), _adds_its_own_kind, inert("NAME", "A"), swappable("C", "NAME", "A")),
+    late=True,
+)  # fmt: skip
+
+
+rule(
+    "Drop the `else` after a branch that jumps away",
+    ("if C: J\nelse: B", "if C: J\nB"), ("if C: B\nelse: J", "if NOT(C): J\nB"),
+    safe_if=jumps("J"),
+)  # fmt: skip
 
 
 @example("for a in b:\n if a==c:continue\n d=a", "for a in b:\n if a!=c:d=a")
@@ -119,21 +110,11 @@ def if_to_short_circuit(node: ast.If, facts: Facts) -> Proposals:
         yield ast.Expr(ast.Compare(test.left, [*test.ops, ast.Eq()], [*test.comparators, effect]))
 
 
-@example("a<b and(x:=y)", "x=[x,y][a<b]")
-@rewrite(on=ast.Expr)
-def short_circuit_to_if(line: ast.Expr, facts: Facts) -> Proposals:
-    """Write a short-circuit as an `if`, whose assignments other tricks can merge."""
-    match line.value:
-        case ast.BoolOp(op, [*tests, effect]):
-            test = ast.BoolOp(op, tests) if tests[1:] else tests[0]
-            body: Block = [
-                t.assign(part.target, part.value) if isinstance(part, ast.NamedExpr) else ast.Expr(part)
-                for part in getattr(effect, "elts", [effect])
-            ]
-            branch = ast.If(test if isinstance(op, ast.And) else t.negated(test), body, [])
-            yield branch
-            if flat := flattened(branch, tight=True):
-                yield indexed(flat)
+rule(
+    "Write a short-circuit as a statement",
+    ("C and (NAME := V)", "if C: NAME = V", "NAME = [NAME, V][C]"), ("C and E", "if C: E"),
+    ("C or (NAME := V)", "if NOT(C): NAME = V", "NAME = [V, NAME][C]"), ("C or E", "if NOT(C): E"),
+)  # fmt: skip
 
 
 @example("match x:\n case 1|2:f()\n case _:g()", "if x in(1,2):f()\nelse:g()")

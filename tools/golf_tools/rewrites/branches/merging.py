@@ -6,102 +6,74 @@ from itertools import zip_longest
 from typing import Any
 
 from ...analysis.facts import Facts
-from ...analysis.flow import always_jumps
-from ...syntax.trees import changed, same
 from .. import toolkit as t
+from ..guards import jumps, swappable
 from ..rewrite import Proposals, example, rewrite, rule
 from ..toolkit import Block
-from .conditions import negation
+
+CHOICES = (ast.IfExp, ast.Subscript, ast.BoolOp)
 
 
-@example("n=len(s);a if n==0 else b", "n=len(s);b if n!=0 else a")
-@example("a if not b else c", "c if b else a")
-@rewrite(on=(ast.If, ast.IfExp), safe=True)
-def swap_branches(node: ast.If | ast.IfExp, facts: Facts) -> Proposals:
-    """Negate a test and swap its branches."""
-    if node.orelse:
-        yield changed(node, test=negation(node.test, facts), body=node.orelse, orelse=node.body)
+def as_conditional(node: ast.AST) -> ast.IfExp | None:
+    """A choice between two values, however it is spelled."""
     match node:
-        case ast.If(test, [ast.Expr(ast.Constant())], [_, *_] as orelse):
-            yield ast.If(negation(test, facts), orelse, [])
-
-
-def _conditional(test: ast.expr, first: ast.expr, second: ast.expr, facts: Facts) -> Iterator[ast.expr]:
-    yield ast.IfExp(test, first, second)
-    yield ast.IfExp(negation(test, facts), second, first)
-
-
-def _factored(test: ast.expr, first: ast.expr, second: ast.expr, facts: Facts) -> Iterator[ast.expr]:
-    """`f(a) if c else f(b)` as `f(a if c else b)`."""
-    match first, second:
-        case ast.Call(function, [one], []), ast.Call(other_function, [other], []) if same(
-            function, other_function
-        ):
-            if ast.Starred not in (type(one), type(other)) and facts.can_swap(test, function):
-                yield ast.Call(function, [ast.IfExp(test, one, other)], [])
-
-
-def _as_one(test: ast.expr, first: ast.stmt, second: ast.stmt, facts: Facts) -> Iterator[ast.stmt]:
-    match first, second:
-        case ast.Return(ast.expr() as one), ast.Return(ast.expr() as other):
-            yield from map(ast.Return, _conditional(test, one, other, facts))
-        case ast.Assign(targets, one), ast.Assign(other_targets, other) if same(targets, other_targets):
-            yield from (ast.Assign(targets, value) for value in _conditional(test, one, other, facts))
-        case ast.AugAssign(ast.Name() as target, op, one), ast.AugAssign(other_target, other_op, other):
-            if same([target, op], [other_target, other_op]) and facts.can_swap(test, target):
-                yield ast.AugAssign(target, op, ast.IfExp(test, one, other))
-        case ast.Expr(one), ast.Expr(other):
-            yield from map(ast.Expr, _factored(test, one, other, facts))
-            yield ast.Expr(ast.IfExp(test, one, other))
-
-
-@example("if a:b=1\nelse:b=2", "b=1if a else 2")
-@rewrite(on=ast.If, safe=True)
-def if_to_conditional(node: ast.If, facts: Facts) -> Proposals:
-    """Write an `if` statement as a conditional expression."""
-    match node.body, node.orelse, facts.following(node)[:1]:
-        case [first], [second], _:
-            yield from _as_one(node.test, first, second, facts)
-        case [ast.Return() as first], [], [ast.Return() as second]:
-            for merged in _as_one(node.test, first, second, facts):
-                yield {node: merged, second: []}
-
-
-@example("print(a)if b<1 else print(c)", "print(a if b<1else c)")
-@rewrite(on=ast.IfExp, safe=True)
-def factor_conditional(node: ast.IfExp, facts: Facts) -> Proposals:
-    """Move a conditional inside the call that both branches make."""
-    yield from _factored(node.test, node.body, node.orelse, facts)
-
-
-@example("if a:\n if b:c=1", "if a and b:c=1")
-@rewrite(on=ast.If, safe=True)
-def merge_tests(node: ast.If, facts: Facts) -> Proposals:
-    """Merge two `if` statements into one."""
-    match node:
-        case ast.If(test, [ast.If(inner, body, [])], []):
-            yield ast.If(ast.BoolOp(ast.And(), [test, inner]), body, [])
-        case ast.If(test, body, [ast.If(other, other_body, orelse)]) if same(body, other_body):
-            yield ast.If(ast.BoolOp(ast.Or(), [test, other]), body, orelse)
-    match node, facts.following(node)[:1]:
-        case ast.If(test, body, []), [ast.If(other, other_body) as second] if always_jumps(body):
-            if same(body, other_body):
-                yield {node: [], second: changed(second, test=ast.BoolOp(ast.Or(), [test, other]))}
+        case ast.IfExp():
+            return node
+        case ast.Subscript(ast.List([no, yes]) | ast.Tuple([no, yes]), test, ast.Load()):
+            return None if isinstance(test, ast.Slice) else ast.IfExp(test, yes, no)
+        case ast.Subscript(ast.Constant(str(text)), ast.Compare() as test) if len(text) == 2:
+            return ast.IfExp(test, ast.Constant(text[1]), ast.Constant(text[0]))
+        case ast.BoolOp(ast.Or(), [first, *others]):
+            no = ast.BoolOp(ast.Or(), others) if others[1:] else others[0]
+            match first:
+                case (
+                    ast.BoolOp(ast.And(), [test, yes])
+                    | ast.BinOp(ast.Compare() as test, ast.Mult(), yes)
+                    | ast.BinOp(yes, ast.Mult(), ast.Compare() as test)
+                ):
+                    return ast.IfExp(test, yes, no)
+    return None
 
 
 rule(
-    "Do once what two `if` statements both do",
-    ("if A: B\nif C: B", "if A or C: B"),
-    example=("if a:x=1\nif b:x=1", "if a or b:x=1"),
-)
+    "Negate a test and swap its branches",
+    ("if C: 0\nelse: B", "if NOT(C): B"), ("if C: A\nelse: B", "if NOT(C): B\nelse: A"),
+    ("A if C else B", "B if NOT(C) else A"),
+    safe=True,
+)  # fmt: skip
 
 
-@example("if a:b=1;f()\nelse:c=1;f()", "if a:b=1\nelse:c=1\nf()")
-@rewrite(on=ast.If, safe=True)
-def hoist_common_ending(node: ast.If, facts: Facts) -> Proposals:
-    """Move the statement that ends both branches out of them."""
-    if node.orelse and same(node.body[-1], node.orelse[-1]):
-        yield [changed(node, body=node.body[:-1], orelse=node.orelse[:-1]), node.body[-1]]
+rule(
+    "Move a conditional inside what both branches do",
+    ("if C: F(A)\nelse: F(B)", "F(A if C else B)"), ("F(A) if C else F(B)", "F(A if C else B)"),
+    ("if C: NAME @= A\nelse: NAME @= B", "NAME @= A if C else B"),
+    safe_if=swappable("C", "F", "NAME"),
+)  # fmt: skip
+
+
+rule(
+    "Write an `if` statement as a conditional expression",
+    ("if C: return A\nelse: return B", "return A if C else B", "return B if NOT(C) else A"),
+    ("if C: return A\nreturn B", "return A if C else B", "return B if NOT(C) else A"),
+    ("if C: XS = A\nelse: XS = B", "XS = A if C else B", "XS = B if NOT(C) else A"),
+    ("if C: A\nelse: B", "A if C else B"),
+    safe=True,
+)  # fmt: skip
+
+
+rule(
+    "Merge two `if` statements into one",
+    ("if A:\n if B: C", "if A and B: C"), ("if A: B\nelif C: B\nelse: DS", "if A or C: B\nelse: DS"),
+    ("if A: J\nif C: J\nelse: DS", "if A or C: J\nelse: DS"),
+    safe_if=jumps("J"),
+)  # fmt: skip
+
+
+rule(
+    "Move the statements that end both branches out of them",
+    ("if C: AS; Z\nelse: BS; Z", "if C: AS\nelse: BS\nZ"),
+    safe=True,
+)  # fmt: skip
 
 
 def _differences(left: Any, right: Any) -> list[tuple[ast.expr, ast.expr]] | None:
@@ -235,9 +207,11 @@ def merge_branches(node: ast.If, facts: Facts) -> Proposals:
 
 
 @example("a+b+c if t else b+d", "b+(a+c if t else d)")
-@rewrite(on=ast.IfExp)
-def narrow_conditional(node: ast.IfExp, facts: Facts) -> Proposals:
+@rewrite(on=CHOICES)
+def narrow_conditional(choice: ast.expr, facts: Facts) -> Proposals:
     """Move a conditional in to where its two values differ."""
+    if not (node := as_conditional(choice)):
+        return
     yield from _merged(node.test, node.body, node.orelse)
     for operator in (ast.Add(), ast.Mult()):
         left, right = _terms(node.body, operator), _terms(node.orelse, operator)
@@ -289,14 +263,9 @@ def branching(test: ast.expr, then: Block, otherwise: Block) -> Block:
     return [ast.If(t.negated(test), otherwise, [])] if otherwise else []
 
 
-@example("if a:f()\nelif b:f()", "if a or b:f()")
-@rewrite(on=ast.If)
-def reshape_if(node: ast.If, facts: Facts) -> Proposals:
-    """Swap, join or separate the arms of an `if`."""
-    test, inner = node.test, node.body[0]
-    if isinstance(inner, ast.If) and len(node.body) == 1:
-        yield ast.If(ast.BoolOp(ast.And(), [test, inner.test]), inner.body, inner.orelse or node.orelse)
-    if len(node.orelse) == 1 and isinstance(second := node.orelse[0], ast.If):
-        yield ast.If(second.test, second.body, [ast.If(test, node.body, second.orelse)])
-        if t.same(node.body, second.body):
-            yield t.changed(second, test=ast.BoolOp(ast.Or(), [test, second.test]))
+rule(
+    "Swap or join the arms of an `if`",
+    ("if A:\n if B: C\nelse: D", "if A and B: C\nelse: D"),
+    ("if A:\n if B: C\n else: D\nelse: ES", "if A and B: C\nelse: D"),
+    ("if A: B\nelif C: D\nelse: ES", "if C: D\nelif A: B\nelse: ES"),
+)  # fmt: skip

@@ -76,25 +76,22 @@ def count_from_zero(loop: ast.For | ast.comprehension, facts: Facts) -> Proposal
 rule(
     "Write a repeated operand once",
     ("A + A", "A * 2"), ("A * A", "A ** 2"), ("A, A", "[A] * 2"), ("[A, A]", "[A] * 2"),
-    example=("f(a)+f(a)", "f(a)*2"),
 )  # fmt: skip
 
 
-@example("any(x<1for x in a)", "not all(x>=1for x in a)")
-@example("a if all(x<1for x in r)else b", "b if any(x>=1for x in r)else a")
-@rewrite(on=ast.Call)
-def flip_quantifier(node: ast.Call, facts: Facts) -> Proposals:
-    """Swap `any` and `all`."""
-    other = {"any": "all", "all": "any"}.get(t.name_of(node.func))
-    if other and node.args and isinstance(items := node.args[0], ast.GeneratorExp | ast.ListComp):
-        flipped = t.expression(f"{other}(A)", A=t.changed(items, elt=t.negated(items.elt)))
-        yield t.negated(flipped)
-        if isinstance(parent := facts.parents[node], ast.IfExp) and parent.test is node:
-            yield {parent: ast.IfExp(flipped, parent.orelse, parent.body)}
+rule(
+    "Swap `any` and `all`",
+    ("any(A for _ in GS)", "not all(NOT(A) for _ in GS)"),
+    ("all(A for _ in GS)", "not any(NOT(A) for _ in GS)"),
+    ("not any(A for _ in GS)", "all(NOT(A) for _ in GS)"),
+    ("not all(A for _ in GS)", "any(NOT(A) for _ in GS)"),
+    ("Y if any(A for _ in GS) else N", "N if all(NOT(A) for _ in GS) else Y"),
+    ("Y if all(A for _ in GS) else N", "N if any(NOT(A) for _ in GS) else Y"),
+)  # fmt: skip
 
 
 @example("['one','two','six'].index(s)", "'newoix'.find(s[1:])//2")
-@rewrite(on=Patterns(("A.index(S)", "S"), ("A[S]", "S")))
+@rewrite(on=Patterns(("A.index(S)",), ("A[S]",)))
 def words_to_find(match: Match, facts: Facts) -> Proposals:
     """Find a word by a slice of it, in one text."""
     table, first = match["A"], 0
@@ -124,7 +121,7 @@ def words_to_find(match: Match, facts: Facts) -> Proposals:
 
 
 @example("[0,3,1,2,2,1][i]", "1692>>i*2&3")
-@rewrite(on=Patterns(("A[I]", "I")))
+@rewrite(on=Patterns(("A[I]",)))
 def table_to_number(match: Match, facts: Facts) -> Proposals:
     """Pack a table of small numbers into the digits of one."""
     table = match["A"]

@@ -9,7 +9,9 @@ from ...analysis.flow import LOOPS, always_jumps
 from ...analysis.modules import QUIET_MODULES
 from ...analysis.scopes import parameters_of
 from ...syntax.trees import changed, walk
-from ..rewrite import Proposals, example, rewrite
+from ..guards import holds
+from ..patterns import Match
+from ..rewrite import Proposals, example, rewrite, rule
 
 
 def can_vanish(statements: list[ast.stmt], facts: Facts) -> bool:
@@ -42,7 +44,7 @@ def _is_idle(node: ast.stmt, facts: Facts) -> bool:
         block is facts.tree.body
         and is_unnamed_function(node)
         and (facts.is_library or facts.kept)
-        and not facts.bold
+        and not facts.has_oracle
     ):
         return False
     is_inert = isinstance(node, ast.Expr) and facts.is_inert(node.value) and not facts.is_frozen(node)
@@ -56,27 +58,32 @@ def drop_idle_statements(node: ast.Module, facts: Facts) -> Proposals:
     yield {idle: [] for idle in facts.of_type((ast.Expr, ast.Pass)) if _is_idle(idle, facts)}
 
 
-@example('if __name__=="__main__":f()', "f()")
-@rewrite(on=ast.If, safe=True)
-def drop_main_guard(node: ast.If, facts: Facts) -> Proposals:
-    """Drop the main guard."""
-    if ast.unparse(node.test) not in ("__name__ == '__main__'", "'__main__' == __name__"):
-        return
-    # Then the file runs under another name too.
+def _runs_only_as_main(match: Match, facts: Facts) -> bool:
     is_reimported = facts.kept or facts.mentions("multiprocessing", "concurrent")
-    if not facts.lookup("__name__", node).writes and not is_reimported and can_vanish(node.orelse, facts):
-        yield node.body
+    is_own = match["NAME"].id == "__name__" and not facts.lookup("__name__", match.node).writes
+    return is_own and not is_reimported and can_vanish(match["ES"], facts)
 
 
-@example("if 0:f()\nelse:g()", "g()")
-@rewrite(on=(ast.If, ast.While, ast.IfExp), safe=True)
-def decide_constant_test(node: ast.If | ast.While | ast.IfExp, facts: Facts) -> Proposals:
-    """Keep only the branch that a constant test takes."""
-    if not isinstance(node.test, ast.Constant) or (isinstance(node, ast.While) and node.test.value):
-        return
-    taken, other = (node.body, node.orelse) if node.test.value else (node.orelse, node.body)
-    if can_vanish(other if isinstance(other, list) else [ast.Expr(other)], facts):
-        yield taken
+rule(
+    "Drop the main guard",
+    ("if NAME == '__main__': B\nelse: ES", "B"), ("if '__main__' == NAME: B\nelse: ES", "B"),
+    when=_runs_only_as_main, safe=True,
+)  # fmt: skip
+
+
+def _is_decided(match: Match, facts: Facts) -> bool:
+    """The test is the constant `YES` or `NO`, and `DS` or `D` is what it rules out."""
+    test, dead = match.node.test, match["DS"] if "DS" in match.found else [ast.Expr(match["D"])]
+    is_constant = isinstance(test, ast.Constant) and bool(test.value) == ("YES" in match.found)
+    return is_constant and can_vanish(dead, facts)
+
+
+rule(
+    "Keep only the branch that a constant test takes",
+    ("if YES: AS\nelse: DS", "AS"), ("if NO: DS\nelse: AS", "AS"), ("while NO: DS\nelse: AS", "AS"),
+    ("A if YES else D", "A"), ("D if NO else A", "A"),
+    when=_is_decided, safe=True,
+)  # fmt: skip
 
 
 @example("def f():return 1;g()", "def f():return 1")
@@ -97,25 +104,34 @@ def ends(node: ast.AST, facts: Facts) -> ast.AST | None:
     return None
 
 
-@example("for a in b:f();continue", "for a in b:f()")
-@rewrite(on=(ast.Return, ast.Continue), safe=True)
-def drop_last_jump(node: ast.Return | ast.Continue, facts: Facts) -> Proposals:
-    """Drop a `return` or `continue` that changes nothing."""
-    match node:
-        case ast.Continue() if isinstance(ends(node, facts), LOOPS):
-            yield []
-        case ast.Return(None | ast.Constant(None)):
-            if isinstance(ends(node, facts), ast.FunctionDef | ast.AsyncFunctionDef):
-                yield []
-            yield ast.Return(None)
+rule(
+    "Drop a `continue` that changes nothing",
+    ("continue", ""),
+    when=lambda match, facts: isinstance(ends(match.node, facts), LOOPS), safe=True,
+)  # fmt: skip
 
 
-@example("if a:f()\nelse:pass", "if a:f()")
-@rewrite(on=(ast.If, ast.For, ast.While, ast.Try), safe=True)
-def drop_empty_else(node: ast.If | ast.For | ast.While | ast.Try, facts: Facts) -> Proposals:
-    """Drop an `else` that does nothing."""
-    if node.orelse and all(_is_idle(statement, facts) for statement in node.orelse):
-        yield changed(node, orelse=[])
+rule(
+    "Drop a `return` that changes nothing",
+    ("return", ""), ("return None", ""),
+    when=lambda match, facts: isinstance(ends(match.node, facts), ast.FunctionDef | ast.AsyncFunctionDef),
+    safe=True,
+)  # fmt: skip
+
+
+rule(
+    "Leave out a returned `None`",
+    ("return None", "return"),
+    safe=True,
+)  # fmt: skip
+
+
+rule(
+    "Drop an `else` that does nothing",
+    ("if C: B\nelse: E", "if C: B"), ("for X in L: B\nelse: E", "for X in L: B"),
+    ("while C: B\nelse: E", "while C: B"),
+    safe_if=holds(lambda block, facts: all(_is_idle(statement, facts) for statement in block), "E"),
+)  # fmt: skip
 
 
 @example("a=f()", "f()")
@@ -233,11 +249,12 @@ def drop_object_base(node: ast.ClassDef, facts: Facts) -> Proposals:
         yield changed(node, bases=[])
 
 
-@example("raise ValueError()", "raise ValueError")
-@rewrite(on=ast.Raise, safe=True)
-def raise_the_class(node: ast.Raise, facts: Facts) -> Proposals:
-    """Raise a class instead of calling it without arguments."""
-    match node.exc:
-        case ast.Call(ast.Name(name) as error, [], []) if name.endswith(("Error", "Exception", "Iteration")):
-            if facts.is_builtin(error, name):
-                yield changed(node, exc=error)
+def _is_builtin_error(name: ast.Name, facts: Facts) -> bool:
+    return name.id.endswith(("Error", "Exception", "Iteration")) and facts.is_builtin(name, name.id)
+
+
+rule(
+    "Raise a class instead of calling it without arguments",
+    ("raise NAME()", "raise NAME"),
+    safe_if=holds(_is_builtin_error, "NAME"),
+)  # fmt: skip

@@ -3,25 +3,25 @@
 import ast
 
 from ...analysis.facts import Facts
-from ...syntax.trees import in_context
 from .. import toolkit as t
+from ..guards import pure
+from ..patterns import Match
 from ..rewrite import Proposals, example, rewrite, rule
 
 rule(
     "Change a container with an operator: `a+=x,`",
     ("A.append(X)", "A += X,", "A += X", "A = [X] + A", "A = X + A"),
     ("A += X,", "A += X", "A = X, *A", "A.append(X)"), ("A.extend(X)", "A += X"),
-    ("A.appendleft(X)", "A = [X] + A"), ("A.insert(I, X)", "A[I:I] = X,"),
-    ("A.add(X)", "A |= {X}", "A += X,"), ("A.update(X)", "A |= X"), ("A.remove(X)", "A -= {X}"),
+    ("A.appendleft(X)", "A = [X, *A]"), ("A.insert(I, X)", "A[I:I] = X,"),
+    ("A.add(X)", "A |= {X}", "A = *A, X"), ("A.update(X)", "A |= X"), ("A.remove(X)", "A -= {X}"),
     ("A.discard(X)", "A -= {X}"), ("A.reverse()", "A = A[::-1]"), ("A.sort()", "A = sorted(A)"),
     ("A = sorted(A)", "A.sort()"), ("if K not in D: D[K] = A\nD[K] += X", "D[K] = D.get(K, A) + X"),
     ("if K in D: D[K] += X\nelse: D[K] = X", "D[K] = D.get(K, 0) + X"),
     ("D.setdefault(K, []).append(X)", "D[K] = D.get(K, []) + [X]"), ("A.clear()", "A *= 0"),
     ("X = A.pop()", "*A, X = A"), ("X = A.pop(0)", "X, *A = A"), ("X = A.popleft()", "X, *A = A"),
-    ("X = A[0]", "X, *NEW = A", "X, = A"), ("X = A[-1]", "*NEW, X = A"), ("X = [*A]", "*X, = A"),
+    ("X = A[0]", "X, *NEW = A", "X, = A"), ("X = A[-1]", "*NEW, X = A"),
     ("X = list(A)", "*X, = A", "X = *A,"), ("*X, = A", "X = [*A]", "X = *A,"), ("A = A[1:]", "NEW, *A = A"),
     ("X = A[0]; A = A[1:]", "X, *A = A"),
-    example=("a.append(x)", "a+=x,"),
 )  # fmt: skip
 
 
@@ -80,34 +80,23 @@ def _as_sequence(body: t.Block, name: str, is_text: bool) -> t.Block:
     return t.transform(body, convert)
 
 
-@example("s+=c;f(s[::-1])", "s=c+s;f(s)")
-@rewrite(on=ast.Module)
-def build_backwards(tree: ast.Module, facts: Facts) -> Proposals:
-    """Prepend to a sequence that is reversed in the end."""
-    backwards = t.expression("A[::-1]").slice  # type: ignore[attr-defined]
-    for node in t.find(tree, ast.Subscript):
-        if t.same(node.slice, backwards) and t.name_of(node.value):
-            steps = [step for step in t.find(tree, ast.AugAssign) if t.same(step.target, node.value)]
-            prepended = {step: t.statements("S = X + S", S=step.target, X=step.value) for step in steps}
-            yield {node: node.value, **prepended}
+def _is_own_list(match: Match, facts: Facts) -> bool:
+    """`+=` also assigns to it, after reading it first."""
+    variable = facts.variable(match["NAME"])
+    is_steady = not facts.is_volatile(variable) and variable not in facts.written_in(match.node)
+    return variable.scope is facts.scope(match.node) and is_steady and facts.type_of(match["NAME"]) is list
 
 
-@example("a=[];a.append(f())", "a=[];a+=f(),")
-@rewrite(on=ast.Expr, safe=True, late=True)
-def extend_in_place(node: ast.Expr, facts: Facts) -> Proposals:
-    """Write `append` and `extend` as `+=`."""
-    match node.value:
-        case ast.Call(ast.Attribute(ast.Subscript(ast.Name(), index) as owner, "append"), [item], []):
-            # The row is stored back in its place, so nothing may move it meanwhile.
-            is_row = facts.type_of(owner) is list and not isinstance(index, ast.Slice)
-            if is_row and facts.is_pure(item) and not isinstance(item, ast.Starred):
-                yield ast.AugAssign(in_context(owner, ast.Store()), ast.Add(), ast.Tuple([item], ast.Load()))
-        case ast.Call(ast.Attribute(ast.Name() as owner, "append" | "extend" as method), [item], []):
-            variable = facts.variable(owner)
-            if variable.scope is not facts.scope(node) or isinstance(item, ast.Starred):
-                return
-            is_steady = not facts.is_volatile(variable) and variable not in facts.written_in(item)
-            is_list = facts.type_of(owner) is list and (method == "append" or not facts.has_hooks)
-            if facts.bold or (is_list and is_steady):
-                added = ast.Tuple([item], ast.Load()) if method == "append" else item
-                yield ast.AugAssign(in_context(owner, ast.Store()), ast.Add(), added)
+rule(
+    "Write `append` and `extend` as `+=`",
+    ("NAME.append(A)", "NAME += A,"), ("NAME.extend(L)", "NAME += L"),
+    safe_if=(_is_own_list, lambda match, facts: "A" in match.found or not facts.has_hooks), late=True,
+)  # fmt: skip
+
+
+# The row is stored back in its place, so nothing may move it meanwhile.
+rule(
+    "Append to a row with `+=`",
+    ("NAME[I].append(A)", "NAME[I] += A,"),
+    safe_if=(lambda match, facts: facts.type_of(match.node.value.func.value) is list, pure("A")), late=True,
+)  # fmt: skip

@@ -4,10 +4,9 @@ from ..rewrite import rule
 
 rule(
     "Drop a conversion, or a step, that changes nothing here",
-    ("map(list, A)", "A"), ("[*map(list, A)]", "[*A]"), ("map(tuple, A)", "A"), ("[*A]", "A", "(*A,)"),
+    ("map(list, A)", "A"), ("[*map(list, A)]", "[*A]"), ("map(tuple, A)", "A"), ("[*A]", "(*A,)"),
     ("filter(None, A)", "filter(int, A)", "filter(any, A)"), ("zip(A, *B)", "zip(*B, A)"),
     ("len({*A}) > 1", "any(A)"), ("enumerate(zip(*A))", "zip(B, *A)"), ("[A, *B]", "[A] + B"),
-    example=("[*map(list,zip(*g))]", "[*zip(*g)]"),
 )  # fmt: skip
 
 rule(
@@ -17,14 +16,12 @@ rule(
     ("A != B", "A - B", "A ^ B"), ("A == 0", "0 ** A"), ("A % B == 0", "A % B < 1"),
     ("A % B + 1", "-(~A % -B)"), ("(A - 1) % B + 1", "A % -B + B", "A % B or B"),
     ("(A + B - 1) // B", "0 - -A // B"),
-    example=("a//3*3", "a-a%3"),
 )  # fmt: skip
 
 rule(
     "Tell a list from a number by multiplying",
     ("A == []", "A != 0"), ("A == ()", "A != 0"), ("A != []", "A == 0"), ("A * 0 != 0", "A * -1"),
     ("type(A) == list", "A * 0 != 0"), ("isinstance(A, list)", "A * 0 != 0"),
-    example=("g*0==[]", "g*0!=0"),
 )  # fmt: skip
 
 rule(
@@ -33,7 +30,6 @@ rule(
     ("len({*sum(G, A)})", "len({*str(G)}) - 4"), ("str(A) * N", "'%r' % A * N"), ("f'{A}'", "'%s' % A"),
     ("[*map(ord, A)]", "A.encode()"), ("map(ord, A)", "A.encode()"),
     ("sum(map(int, str(A)))", "sum(b'%d' % A) % 48", "eval('+'.join(str(A)))"),
-    example=("str(g)", "'%s'%g"),
 )  # fmt: skip
 
 rule(
@@ -52,13 +48,12 @@ rule(
     ("''.join(D[ord(X)] for X in A)", "A.translate(D)"),
     ("''.join(D[int(X)] for X in A)", "A.translate(D * 48)"),
     ("A.replace('0', X).replace('1', Y)", "A.translate([X, Y] * 25)", "A.translate((X + Y) * 25)"),
-    example=("[a+b for a,b in zip(r,s)]", "[*map(sum,zip(r,s))]"),
 )  # fmt: skip
 
 rule(
     "Count bits with `bit_count`",
     ("bin(A).count('1')", "A.bit_count()"), ("f'{A:b}'.count('1')", "A.bit_count()"),
-    example=("bin(n).count('1')", "n.bit_count()"), since=(3, 10),
+    since=(3, 10),
 )  # fmt: skip
 
 rule(
@@ -67,5 +62,5 @@ rule(
     ("A.ljust(N)", "f'{A:{N}}'"), ("' ' * N + A", "f'{A:>{N}}'", "A.center(N)"),
     ("format(A, S)", "f'{A:{S}}'"), ("hex(A)[2:]", "'%x' % A"), ("oct(A)[2:]", "'%o' % A"),
     ("f'{A:b}'.zfill(N)", "f'{A:0{N}b}'"),
-    example=("s.ljust(n)", "f'{s:{n}}'"), since=(3, 6),
+    since=(3, 6),
 )  # fmt: skip

@@ -9,33 +9,9 @@ from ...analysis.kinds import INTEGERS
 from ...analysis.motion import may_recurse
 from ...syntax.trees import changed
 from .. import toolkit as t
-from ..rewrite import Proposals, example, rewrite
-
-
-def is_only_iterated(node: ast.expr, facts: Facts) -> bool:
-    """Any iterable with the same items would do."""
-    match facts.parents[node]:
-        case ast.For(iter=items) | ast.comprehension(iter=items):
-            return items is node
-        case ast.Starred() as star if isinstance(facts.parents[star], ast.Set):
-            return facts.bold or isinstance(
-                node, ast.List | ast.Tuple
-            )  # a set sizes its table by some sources
-        case ast.Starred(ctx=ast.Load()) | ast.Assign([ast.Tuple()]):
-            return not isinstance(getattr(node, "ctx", None), ast.Store)
-        case ast.Call(ast.Attribute(ast.Constant(str()), "join"), [items]):
-            return items is node
-        case ast.Call(function, [items]) if items is node:
-            return facts.is_builtin(function, "sum", "min", "max", "sorted", "any", "all", "enumerate")
-    return False
-
-
-def is_plain_iterable(node: ast.expr, facts: Facts) -> bool:
-    """Asking it for its length, as `*` and `list` do, runs none of the program's code."""
-    is_made_here = isinstance(node, ast.GeneratorExp) or facts.is_builtin(
-        getattr(node, "func", node), "map", "zip"
-    )
-    return not facts.has_hooks or facts.type_of(node) is not None or is_made_here
+from ..guards import is_only_iterated
+from ..patterns import Match
+from ..rewrite import Proposals, example, rewrite, rule
 
 
 def _is_collected(node: ast.expr, facts: Facts) -> bool:
@@ -98,20 +74,24 @@ def shorten_sequence(node: ast.List | ast.Tuple, facts: Facts) -> Proposals:
         yield ast.Tuple(node.elts, ast.Load())
 
 
-@example("sum([int(a)for a in b])", "sum(int(a)for a in b)")
-@rewrite(on=(ast.List, ast.ListComp), safe=True)
-def drop_intermediate_list(node: ast.List | ast.ListComp, facts: Facts) -> Proposals:
-    """Drop a list that is only made to be used up."""
-    if not isinstance(getattr(node, "ctx", ast.Load()), ast.Load):
-        return
-    match node:
-        case ast.List([ast.Starred(items)]) if facts.bold or _can_be_lazy(node, items, facts):
-            yield items
-        case ast.ListComp(item, loops) if isinstance(facts.parents[node], ast.Call):
-            is_async = any(loop.is_async for loop in loops) or facts.of_type(ast.Await)
-            is_safe = _can_be_lazy(node, node, facts) and not (facts.may_stop or may_recurse(node, facts))
-            if not is_async and (facts.bold or is_safe):
-                yield ast.GeneratorExp(item, loops)
+def _can_be_generator(match: Match, facts: Facts) -> bool:
+    node = match.node
+    is_async = any(loop.is_async for loop in node.generators) or facts.of_type(ast.Await)
+    return _can_be_lazy(node, node, facts) and not (is_async or facts.may_stop or may_recurse(node, facts))
+
+
+rule(
+    "Drop a list that is only made to be used up",
+    ("[*A]", "A"),
+    safe_if=lambda match, facts: _can_be_lazy(match.node, match["A"], facts),
+)  # fmt: skip
+
+
+rule(
+    "Pass a generator in place of a list",
+    ("[A for _ in GS]", "(A for _ in GS)"),
+    when=lambda match, facts: isinstance(facts.parents[match.node], ast.Call), safe_if=_can_be_generator,
+)  # fmt: skip
 
 
 def _small_numbers(items: list[ast.expr]) -> bytes | None:
@@ -158,11 +138,10 @@ def table_to_text(node: ast.List | ast.Tuple | ast.Set, facts: Facts) -> Proposa
         yield from _as_text(node.elts)
 
 
-@example("x=[a,b]", "x=a,b")
-@rewrite(on=(ast.List, ast.Tuple))
-def other_brackets(node: ast.List | ast.Tuple, facts: Facts) -> Proposals:
-    """Use a tuple for a list, or a list for a tuple."""
-    yield (ast.Tuple if isinstance(node, ast.List) else ast.List)(node.elts, node.ctx)
+rule(
+    "Use a tuple for a list, or a list for a tuple",
+    ("[AS]", "(AS,)"), ("(AS,)", "[AS]"),
+)  # fmt: skip
 
 
 @example("['no','yes'][c]", "'nyoe s'[c::2]")

@@ -1,4 +1,4 @@
-"""Replacing a class, dataclass or named tuple by variables, tuples or complex numbers."""
+"""Replacing a class, dataclass or named tuple by variables or tuples."""
 
 import ast
 from collections.abc import Iterator
@@ -178,17 +178,6 @@ class _ToTuples(_Dissolver):
         return t.expression("A[I]", A=instance, I=t.number(list(self.fields).index(name)))
 
 
-class _ToComplex(_Dissolver):
-    def construct(self, call: ast.Call) -> ast.expr:
-        values = self.values(call)
-        if len(values) == 2:
-            return t.expression("X + Y * 1j", X=values[0], Y=values[1])
-        return ast.Call(t.variable("complex"), values, [])
-
-    def member(self, instance: ast.expr, name: str) -> ast.expr:
-        return ast.Attribute(instance, "imag" if list(self.fields).index(name) else "real", ast.Load())
-
-
 @example("class C:\n def __init__(s):s.n=0\nc=C();print(c.n)", "def v0():global v1;v1=0\nv0();print(v1)")
 @rewrite(on=ast.Module)
 def class_to_variables(tree: ast.Module, facts: Facts) -> Proposals:
@@ -212,21 +201,6 @@ def record_to_tuple(tree: ast.Module, facts: Facts) -> Proposals:
         dissolver = _ToTuples(tree, owner)
         dissolver.methods.pop("__init__", None)
         yield dissolver.program()
-
-
-@example("class P:x:0;y:0;n=lambda p:p.x\nP(a,b).n()", "def v0(p):return p.real\nv0(a+b*1j)")
-@example(
-    "class P:\n x:int\n y:int\n def __sub__(a,b):return P(a.x-b.x,a.y-b.y)\n(P(a,b)-q).y", "(a+b*1j-q).imag"
-)
-@rewrite(on=ast.Module)
-def record_to_complex(tree: ast.Module, facts: Facts) -> Proposals:
-    """Replace a record of two numbers by a complex number."""
-    for owner in _classes(tree):
-        dissolver = _ToComplex(tree, owner)
-        if len(dissolver.fields) == 2:
-            for built_in in ("__init__", *_OPERATORS.values(), "__neg__", "__abs__", "__eq__", "__hash__"):
-                dissolver.methods.pop(built_in, None)
-            yield dissolver.program()
 
 
 @example("class E(Enum):A=5;B=7\nf(E.A.value,E(x),*E)", "f(5,x,*(5,7))")

@@ -4,9 +4,10 @@ import ast
 
 from ...analysis.facts import Facts
 from ...analysis.scopes import parameters_of
-from ...syntax.trees import Edit, assign, changed, load
+from ...syntax.trees import Edit, assign, changed
 from .. import toolkit as t
-from ..rewrite import Proposals, example, rewrite
+from ..patterns import Match
+from ..rewrite import Proposals, example, rewrite, rule
 from ..toolkit import Block
 from .opening import calls_to, collecting, is_generator, named_functions, parameters, without_returns
 
@@ -106,12 +107,10 @@ def drop_parameter(tree: ast.Module, facts: Facts) -> Proposals:
             yield t.whole_program(tree, t.substitute(body, shared))
 
 
-@example("def f():return", "def f():exit()")
-@rewrite(on=ast.Return)
-def return_to_exit(node: ast.Return, facts: Facts) -> Proposals:
-    """Leave the program where `main` would return."""
-    if node.value is None:
-        yield t.statements("exit()")
+rule(
+    "Leave the program where `main` would return",
+    ("return", "exit()"),
+)  # fmt: skip
 
 
 @example("a,b=s.split();f(int(a),int(b))", "a,b=map(int,s.split());f(a,b)")
@@ -149,7 +148,7 @@ def def_to_lambda(node: ast.FunctionDef, facts: Facts) -> Proposals:
         case [ast.Expr(ast.Call(function) as result)]:
             calls = facts.calls_of(node)
             is_discarded = calls is not None and all(isinstance(facts.parents[c], ast.Expr) for c in calls)
-            if not (facts.bold or is_discarded or facts.is_builtin(function, "print")):
+            if not (facts.has_oracle or is_discarded or facts.is_builtin(function, "print")):
                 return
         case _:
             return
@@ -174,20 +173,34 @@ def pass_by_position(node: ast.FunctionDef | ast.Lambda, facts: Facts) -> Propos
                 yield edit
 
 
-@example("import functools as f;f.lru_cache(None)", "import functools as f;f.cache")
-@rewrite(on=ast.Call, safe=True)
-def shorten_cache(node: ast.Call, facts: Facts) -> Proposals:
-    """Ask for an unbounded cache more briefly."""
-    if facts.origin(node.func) != "functools.lru_cache":
-        return
-    match node:
-        case ast.Call(_, [], [ast.keyword("maxsize", limit)]):
-            yield changed(node, args=[limit], keywords=[])
-        case ast.Call(ast.Attribute() as member, [ast.Constant(None)], []) if facts.version >= (3, 9):
-            yield changed(member, attr="cache")
-        case ast.Call(ast.Name(), [ast.Constant(None)], []) if facts.version >= (3, 9):
-            if (facts.starred or {}).get("cache") == "functools" and not facts.lookup("cache", node).writes:
-                yield load("cache")
+def _calls_lru_cache(match: Match, facts: Facts) -> bool:
+    return facts.origin(match.node.func) == "functools.lru_cache"
+
+
+rule(
+    "Give a cache's size by position",
+    ("F(maxsize=A)", "F(A)"),
+    when=_calls_lru_cache, safe=True,
+)  # fmt: skip
+
+
+def _cache_is_starred(match: Match, facts: Facts) -> bool:
+    is_starred = (facts.starred or {}).get("cache") == "functools"
+    return is_starred and not facts.lookup("cache", match.node).writes
+
+
+rule(
+    "Ask for an unbounded cache by `functools.cache`",
+    ("M.lru_cache(None)", "M.cache"),
+    when=_calls_lru_cache, safe=True, since=(3, 9),
+)  # fmt: skip
+
+
+rule(
+    "Ask for an unbounded cache by `cache`",
+    ("NAME(None)", "cache"),
+    when=(_calls_lru_cache, _cache_is_starred), safe=True, since=(3, 9),
+)  # fmt: skip
 
 
 @example("def f(a,r=range):return r(a)", "def f(a):return range(a)")

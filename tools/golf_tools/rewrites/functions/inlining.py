@@ -29,7 +29,7 @@ def arguments_of(
             return None
         given[by_name[argument.arg]] = argument.value
     for parameter, default in zip(signature.args[::-1], signature.defaults[::-1], strict=False):
-        if not (facts.bold or facts.is_literal(default)):
+        if not (facts.has_oracle or facts.is_literal(default)):
             return None
         given.setdefault(parameter, default)
     is_complete = len(given) == len(signature.args) and ast.Starred not in map(type, call.args)

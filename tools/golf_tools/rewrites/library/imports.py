@@ -21,7 +21,7 @@ def _stay(members: set[str], module: str, facts: Facts) -> bool:
     """Whether a copy of each member, taken at the import, is as good as looking it up each time."""
     if not facts.assigned_attributes.isdisjoint(members):
         return False
-    if facts.bold or module in _CONSTANT_MODULES:
+    if facts.has_oracle or module in _CONSTANT_MODULES:
         return True
     contents = facts.contents(module)
     streams = _STREAMS if module == "sys" and not facts.is_open else frozenset()

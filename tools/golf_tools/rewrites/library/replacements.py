@@ -82,21 +82,3 @@ def _counted(node: ast.AST, name: str) -> ast.AST | None:
         case ast.Call(ast.Attribute(ast.Name(counter) as items, "items")) if counter == name:
             return t.expression("{(item, L.count(item)) for item in L}", L=items)
     return None
-
-
-@example("getcontext().prec=50;print(Decimal(2).ln()+1)", "print(Context(50).ln(2)+1)")
-@rewrite(on=ast.Module)
-def compute_in_a_context(tree: ast.Module, facts: Facts) -> Proposals:
-    """Call a method of a `Context` in place of setting the precision."""
-    for _, line, _ in t.positions(tree, ast.Assign):
-        match line:
-            case ast.Assign([ast.Attribute(_, "prec")], digits):
-                body = t.swapped(tree.body, line, [])
-                yield t.whole_program(tree, t.transform(body, partial(_in_context, digits=digits)))
-
-
-def _in_context(node: ast.AST, digits: ast.expr) -> ast.AST | None:
-    match node:
-        case ast.Call(ast.Attribute(ast.Call(ast.Name("Decimal"), [number]), method), []):
-            return t.expression(f"Context(D).{method}(N)", D=digits, N=number)
-    return None

@@ -8,7 +8,7 @@ from typing import Any
 
 from ...analysis.facts import Facts
 from .. import toolkit as t
-from ..rewrite import Proposals, example, rewrite
+from ..rewrite import Proposals, example, rewrite, rule
 
 _ROUTINES = (
     *("math.factorial(A)", "math.isqrt(A)", "math.prod(A)", "int(A**.5)", "A**.5%1==0", "A.bit_length()"),
@@ -91,21 +91,9 @@ def fermat_test(node: ast.AST, facts: Facts) -> Proposals:
 
 
 @example("while b:a,b=b,a%b", "import math\na=math.gcd(a,b)")
-@example(
-    "for n in r:\n for d in s:\n  if n%d<1:break\n else:f(n)", "for n in r:\n if all(n%d for d in s):f(n)"
-)
 @rewrite(on=(ast.While, ast.For))
 def known_loop(node: ast.While | ast.For, facts: Facts) -> Proposals:
     """Use the library or a formula for a loop that computes one value."""
-    match node:
-        case ast.For(body=[ast.If(test, [ast.Break()], [])], orelse=[_, *_]):
-            is_remainder = isinstance(test, ast.Compare) and isinstance(test.left, ast.BinOp)
-            for holds in [
-                t.negated(test),
-                *([test.left] if isinstance(test, ast.Compare) and is_remainder else []),
-            ]:
-                every = t.expression("all(C for I in R)", C=holds, I=node.target, R=node.iter)
-                yield ast.If(every, node.orelse, [])
     names = sorted(t.reads(node) & ({each.name for each in facts.variables if each.writes} | t.writes(node)))
     own = t.writes(node.target) if isinstance(node, ast.For) else set()
     results, names = sorted(t.writes(node) - own), [name for name in names if name not in own]
@@ -114,3 +102,10 @@ def known_loop(node: ast.While | ast.For, facts: Facts) -> Proposals:
             for formula, imports in _formulas(_ROUTINES, given, facts):
                 new = t.assign(t.variable(result), formula)
                 yield {node: [*imports[node][:-1], new]} if node in imports else imports | {node: new}
+
+
+rule(
+    "Write a search with `break` and `else` as `all`",
+    ("for I in R:\n if C: break\nelse: B", "if all(NOT(C) for I in R): B"),
+    ("for I in R:\n if A < 1: break\nelse: B", "if all(A for I in R): B"),
+)  # fmt: skip

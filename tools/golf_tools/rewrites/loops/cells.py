@@ -2,48 +2,13 @@
 
 import ast
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Sequence
 from typing import Any
 
 from ...analysis.facts import Facts
 from .. import toolkit as t
 from ..rewrite import Proposals, example, rewrite, rule
 from .counting import loops_of
-
-
-def _cells(code: t.Code) -> Iterator[tuple[str, ast.Subscript, dict[str, ast.expr]]]:
-    for node in t.find(code, ast.Subscript):
-        match node:
-            case ast.Subscript(ast.Subscript(ast.Name(name), row), column):
-                yield name, node, {"I": row, "J": column}
-
-
-@example("s=[[0]*9for r in g]\nif not s[i][j]:s[i][j]=1", "s=[]\nif not(i,j)in s:s+=(i,j),")
-@example("s=[[0]*9for r in g]\nif not s[i][j]:s[i][j]=1;f(g[i][j])", "if not g[i][j]<1:g[i][j]=0;f(g[i][j])")
-@rewrite(on=ast.Assign)
-def marks_without_a_grid(line: ast.Assign, facts: Facts) -> Proposals:
-    """Note the cells seen in a list, or by erasing them, in place of a grid of flags."""
-    if not (isinstance(line.value, ast.ListComp) and (marks := t.assigned_name(line))):
-        return
-    after = list(facts.following(line))
-    uses = [(cell, place) for name, cell, place in _cells(after) if name == marks]
-    stores = {facts.parents[cell]: place for cell, place in uses if isinstance(cell.ctx, ast.Store)}
-    reads = {cell: place for cell, place in uses if isinstance(cell.ctx, ast.Load)}
-    if not stores or not all(isinstance(getattr(each, "value", None), ast.Constant) for each in stores):
-        return
-
-    def edit(holder: str, store: str, read: str) -> t.Change:
-        named = {"S": t.variable(holder)}
-        return {each: t.statements(store, **named, **place) for each, place in stores.items()} | {
-            each: t.expression(read, **named, **place) for each, place in reads.items()
-        }
-
-    yield edit(marks, "S+=(I,J),", "(I,J)in S") | {line.value: t.expression("[]")}
-    for grid in sorted({name for name, _, _ in _cells(after)} - {marks}):
-        yield edit(grid, "S[I][J]=0", "S[I][J]<1") | {line: []}
-    grown = {t.name_of(each.target) for each in t.find(after, ast.AugAssign)}
-    for name in sorted(filter(None, grown)):
-        yield edit(name, "", "(I,J)in S") | {line: []}
 
 
 def _before_all(nodes: Sequence[ast.AST], facts: Facts) -> ast.stmt | None:
@@ -132,20 +97,12 @@ def unzip_once(tree: ast.Module, facts: Facts) -> Proposals:
             } | {first: [*unzipped, first]}
 
 
-@example("for d,e in(1,0),(0,1),(-1,0),(0,-1):f(d,e)", "for d in-1,0,1:\n for e in-1,0,1:f(d,e)")
-@rewrite(on=ast.For)
-def all_neighbours(loop: ast.For, facts: Facts) -> Proposals:
-    """Count through the nine cells around one, in place of a table of offsets."""
-    match loop.target, loop.iter:
-        case ast.Tuple([row, column]), ast.Tuple(offsets) | ast.List(offsets) if len(offsets) > 3:
-            parts: dict[str, Any] = {"I": row, "J": column, "K": next(t.fresh_names(facts.tree))}
-            yield t.statements("for I in-1,0,1:\n for J in-1,0,1:B", B=loop.body, **parts)
-            steps = {
-                t.name_of(row): t.expression("K//3-1", **parts),
-                t.name_of(column): t.expression("K%3-1", **parts),
-            }
-            for items in ("range(9)", "1,3,5,7"):
-                yield t.statements(f"for K in {items}:B", B=t.substitute(loop.body, steps), **parts)
+rule(
+    "Count through the nine cells around one, in place of a table of offsets",
+    ("for I, J in A, C, D, E, FS: B", "for I in -1, 0, 1:\n for J in -1, 0, 1: B",
+     "for NEW in range(9): SUB(SUB(B, I, NEW // 3 - 1), J, NEW % 3 - 1)",
+     "for NEW in 1, 3, 5, 7: SUB(SUB(B, I, NEW // 3 - 1), J, NEW % 3 - 1)"),
+)  # fmt: skip
 
 
 rule(
@@ -169,5 +126,4 @@ rule(
     ("for I in range(A, B):\n G[I][J] = X", "for I in G[A:B]: I[J] = X"), ("for X in L: A += X,", "A += L"),
     ("for X in L:\n if C: A += E,", "A += [E for X in L if C]"),
     ("if C: G[I][J] = X", "G[I][J] |= C * X", "G[I][J] += C * X", "G[I][J] = G[I][J] or X"),
-    example=("next(iter(a))", "min(a)"),
 )  # fmt: skip

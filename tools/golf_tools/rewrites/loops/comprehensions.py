@@ -10,7 +10,7 @@ from ...analysis.scopes import Variable
 from ...syntax.trees import changed, same, walk
 from .. import toolkit as t
 from ..branches.jumps import as_effect
-from ..data.sequences import is_only_iterated, is_plain_iterable
+from ..guards import holds, is_plain_iterable, no_handlers, only_iterated, typed
 from ..rewrite import Proposals, example, rewrite, rule
 from ..toolkit import Block
 
@@ -87,15 +87,6 @@ def loop_to_expression(loop: ast.For, facts: Facts) -> Proposals:
                 yield t.statements("print(*L)", L=loop.iter)
 
 
-@example("for x in a:f(x);g(x)", "for x in a:f(x)\nfor x in a:g(x)")
-@rewrite(on=ast.For)
-def split_loop(loop: ast.For, facts: Facts) -> Proposals:
-    """Give a statement a loop of its own, which may then become an expression."""
-    if 1 < len(loop.body) < 4:
-        for cut in range(1, len(loop.body)):
-            yield [t.changed(loop, body=loop.body[:cut]), t.changed(loop, body=loop.body[cut:])]
-
-
 @example("print(sum(f(x)for x in a))", "v0=0\nfor x in a:v0+=f(x)\nprint(v0)")
 @rewrite(on=ast.Module)
 def comprehension_to_loop(tree: ast.Module, facts: Facts) -> Proposals:
@@ -139,21 +130,6 @@ def consume_where_made(tree: ast.Module, facts: Facts) -> Proposals:
             yield made | {loop: []}
 
 
-@example("t=0\nfor x in a:f(x);t+=x", "t=sum(a)\nfor x in a:f(x)")
-@rewrite(on=ast.Module)
-def peel_accumulation(tree: ast.Module, facts: Facts) -> Proposals:
-    """Take one running total out of a loop and compute it where it starts."""
-    for before, loop, _ in t.positions(tree, ast.For):
-        for line in loop.body if loop.body[1:] else ():
-            alone = t.changed(loop, body=[line])
-            starts = [start for start in before if t.assigned_name(start) in t.writes(line)]
-            for edit in gather_loop(ast.Module([*starts, alone], []), facts):
-                assert isinstance(edit, dict)
-                kept = t.changed(loop, body=[other for other in loop.body if other is not line])
-                if gathered := edit.pop(alone, None):  # else it is a loop within
-                    yield {**edit, loop: [gathered, kept]}
-
-
 def _is_confined(variable: Variable, loop: ast.For, facts: Facts) -> bool:
     """No value that the loop gives to the variable, or that it had before, is seen across its edge."""
     if facts.is_pinned(variable) or is_captured(variable, facts) or variable.scope is not facts.scope(loop):
@@ -187,7 +163,9 @@ def loop_to_comprehension(node: ast.Assign, facts: Facts) -> Proposals:
             value: ast.expr = ast.ListComp(item, loops)
         case ast.Constant(0), ast.AugAssign(owner, ast.Add(), item) if same(owner, target):
             # From 3.12, `sum` rounds floats differently; and a generator turns StopIteration into an error.
-            is_exact = facts.bold or (facts.type_of(item) in INTEGERS and facts.type_of(node.value) is int)
+            is_exact = facts.has_oracle or (
+                facts.type_of(item) in INTEGERS and facts.type_of(node.value) is int
+            )
             if not is_exact or facts.has_hooks or facts.may_stop or not facts.means_builtin("sum", node):
                 return
             value = ast.Call(ast.Name("sum", ast.Load()), [ast.GeneratorExp(item, loops)], [])
@@ -197,7 +175,7 @@ def loop_to_comprehension(node: ast.Assign, facts: Facts) -> Proposals:
     if sum(facts.is_within(mention.node, loop) for mention in result.mentions) > 1 or facts.is_pinned(result):
         return
     is_watched = is_captured(result, facts) or any(m.scope.host is not result.scope for m in result.mentions)
-    if not facts.bold and (is_watched or may_recurse(loop, facts)):
+    if not facts.has_oracle and (is_watched or may_recurse(loop, facts)):
         return
     targets = [clause.target for clause in loops]
     if any(isinstance(n, ast.Subscript | ast.Attribute) for n in walk(*targets)) or depends_on_frame(
@@ -210,38 +188,29 @@ def loop_to_comprehension(node: ast.Assign, facts: Facts) -> Proposals:
         yield {node: changed(node, value=value), loop: []}
 
 
-@example("[int(a)for a in b]", "[*map(int,b)]")
-@rewrite(on=(ast.ListComp, ast.GeneratorExp), safe=True)
-def comprehension_to_map(node: ast.ListComp | ast.GeneratorExp, facts: Facts) -> Proposals:
-    """Write a comprehension as `map` or `*`."""
-    match node.generators:
-        case [ast.comprehension(ast.Name() as name, items, [], 0)]:
-            pass
-        case _:
-            return
-    match node.elt:
-        case ast.Name() if (
-            same(node.elt, name) and isinstance(node, ast.ListComp) and is_plain_iterable(items, facts)
-        ):
-            yield ast.List([ast.Starred(items, ast.Load())], ast.Load())
-        case ast.Call(ast.Name() as function, [argument], []) if same(argument, name):
-            # `map` takes a StopIteration from its function for the end, so only these are known to be safe.
-            is_known = facts.is_builtin(
-                function, "int", "str", "float", "len", "ord", "chr", "abs", "sum", "list"
-            )
-            if not ((is_known and not facts.has_hooks) or facts.bold) or not facts.means_builtin("map", node):
-                return
-            mapped = ast.Call(ast.Name("map", ast.Load()), [function, items], [])
-            if isinstance(node, ast.ListComp):
-                yield ast.List([ast.Starred(mapped, ast.Load())], ast.Load())
-            elif (
-                is_only_iterated(node, facts) and not facts.catches_errors
-            ):  # an error ends a generator, not a map
-                yield mapped
+def _is_converter(function: ast.expr, facts: Facts) -> bool:
+    """`map` takes a StopIteration from its function for the end, so only these are known to be safe."""
+    names = "int", "str", "float", "len", "ord", "chr", "abs", "sum", "list"
+    return facts.is_builtin(function, *names) and not facts.has_hooks
+
+
+rule(
+    "Write a list comprehension as `map` or `*`",
+    ("[NAME for NAME in A]", "[*A]"), ("[F(NAME) for NAME in L]", "[*map(F, L)]"),
+    safe_if=(holds(is_plain_iterable, "A"), holds(_is_converter, "F")),
+)  # fmt: skip
+
+
+# An error ends a generator, but not a map.
+rule(
+    "Write a generator as `map`",
+    ("(F(NAME) for NAME in L)", "map(F, L)"),
+    safe_if=(holds(_is_converter, "F"), only_iterated, no_handlers),
+)  # fmt: skip
 
 
 rule(
     "Count by summing a condition",
     ("sum(1 for A in B if C)", "sum(C for A in B)"),
-    example=("sum(1 for a in b if a in c)", "sum(a in c for a in b)"), types={"C": (bool,)}, safe=True,
+    safe_if=typed(C=(bool,)),
 )  # fmt: skip

@@ -1,14 +1,14 @@
 """How a loop counts, and what it runs over."""
 
 import ast
-from itertools import product
 from typing import Any
 
 from ...analysis.facts import Facts
 from .. import toolkit as t
 from ..cleanup.unused import is_unread
-from ..numbers.arithmetic import tidy
-from ..rewrite import Proposals, example, rewrite
+from ..guards import holds
+from ..rewrite import Proposals, example, rewrite, rule
+from ..sums import tidy
 
 Loop = ast.For | ast.comprehension
 _HOLDERS = (ast.For, *t.COMPREHENSIONS)
@@ -103,51 +103,23 @@ def reindex_loop(holder: ast.AST, facts: Facts) -> Proposals:
                 )
 
 
-@example("[all(b[i]==p for i in l)for l in L]", "[p==b[v0]==b[v1]==b[v2]for v0,v1,v2 in L]")
-@rewrite(on=_HOLDERS)
-def unpack_in_target(holder: ast.AST, facts: Facts) -> Proposals:
-    """Unpack each item in the loop's target, and write out a short inner loop."""
-    for loop in loops_of(holder):
-        name = t.name_of(loop.target)
-        match holder:
-            case ast.For(body=[ast.Assign([target], ast.Name(source)), *rest]) if source == name:
-                yield t.changed(holder, target=target, body=rest)
-        for call in t.find(holder, ast.Call):
-            match call:
-                case ast.Call(
-                    ast.Name("all"), [ast.GeneratorExp(ast.Compare(left, [ast.Eq()], [right]), [inner])]
-                ):
-                    for size in (2, 3, 4) if name and t.name_of(inner.iter) == name else ():
-                        fresh = t.fresh_names(facts.tree)
-                        parts: list[ast.expr] = [next(fresh) for _ in range(size)]
-                        sides = [t.substitute(left, {t.name_of(inner.target): part}) for part in parts]
-                        chain = ast.Compare(right, [ast.Eq()] * size, sides)
-                        yield {loop.target: t.in_context(t.tuple_of(parts), ast.Store()), call: chain}
+rule(
+    "Unpack each item in the loop's target",
+    ("for NAME in L: X = NAME; BS", "for X in L: BS"),
+    ("(all(E == P for I in NAME) for NAME in L)",
+     "(P == SUB(E, I, NEW) == SUB(E, I, NEW2) for NEW, NEW2 in L)",
+     "(P == SUB(E, I, NEW) == SUB(E, I, NEW2) == SUB(E, I, NEW3) for NEW, NEW2, NEW3 in L)"),
+)  # fmt: skip
 
 
-@example("for i in range(h):\n for j in range(w):f(i,j)", "for v0 in range(h*w):f(v0//w,v0%w)")
-@rewrite(on=ast.For)
-def flatten_loops(loop: ast.For, facts: Facts) -> Proposals:
-    """Count through two nested ranges with one loop."""
-    inner = loop.body[0]
-    if isinstance(inner, ast.For) and len(loop.body) == 1:
-        targets, sources, body = [loop.target, inner.target], [loop.iter, inner.iter], inner.body
-    elif t.callee(loop.iter) == "product" and isinstance(loop.target, ast.Tuple):
-        targets, sources, body = loop.target.elts, getattr(loop.iter, "args", []), loop.body
-        nested = body
-        for target, source in list(zip(targets, sources, strict=False))[::-1]:
-            nested = t.statements("for X in L: BODY", X=target, L=source, BODY=nested)
-        yield t.whole_program(facts.tree, t.swapped(facts.tree.body, loop, nested))
-    else:
-        return
-    bounds = [bound for source in sources if (bound := t.range_of(source))]
-    if len(bounds) == len(targets) == 2:
-        parts = {"K": next(t.fresh_names(facts.tree)), "H": bounds[0][1], "W": bounds[1][1]}
-        values = [t.expression(form, **parts) for form in ("K // W", "K % W")]
-        direct = t.substitute(body, dict(zip(map(t.name_of, targets), values, strict=True)))
-        for lines in (direct, [*map(t.assign, targets, values), *body]):
-            flat = t.statements("for K in range(H * W): BODY", BODY=lines, **parts)
-            yield t.whole_program(facts.tree, t.swapped(facts.tree.body, loop, flat))
+rule(
+    "Count through two nested ranges with one loop",
+    ("for I in R(H):\n for J in R(W): B", "for NEW in R(H * W): I = NEW // W; J = NEW % W; B",
+     "for NEW in R(H * W): SUB(SUB(B, I, NEW // W), J, NEW % W)"),
+    ("for I, J in F(A, B): C", "for I in A:\n for J in B: C"),
+    ("for I, J in F(A, repeat=2): C", "for I in A:\n for J in A: C"),
+    when=holds(lambda function, facts: "product" in ast.unparse(function), "F"),
+)  # fmt: skip
 
 
 @example("for i,j in(0,1),(-1,0):p=x+i,y+j;f(p)", "for p in(x,y+1),(x-1,y):f(p)")
@@ -162,27 +134,6 @@ def compute_in_table(loop: ast.For, facts: Facts) -> Proposals:
         yield t.changed(loop, target=first.targets[0], iter=t.tuple_of(values), body=loop.body[1:])
 
 
-@example("s=1;d=2\nwhile d*d<n:s+=(n%d<1)*(d+n//d);d+=1", "s=sum(d*(n%d<1)for d in range(1,n))")
-@rewrite(on=ast.Module)
-def try_every_divisor(tree: ast.Module, facts: Facts) -> Proposals:
-    """Run a trial division all the way, not to the square root with cofactors."""
-    for before, loop, _ in t.positions(tree, ast.stmt):
-        remainders = t.find(loop, ast.BinOp) if isinstance(loop, t.LOOPS) else []
-        for test in [node for node in remainders if isinstance(node.op, ast.Mod)][:1]:
-            parts = {"N": test.left, "D": test.right}
-            counter = t.name_of(test.right)
-            if counter not in t.writes(loop) or not t.name_of(test.left):
-                continue
-            guards: t.Change = {line: [] for line in before if isinstance(line, ast.If)}
-            for total in sorted(t.writes(loop) - {counter}):
-                setup: t.Change = {line: [] for line in before if t.assigned_name(line) in (total, counter)}
-                for term, stop in product(("D * (N % D < 1)", "N % D < 1"), ("N", "N + 1")):
-                    form = f"T = sum({term} for D in range(1, {stop}))"
-                    edit: t.Change = {**setup, loop: t.statements(form, T=t.variable(total), **parts)}
-                    yield from (edit, edit | guards)
-            yield {loop: t.statements("for D in range(2, N): BODY", BODY=getattr(loop, "body", []), **parts)}
-
-
 @example("for a in range(len(b)):f()", 'for a in"x"*len(b):f()')
 @rewrite(on=(ast.For, ast.comprehension), safe=True, late=True)
 def repeat_without_range(node: ast.For | ast.comprehension, facts: Facts) -> Proposals:
@@ -193,7 +144,11 @@ def repeat_without_range(node: ast.For | ast.comprehension, facts: Facts) -> Pro
             is_known = (t.integer(count) or 10**7) < 10**7 or facts.is_builtin(
                 getattr(count, "func", count), "len"
             )
-            if is_unread(counter, facts) and (facts.bold or is_known) and not isinstance(count, ast.Starred):
+            if (
+                is_unread(counter, facts)
+                and (facts.has_oracle or is_known)
+                and not isinstance(count, ast.Starred)
+            ):
                 yield {node.iter: ast.BinOp(ast.Constant("x"), ast.Mult(), count)}
 
 

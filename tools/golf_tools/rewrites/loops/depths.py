@@ -77,21 +77,3 @@ def pairs_by_recursion(tree: ast.Module, facts: Facts) -> Proposals:
                 text = f"G*0!=0and[*map(P,G,{form})]or E"
                 body = t.expression(text, U=second, H=found[0], E=found[1], **parts)
                 yield {function: with_default(function, second.id, t.expression("[]"), body)}
-
-
-@example("[[r[j]or max(r[j:])for j in range(9)]for r in g]", "[[r.pop(0)or max(r)for j in g]for*r,in g]")
-@rewrite(on=ast.ListComp)
-def consume_the_row(outer: ast.ListComp, facts: Facts) -> Proposals:
-    """Pop each cell, so that what is left of the row stands for a slice."""
-    rows = outer.generators[0]
-    if not (isinstance(inner := outer.elt, ast.ListComp) and t.name_of(rows.target)):
-        return
-    parts = {"R": t.in_context(rows.target, ast.Load()), "J": inner.generators[0].target}
-    cells = [each for each in t.walk(inner.elt) if t.same(each, t.expression("R[J]", **parts))]
-    unpacked = t.changed(rows, target=ast.Tuple([ast.Starred(rows.target, ast.Store())], ast.Store()))
-    for pop, rest in (("R.pop(0)", "R[J:]"), ("R.pop()", "R[:J]")) if len(cells) == 1 else ():
-        item = t.swapped(inner.elt, cells[0], t.expression(pop, **parts))
-        item = t.replaced(item, t.expression(rest, **parts), parts["R"])
-        for count in (inner.generators[0].iter, *t.find(rows.iter, ast.Name)[-1:]):
-            loop = t.changed(inner.generators[0], iter=count)
-            yield ast.ListComp(ast.ListComp(item, [loop]), [unpacked, *outer.generators[1:]])

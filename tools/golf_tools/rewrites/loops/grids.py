@@ -6,12 +6,10 @@ from typing import Any
 from ...analysis.facts import Facts
 from ...syntax.printer import to_source
 from .. import toolkit as t
+from ..guards import holds
 from ..patterns import Match, Patterns
 from ..rewrite import Proposals, example, rewrite, rule
 from .counting import loops_of, relooped
-
-_MAPPERS = (ast.ListComp, ast.GeneratorExp)
-
 
 rule(
     "Flatten, filter or take columns with `sum`, `map`, `filter` and `zip`",
@@ -43,7 +41,6 @@ rule(
     ("sum([[X] * N for X in A], [])", "[X for X in A for NEW in [0] * N]", "sum(zip(*[A] * N), ())"),
     ("[E for R in zip(*G)]", "[*map(lambda *R: E, *G)]"), ("sum(zip(*G), ())", "sum(G, [])"),
     ("[A].pop()", "A"), ("sum([] + A)", "sum(A)"), ("sorted({*A}, key=K)", "sorted(range(10), key=K)"),
-    example=("[x for r in g for x in r]", "sum(g,[])"),
 )  # fmt: skip
 
 
@@ -55,18 +52,16 @@ rule(
     ("for R in G:\n for J in L: R[J] = V", "G = [[V for J in L] for R in G]"),
     ("for R in G:\n for J, X in L: R[J] = V", "G = [[V for J, X in L] for R in G]"),
     ("for R in G: R[:] = V", "G = [V for R in G]"), ("for R in G: R += V", "G = [R + V for R in G]"),
-    example=("for r in g:\n for j in s:\n  if c:r[j]=2", "g=[[2 if c else r[j]for j in s]for r in g]"),
 )  # fmt: skip
 
 
-@example("[list(r)for r in g]", "g")
-@rewrite(on=(*_MAPPERS, ast.Call))
-def drop_copy(node: Any, facts: Facts) -> Proposals:
-    """Use a grid in place of its copy."""
-    inner = node.args[0] if isinstance(node, ast.Call) and len(node.args) == 1 else node
-    if isinstance(inner, _MAPPERS) and len(t.walk(inner.elt)) < 8:
-        yield inner.generators[0].iter
-        yield t.expression("[*G]", G=inner.generators[0].iter)
+rule(
+    "Use a grid in place of its copy",
+    ("[E for R in G if CS]", "G", "[*G]"), ("(E for R in G if CS)", "G", "[*G]"),
+    ("F(E for R in G)", "G", "[*G]"),
+    ("F([E for R in G])", "G", "[*G]"), ("[[X for X in R] for R in G]", "G"),
+    when=holds(lambda item, facts: len(t.walk(item)) < 8, "E"),
+)  # fmt: skip
 
 
 def _stored(block: t.Block, old: ast.expr) -> ast.expr | None:
@@ -173,16 +168,16 @@ def _sum(node: ast.expr) -> ast.expr:
     return node
 
 
-@example("len(g[0])", "9")
-@rewrite(on=Patterns(("len(A)", "A")), fits=True)
-def size_to_constant(match: Match, facts: Facts) -> Proposals:
-    """Write a size that never changes as a number."""
-    yield from map(t.number, (*range(2, 22), 30))
+rule(
+    "Write a size that never changes as a number",
+    ("len(A)", *map(str, range(2, 22)), "30"),
+    fits=True,
+)  # fmt: skip
 
 
 @example("[r[j]or r[j+5]for j in range(4)]", "eval('r.pop(0)or r[4],'*4)")
 @example("[f()for i in range(3)]", "eval('f(),'*3)")
-@rewrite(on=Patterns(("[E for I in range(N)]", "E"), ("[E for I in [0]*N]", "E")), late=True)
+@rewrite(on=Patterns(("[E for I in range(N)]",), ("[E for I in [0]*N]",)), late=True)
 def comprehension_to_eval(match: Match, facts: Facts) -> Proposals:
     """Repeat an expression with `eval`, popping the items that an index reached."""
     index, item = t.name_of(match["I"]), match["E"]

@@ -67,7 +67,7 @@ def _repeated_step(function: ast.Lambda, tree: ast.Module) -> Iterator[tuple[ast
                 inner = [each for each in t.find(argument, ast.Call) if t.callee(each) == name]
                 if t.assigned_name(line) == name and inner:
                     step = t.substitute(helper.body, {own["G"].id: grid})
-                    yield step, 2, {line: [], function: helper}
+                    yield step, 1 + len(inner), {line: [], function: helper}
     yield from ((step, 2, {}) for step in _doubled(function.body, grid))
 
 
@@ -115,7 +115,8 @@ def repeat_another_way(tree: ast.Module, facts: Facts) -> Proposals:
         parts["K"] = next(t.fresh_names(tree))
         for step, count, edit in _repeated_step(function, tree):
             parameters = _parameters(edit.get(function, function), parts["G"].id, step)
-            moved = [match.edit[step] for match in _TURNED_ELSEWHERE.matches(step, facts)]
+            matches = _TURNED_ELSEWHERE.matches(step, facts)
+            moved = [turned[step] for match in matches for turned in match.edits(facts)]
             for each in (step, *moved):
                 assert isinstance(each, ast.expr)
                 forms = _forms(ast.Lambda(parameters, each), count, parts, facts)

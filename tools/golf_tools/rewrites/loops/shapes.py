@@ -3,47 +3,31 @@
 import ast
 
 from ...analysis.facts import Facts
-from ...syntax.literals import UnprintableError
-from ...syntax.printer import COMPOUND, to_source
-from ...syntax.trees import changed, walk
 from .. import toolkit as t
-from ..branches.conditions import negation
-from ..numbers.arithmetic import tidy
+from ..guards import holds
 from ..rewrite import Proposals, example, rewrite, rule
-from ..toolkit import Block
+from ..sums import tidy
+
+rule(
+    "Drop the `else` of a loop that has no `break`",
+    ("for X in L: B\nelse: E", "for X in L: B\nE"), ("while C: B\nelse: E", "while C: B\nE"),
+    safe_if=holds(lambda body, facts: not t.find(body, ast.Break), "B"),
+)  # fmt: skip
 
 
-@example("for a in b:f()\nelse:g()", "for a in b:f()\ng()")
-@rewrite(on=(ast.For, ast.While), safe=True)
-def drop_loop_else(node: ast.For | ast.While, facts: Facts) -> Proposals:
-    """Drop the `else` of a loop that has no `break`."""
-    if node.orelse and not any(isinstance(part, ast.Break) for part in walk(*node.body)):
-        yield [changed(node, orelse=[]), *node.orelse]
+rule(
+    "Make a leading `break` the loop's test",
+    ("while 1:\n if C: break\n BS", "while NOT(C): BS"),
+    ("while True:\n if C: break\n BS", "while NOT(C): BS"),
+    safe=True,
+)  # fmt: skip
 
 
-@example("while 1:\n if a==b:break\n f()", "while a!=b:f()")
-@rewrite(on=ast.While, safe=True)
-def break_to_test(node: ast.While, facts: Facts) -> Proposals:
-    """Make a leading `break` the loop's test."""
-    match node:
-        case ast.While(ast.Constant(True | 1), [ast.If(test, [ast.Break()], []), *body], []):
-            yield ast.While(negation(test, facts), body, [])
-
-
-@example("for i in range(n):f()", "exec('f();'*n)")
-@rewrite(on=ast.For)
-def loop_to_exec(loop: ast.For, facts: Facts) -> Proposals:
-    """Repeat a line with `exec("..."*n)`."""
-    if t.name_of(loop.target) in t.reads(loop.body) or not COMPOUND.isdisjoint(map(type, loop.body)):
-        return
-    bounds = t.range_of(loop.iter)
-    count = bounds[1] if bounds else loop.iter.right if isinstance(loop.iter, ast.BinOp) else None
-    try:
-        line = to_source(ast.Module(loop.body, []), facts.version)
-    except UnprintableError:
-        return
-    if count:
-        yield t.statements("exec(S * N)", S=ast.Constant(line + ";"), N=count)
+rule(
+    "Repeat a line with `exec`",
+    ("for I in R(N): B", "exec(LINE(B) * N)"), ("for I in A * N: B", "exec(LINE(B) * N)"),
+    when=lambda match, facts: t.reads(match["B"]).isdisjoint(t.writes(match["I"])),
+)  # fmt: skip
 
 
 @example("exec('f();'*n)", "for v0 in [0]*n:f()")
@@ -60,47 +44,32 @@ def exec_to_loop(line: ast.Expr, facts: Facts) -> Proposals:
             yield t.statements("for X in [0] * N: BODY", X=name, N=count, BODY=body)
 
 
-@example("for x in a:f(x)\nfor y in a:g(y)", "for x in a:f(x);g(x)")
-@rewrite(on=ast.Module)
-def fuse_loops(tree: ast.Module, facts: Facts) -> Proposals:
-    """Do the work of two loops in one."""
-    for _, first, after in t.positions(tree, ast.For):
-        for second in after:
-            if isinstance(second, ast.For) and t.same(first.iter, second.iter):
-                names = {t.name_of(second.target): first.target}
-                between = after[: after.index(second)]
-                fused = t.changed(first, body=first.body + t.substitute(second.body, names))
-                yield t.splice([first, *between, second], [*between, fused])
-                yield t.splice([first, *between, second], [fused, *between])
+rule(
+    "Do the work of two loops in one",
+    ("for X in L: A\nBS\nfor Y in L: C",
+     "BS\nfor X in L: A; SUB(C, Y, X)", "for X in L: A; SUB(C, Y, X)\nBS"),
+)  # fmt: skip
+
+
+rule(
+    "Count by hand",
+    ("for I, X in E(L): B", "I = 0\nfor X in L: B; I += 1", "I = -1\nfor X in L: I += 1; B"),
+    ("for I, X in E(L, A): B", "I = A\nfor X in L: B; I += 1", "I = FOLD(A - 1)\nfor X in L: I += 1; B"),
+    ("for I in R(N): B", "I = 0\nwhile I < N: B; I += 1", "I = N\nwhile I: I -= 1; B"),
+    ("for I in R(NAME): B", "while NAME: NAME -= 1; B"),
+    ("for I in R(A, N): B", "I = A\nwhile I < N: B; I += 1", "I = N\nwhile I: I -= 1; B"),
+    ("for I in R(A, N, S): B", "I = A\nwhile I < N: B; I += S",
+     "I = A\nwhile I > N: B; I += S"),
+    when=lambda match, facts: t.range_of(match.node.iter) or t.callee(match.node.iter) == "enumerate",
+)  # fmt: skip
 
 
 @example("for i in range(n):f(t[2*i+1],t[2*i+2])", "while t[1:]:f(t[1],t[2]);t=t[2:]")
 @rewrite(on=ast.For)
-def for_to_while(loop: ast.For, facts: Facts) -> Proposals:
-    """Count by hand, or consume the sequence."""
-    parts: dict[str, ast.AST | Block] = {"I": loop.target, "BODY": loop.body}
-    if isinstance(call := loop.iter, ast.Call) and t.callee(call) == "enumerate" and call.args:
-        match loop.target:
-            case ast.Tuple([index, item]):
-                start = call.args[1] if call.args[1:] else t.number(0)
-                parts |= {"I": index, "X": item, "L": call.args[0], "A": start}
-                yield t.statements("I = A\nfor X in L: BODY; I += 1", **parts)
-                yield tidy(t.statements("I = A - 1\nfor X in L: I += 1; BODY", **parts))
-    if not (bounds := t.range_of(loop.iter)):
+def consume_sequence(loop: ast.For, facts: Facts) -> Proposals:
+    """Cut the next few items off a list, in place of finding them by an index."""
+    if not t.range_of(loop.iter):
         return
-    parts |= dict(zip("ABS", bounds, strict=True))
-    for form in (
-        "I = A\nwhile I < B: BODY; I += S",
-        "I = A\nwhile I > B: BODY; I += S",
-        "I = B\nwhile I: I -= 1; BODY",
-        "while B: B -= 1; BODY" if t.name_of(bounds[1]) else "while 1: BODY",
-    ):
-        yield t.statements(form, **parts)
-    yield from _consuming(loop)
-
-
-def _consuming(loop: ast.For) -> Proposals:
-    """Where the index only finds the next few items, cut them off the list instead."""
     index = t.name_of(loop.target)
     indexed = [node.value for node in t.find(loop.body, ast.Subscript) if t.name_of(node.value)]
     strides = {t.integer(side) for node in t.find(loop.body, ast.BinOp) for side in (node.left, node.right)}
@@ -142,27 +111,14 @@ def while_to_for(tree: ast.Module, facts: Facts) -> Proposals:
                 }
 
 
-@example("q=s,\nwhile q:x,*q=q;q+=g[x]", "q=[s]\nfor x in q:q+=g[x]")
-@example("while q:x=q.pop();q+=g[x]", "for x in q:q+=g[x]")
-@rewrite(on=ast.Module)
-def walk_growing_list(tree: ast.Module, facts: Facts) -> Proposals:
-    """Run a queue or a stack as a `for` over the list that it grows."""
-    for before, loop, _ in t.positions(tree, ast.While):
-        queue, first = t.name_of(loop.test), loop.body[0]
-        starts = [line.value for line in t.own(before, ast.Assign) if t.assigned_name(line) == queue]
-        edit: t.Change = {s: ast.List(s.elts, ast.Load()) for s in starts[-1:] if isinstance(s, ast.Tuple)}
-        taken = [call for call in t.find(first, ast.Call) if t.callee(call) in ("pop", "popleft")]
-        match first:
-            case ast.Assign([ast.Tuple([item, ast.Starred()] | [ast.Starred(), item])], ast.Name()):
-                body = loop.body[1:]
-            case ast.Assign([item], value) if value in taken:
-                body = loop.body[1:]
-            case _ if taken:
-                item = next(t.fresh_names(tree))
-                body = t.swapped(loop.body, taken[0], item)
-            case _:
-                continue
-        yield edit | {loop: t.statements("for X in Q: BODY", X=item, Q=loop.test, BODY=body)}
+rule(
+    "Run a queue or a stack as a `for` over the list that it grows",
+    ("while Q: X, *Q = Q; BS", "for X in Q: BS"), ("while Q: *Q, X = Q; BS", "for X in Q: BS"),
+    ("while Q: X = Q.pop(AS); BS", "for X in Q: BS"), ("while Q: X = Q.popleft(); BS", "for X in Q: BS"),
+    ("while Q: B", "for NEW in Q: SUB(B, Q.pop(), NEW)", "for NEW in Q: SUB(B, Q.pop(0), NEW)"),
+    ("Q = AS,\nCS\nwhile Q: X, *Q = Q; BS", "Q = [AS]\nCS\nfor X in Q: BS"),
+    when=holds(lambda queue, facts: t.name_of(queue), "Q"),
+)  # fmt: skip
 
 
 rule(
@@ -176,7 +132,6 @@ rule(
     ("for X in [A for Y in L if C]: B", "for Y in L:\n if C: X = A; B"),
     ("for X in [Y for Y in L if C]: B", "for Y in L:\n if C: X = Y; B"),
     ("for X in A + B: C", "for X in *A, *B: C"),
-    example=("if c:\n for x in a:f(x)", "for x in a*c:f(x)"),
 )  # fmt: skip
 
 
@@ -185,6 +140,6 @@ rule(
     ("while True:\n X = A\n if not X: break\n B", "while X := A: B"),
     ("while 1:\n X = A\n if not X: break\n B", "while X := A: B"),
     ("while C:\n X = A\n B", "while X := A: B"),
-    example=("while 1:\n x=f()\n if not x:break\n g(x)", "while x:=f():g(x)"), since=(3, 8),
-    guard=lambda match, facts: isinstance(match["X"], ast.Name),
+    since=(3, 8),
+    when=holds(lambda target, facts: t.name_of(target), "X"),
 )  # fmt: skip

@@ -6,9 +6,7 @@ from typing import Any
 
 from ...analysis.facts import Facts
 from .. import toolkit as t
-from ..rewrite import Proposals, example, rewrite
-
-_TURNS = (("zip(*G)", 2), ("zip(*G[::-1])", 4))
+from ..rewrite import Proposals, example, rewrite, rule
 
 
 def grid_lambdas(tree: ast.Module) -> Iterator[tuple[ast.Assign, ast.Lambda, dict[str, Any]]]:
@@ -25,48 +23,11 @@ def with_default(function: ast.Lambda, name: str, default: ast.expr, body: ast.e
     )
 
 
-@example("f=lambda g:[*zip(*g)]\np=lambda a:f(f(a))", "p=lambda g,v0=1:-v0*g or p([*zip(*g)],v0-1)")
-@example("p=lambda g:[[x%6for x in r]for r in g]", "p=lambda g:g*-1and g%6or[*map(p,g)]")
-@rewrite(on=ast.Module)
-def repeat_by_recursion(tree: ast.Module, facts: Facts) -> Proposals:
-    """Let a function call itself, to turn a grid again or to reach its cells."""
-    new = next(t.fresh_names(tree))
-    functions = list(grid_lambdas(tree))
-    for _, function, parts in functions:
-        inner, depth = function.body, 0
-        for helper_line, helper, own in functions:
-            while t.callee(inner) == own["P"].id and isinstance(inner, ast.Call) and inner.args:
-                inner, depth = inner.args[0], depth + 1
-            if depth > 1 and helper is not function:
-                again = t.expression("-K*G or P(E,K-1)", K=new, G=own["G"], P=parts["P"], E=helper.body)
-                yield {helper_line: [], function: with_default(helper, new.id, t.number(depth - 1), again)}
-            inner, depth = function.body, 0
-        match function.body:
-            case ast.ListComp(ast.ListComp(cell, [ast.comprehension(target=ast.Name(name))]), [_]):
-                cell = t.substitute(cell, {name: parts["G"]})
-                for form in ("G*-1and E or[*map(P,G)]", "G*0!=0and[*map(P,G)]or E"):
-                    yield {function.body: t.expression(form, E=cell, **parts)}
-
-
-@example(
-    "def p(g):\n for a in g:f(a)\n for b in g:h(b)",
-    "def p(g):\n for v0 in[0]*2:\n  for a in g:f(a)\n  g=[*map(list,zip(*g))]",
-)
-@rewrite(on=ast.FunctionDef)
-def turn_in_place_of_copies(node: ast.FunctionDef, facts: Facts) -> Proposals:
-    """Handle one direction and turn the grid, in place of a copy of the code for each."""
-    loops = [each for each in node.body if isinstance(each, ast.For)]
-    grids = {t.name_of(each.value) for each in t.find(node, ast.Return)} | {a.arg for a in node.args.args[:1]}
-    parts = {"N": next(t.fresh_names(facts.tree))}
-    for grid in sorted(filter(None, grids)):
-        for turn, count in _TURNS:
-            text = f"for N in[0]*{count}:\n S\n G=[*map(list,{turn})]"
-            for at, loop in enumerate(loops[:6]):
-                for copies in {2, count}:
-                    if len(run := loops[at : at + copies]) == copies:
-                        for kept in (run[0], run[-1]):
-                            new = t.statements(text, S=[t.changed(kept)], G=t.variable(grid), **parts)
-                            yield {each: [] for each in run} | {loop: new}
+rule(
+    "Let a function call itself to reach the cells",
+    ("P = lambda G: [[E for X in R] for Y in L]", "P = lambda G: G * -1 and SUB(E, X, G) or [*map(P, G)]",
+     "P = lambda G: G * 0 != 0 and [*map(P, G)] or SUB(E, X, G)"),
+)  # fmt: skip
 
 
 @example("def f(a):b=g(a);return b+b", "f=lambda a:(b:=g(a))and b+b")

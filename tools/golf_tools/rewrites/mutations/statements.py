@@ -1,21 +1,19 @@
 """Deleting, moving and merging statements."""
 
 import ast
-from typing import Any
 
 from ...analysis.facts import Facts
 from ...analysis.renaming import renaming_edit
 from ...syntax.trees import Edit, changed, walk
-from ..rewrite import Proposals, example, rewrite
+from ..rewrite import Proposals, example, rewrite, rule
 
-
-@example("if a:f()\nelse:g()", "f();g()")
-@rewrite(on=(ast.If, ast.For, ast.While, ast.Try, ast.With), blind=True)
-def unwrap_block(node: Any, facts: Facts) -> Proposals:
-    """Drop a header or an else, and keep the block."""
-    rest, bare = getattr(node, "orelse", []), changed(node, orelse=[])
-    others = [rest, [bare], [bare, *rest], [*rest, bare], node.body + rest] if rest else []
-    yield from facts.shuffled([node.body, *others])
+rule(
+    "Drop a header or an else, and keep the block",
+    ("if C: A\nelse: BS", "A"), ("if C: A\nelse: B", "B", "B\nif C: A"),
+    ("for X in L: A\nelse: BS", "A"), ("for X in L: A\nelse: B", "B"),
+    ("while C: A\nelse: BS", "A"), ("while C: A\nelse: B", "B"),
+    ("with A: B", "B"), ("with A as X: B", "X = A; B"),
+)  # fmt: skip
 
 
 @example("for x in a:\n if x:f()\n g()", "for x in a:\n if x:f()\ng()")

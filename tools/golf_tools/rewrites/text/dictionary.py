@@ -86,7 +86,7 @@ def _substituted(text: str) -> list[str]:
 
 @example(
     "print('a rose by any name is a rose by any name is a rose by any name')",
-    "print('a rose by any name'.join(['',' is ',' is ','']))",
+    "print('%s is %s is %s'%(('a rose by any name',)*3))",
 )
 @rewrite(on=ast.Constant, late=True)
 def text_by_dictionary(node: ast.Constant, facts: Facts) -> Proposals:

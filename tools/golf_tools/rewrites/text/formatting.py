@@ -11,7 +11,7 @@ from collections.abc import Iterator
 from ...analysis.facts import Facts
 from ...analysis.kinds import NUMBERS
 from .. import toolkit as t
-from ..branches.choices import CHOICES, as_conditional
+from ..branches.merging import CHOICES, as_conditional
 from ..rewrite import Proposals, example, rewrite, rule
 
 Parts = list[str | ast.FormattedValue]
@@ -28,7 +28,7 @@ def _field(value: ast.expr, conversion: str | None = None, spec: str | None = No
 
 def str_is_format(value: ast.expr, facts: Facts) -> bool:
     differs = facts.mentions("__format__", "enum", "decimal") or facts.is_open
-    return facts.bold or facts.type_of(value) in _PLAIN or not differs
+    return facts.has_oracle or facts.type_of(value) in _PLAIN or not differs
 
 
 def _as_str(value: ast.expr, facts: Facts) -> ast.FormattedValue:
@@ -63,7 +63,7 @@ def _read_format(template: str, call: ast.Call, facts: Facts) -> Parts | None:
 
 
 def _read_percent(template: str, operand: ast.expr, facts: Facts) -> Parts | None:
-    if not (facts.bold or isinstance(operand, ast.Tuple) or facts.type_of(operand) in (*NUMBERS, str)):
+    if not (facts.has_oracle or isinstance(operand, ast.Tuple) or facts.type_of(operand) in (*NUMBERS, str)):
         return None
     values = list(operand.elts) if isinstance(operand, ast.Tuple) else [operand]
     parts: Parts = []
@@ -77,7 +77,7 @@ def _read_percent(template: str, operand: ast.expr, facts: Facts) -> Parts | Non
             return None
         if piece in "sr":
             parts.append(_as_str(value, facts) if piece == "s" else _field(value, "r"))
-        elif facts.bold or facts.type_of(value) in ((int,) if piece[-1] == "d" else (int, float)):
+        elif facts.has_oracle or facts.type_of(value) in ((int,) if piece[-1] == "d" else (int, float)):
             parts.append(_field(value, None, piece.removesuffix("d")))
         else:
             return None
@@ -122,7 +122,7 @@ def formats_in_any_order(parts: Parts, facts: Facts) -> bool:
         all(map(facts.is_immutable, values[:-1])) and not any(specs[:-1]) and not facts.catches_errors
     )
     return (
-        facts.bold
+        facts.has_oracle
         or is_settled
         or (all(map(facts.is_pure, values[1:])) and not facts.has_hooks and not facts.catches_errors)
         or len(values) < 2
@@ -168,7 +168,7 @@ def _percent_code(field: ast.FormattedValue, facts: Facts) -> str | None:
         case ast.FormattedValue(_, conversion, None):
             return chr(conversion)
         case ast.FormattedValue(value, -1, ast.JoinedStr([ast.Constant(str(spec))])):
-            kind = facts.type_of(value) or (int if facts.bold else None)
+            kind = facts.type_of(value) or (int if facts.has_oracle else None)
             spec = spec.removeprefix(">") if kind is int else spec
             spec += "d" if kind is int and spec.isdigit() else ""
             if _SHARED_SPECS[int].fullmatch(spec) and kind is int:
@@ -185,7 +185,7 @@ def _write_percent(parts: Parts, facts: Facts) -> Iterator[ast.expr]:
         return
     template = "".join(p.replace("%", "%%") if isinstance(p, str) else f"%{codes[p]}" for p in parts)
     values = [field.value for field in fields]
-    is_bare = len(values) == 1 and (facts.bold or facts.type_of(values[0]) in (*NUMBERS, str, list))
+    is_bare = len(values) == 1 and (facts.has_oracle or facts.type_of(values[0]) in (*NUMBERS, str, list))
     is_bare |= len(values) == 1 and template.count("%") == 1 and codes[fields[0]] not in ("s", "r", "a")
     yield ast.BinOp(
         ast.Constant(template), ast.Mod(), values[0] if is_bare else ast.Tuple(values, ast.Load())
@@ -238,7 +238,6 @@ rule(
     ("str(A).rjust(N)", "'%*d' % (N, A)"), ("str(A).zfill(N)", "'%0*d' % (N, A)"),
     ("' ' * (A < 10) + str(A)", "'%2d' % A"), ("(A < 10) * ' ' + str(A)", "'%2d' % A"),
     ("''.join(F % X for X in L)", "F * len(L) % (*L,)", "F * len(L) % L"),
-    example=("' '*(n<10)+str(n)", "'%2d'%n"),
 )  # fmt: skip
 
 

@@ -1,7 +1,6 @@
 """Shorter reading: `open(0)`, star unpacking, and ignoring the count."""
 
 import ast
-import itertools
 from collections.abc import Iterator
 
 from ...analysis.facts import Facts
@@ -22,7 +21,6 @@ rule(
     ("while 1: X = input(); B", "for X in open(0): B"), ("X = [*A][1:]", "NEW, *X = A"),
     ("X = A[1:]", "NEW, *X = A"), ("map(int, A.split(S))", "eval(A.replace(S, ','))"),
     ("int(input())", "input()"),
-    example=("for l in sys.stdin:f(l)", "for l in open(0):f(l)"),
 )  # fmt: skip
 
 
@@ -70,55 +68,12 @@ def loop_over_lines(program: ast.Module, facts: Facts) -> Proposals:
                 yield t.whole_program(program, t.swapped(over("R"), count, unpacked))
 
 
-@example("for i in range(int(input())):f(input())", "input()\nwhile 1:f(input())")
-@rewrite(on=ast.Module)
-def read_until_crash(tree: ast.Module, facts: Facts) -> Proposals:
-    """Read until the input runs out and the program crashes."""
-    for holder, loop, _ in _counted_loops(tree):
-        if isinstance(holder, ast.For):
-            skipped = [ast.Expr(call) for call in _line_reads(loop.iter)]
-            yield {holder: skipped + t.statements("while 1: BODY", BODY=holder.body)}
-    for _, guarded, _ in t.positions(tree, ast.Try):
-        yield {guarded: guarded.body + guarded.orelse}
-
-
-def _places(part: ast.Subscript) -> list[int]:
-    """The indices that it reads, if they are constant."""
-    if not isinstance(part.slice, ast.Slice):
-        return [] if (index := t.integer(part.slice)) is None else [index]
-    start, stop = t.integer(part.slice.lower) or 0, t.integer(part.slice.upper) or 0
-    return [*range(start, stop)[:10]]
-
-
-@example("w=s.split()\nwhile w[1:]:f(w[1],w[2]);w=w[2:]", "v0,*w=s.split()\nwhile w:v1,v2,*w=w;f(v1,v2)")
-@example("w=s.split()\nwhile w:f(w[:2]);w=w[2:]", "w=s.split()\nfor v1,v2 in zip(*[iter(w)]*2):f([v1,v2])")
-@rewrite(on=ast.While)
-def unpack_records(loop: ast.While, facts: Facts) -> Proposals:
-    """Unpack each record of a list that a loop cuts down."""
-    for cut in loop.body:
-        match cut:
-            case ast.Assign([ast.Name(name)], ast.Subscript(words, ast.Slice(ast.Constant(int(size))))):
-                body = [line for line in loop.body if line is not cut]
-                parts = [part for part in t.find(body, ast.Subscript) if t.name_of(part.value) == name]
-                places = [place for part in parts for place in _places(part)]
-            case _:
-                continue
-        if not (places and 0 <= (skipped := min(places)) < 2 and max(places) < skipped + size < 10):
-            continue
-        count, *fields = itertools.islice(t.fresh_names(facts.tree), size + 1)
-        for part in filter(_places, parts):
-            items: list[ast.expr] = [fields[place - skipped] for place in _places(part)]
-            is_slice = isinstance(part.slice, ast.Slice)
-            body = t.swapped(body, part, ast.List(items, ast.Load()) if is_slice else items[0])
-        rest, edit = ast.Starred(words, ast.Load()), t.Change()
-        for line in facts.of_type(ast.Assign):
-            if skipped and line is not cut and t.assigned_name(line) == name:
-                edit[line] = t.assign(t.tuple_of([count, rest]), line.value)
-        for form, target in (
-            ("while L: X = L; BODY", [*fields, rest]),
-            (f"for X in zip(*[iter(L)] * {size}): BODY", fields),
-        ):
-            yield edit | {loop: t.statements(form, L=words, X=t.tuple_of(target), BODY=body)}
+rule(
+    "Read until the input runs out and the program crashes",
+    ("for I in range(int(F())): B", "F()\nwhile 1: B"), ("for I in R: B", "while 1: B"),
+    ("try: B\nexcept E: AS", "B"), ("try: B\nexcept: AS", "B"),
+    when=lambda match, facts: isinstance(match.node, ast.Try) or _line_reads(match["B"]),
+)  # fmt: skip
 
 
 def _taken(line: ast.stmt, source: str) -> ast.Call | None:

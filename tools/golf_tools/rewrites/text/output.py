@@ -5,10 +5,11 @@ from collections.abc import Iterator
 
 from ...analysis.facts import Facts
 from ...analysis.kinds import NUMBERS
-from ...syntax.trees import changed, load, same
+from ...syntax.trees import changed, same
 from .. import toolkit as t
-from ..numbers.arithmetic import tidy
+from ..patterns import Match
 from ..rewrite import Proposals, example, rewrite, rule
+from ..sums import tidy
 from . import formatting
 from .formatting import Parts, guessed_parts, write_fstring
 
@@ -23,7 +24,6 @@ rule(
     ("if C: print(*B)\nelse: print(A)", "print(*C and B or [A])"),
     ("print(A + ''.join(B))", "print(A, *B)"),
     ("S = A\n[S := S + B for X in L]\nprint(S)", "print(A, *[B for X in L])"),
-    example=("print(' '.join(map(str,a)))", "print(*a)"),
 )  # fmt: skip
 
 
@@ -47,41 +47,13 @@ def print_arguments(call: ast.Call, facts: Facts) -> Proposals:
             yield t.changed(call, args=[*call.args[:index], *arguments, *call.args[index + 1 :]])
 
 
-def _printed(block: t.Block) -> list[ast.expr] | None:
-    """The arguments of the block's only statement, if that is a plain `print`."""
-    match block:
-        case [ast.Expr(ast.Call(ast.Name("print"), arguments, []))]:
-            return arguments
-    return None
-
-
-@example("print(a);print(b)", "print(a,b)")
-@rewrite(on=ast.Module)
-def merge_prints(tree: ast.Module, facts: Facts) -> Proposals:
-    """Print once where the program printed twice."""
-    for _, line, after in t.positions(tree, ast.Expr):
-        first = _printed([line])
-        for later in after if first is not None else ():
-            if first is not None and (second := _printed([later])) is not None:
-                choices = [first + second]
-                if first and second and not t.own([first[-1], second[0]], ast.Starred, ast.expr):
-                    choices.append(
-                        [*first, write_fstring(["\n", *guessed_parts(second[0], facts)]), *second[1:]]
-                    )
-                    choices.append([*first, t.expression("'\\n' + A", A=second[0]), *second[1:]])
-                for arguments in choices:
-                    yield {line: [], later: ast.Expr(ast.Call(t.variable("print"), arguments, []))}
-                break
-    for _, branch, _ in t.positions(tree, ast.If):
-        yes, no = _printed(branch.body), _printed(branch.orelse)
-        if yes and no:
-            choice = ast.IfExp(branch.test, _as_sequence(yes), _as_sequence(no))
-            yield {branch: t.statements("print(*A)", A=choice)}
-
-
-def _as_sequence(arguments: list[ast.expr]) -> ast.expr:
-    is_whole = len(arguments) == 1 and isinstance(arguments[0], ast.Starred)
-    return arguments[0].value if is_whole else ast.List(arguments, ast.Load())  # type: ignore[attr-defined]
+rule(
+    "Print once where the program printed twice",
+    ("print(AS)\nBS\nprint(CS)", "BS\nprint(AS, CS)"),
+    ("print(AS)\nBS\nprint(C, DS)", "BS\nprint(AS, '\\n' + C, DS)"),
+    ("print(A)\nBS\nprint(C)", "BS\nprint(f'{A}\\n{C}')"),
+    ("if C: print(AS)\nelse: print(BS)", "print(*([AS] if C else [BS]))"),
+)  # fmt: skip
 
 
 def _unrolled(item: ast.expr, loop: ast.For | ast.comprehension) -> list[ast.expr]:
@@ -175,17 +147,17 @@ def let_print_format(node: ast.Call, facts: Facts) -> Proposals:
 def _unconverted(items: ast.expr, facts: Facts) -> Iterator[ast.expr]:
     match items:
         case ast.Call(function, [converter, values], []) if facts.is_builtin(function, "map"):
-            if facts.is_builtin(converter, "str") and (facts.bold or _is_settled(values, facts)):
+            if facts.is_builtin(converter, "str") and (facts.has_oracle or _is_settled(values, facts)):
                 yield values
         case ast.GeneratorExp(ast.Call(function, [value], [])) | ast.ListComp(
             ast.Call(function, [value], [])
         ):
             if facts.is_builtin(function, "str") and (
-                facts.bold or facts.is_immutable(value) or facts.is_pure(items)
+                facts.has_oracle or facts.is_immutable(value) or facts.is_pure(items)
             ):
                 yield changed(items, elt=value)
     # Joining anything but strings is an error, which must stay one.
-    if facts.bold or facts.item_type_of(items) is str:
+    if facts.has_oracle or facts.item_type_of(items) is str:
         yield items
 
 
@@ -211,19 +183,14 @@ def _is_stored(values: ast.expr, facts: Facts) -> bool:
     )
 
 
-@example('import sys;sys.stdout.write(input()+"\\n")', "import sys;print(input())")
-@rewrite(on=ast.Expr, safe=True)
-def write_to_print(node: ast.Expr, facts: Facts) -> Proposals:
-    """Write `sys.stdout.write` as `print`."""
-    match node.value:
-        case ast.Call(function, [text], []) if facts.origin(function) == "sys.stdout.write":
-            if (
-                facts.is_open
-                or not facts.means_builtin("print", node)
-                or not (facts.bold or facts.type_of(text) is str)
-            ):
-                return
-            match text:
-                case ast.BinOp(line, ast.Add(), ast.Constant("\n")):
-                    yield ast.Expr(ast.Call(load("print"), [line], []))
-            yield ast.Expr(ast.Call(load("print"), [], [ast.keyword("end", text)]))
+def _writes_text(match: Match, facts: Facts) -> bool:
+    is_a_line = isinstance(facts.parents[match.node], ast.Expr)
+    is_text = facts.has_oracle or facts.type_of(match.node.args[0]) is str
+    return facts.origin(match["F"]) == "sys.stdout.write" and is_a_line and is_text and not facts.is_open
+
+
+rule(
+    "Write `sys.stdout.write` as `print`",
+    ("F(A + '\\n')", "print(A)"), ("F(A)", "print(end=A)"),
+    when=_writes_text, safe=True,
+)  # fmt: skip

@@ -8,10 +8,10 @@ from typing import Any
 from ...analysis.facts import Facts
 from ...syntax.trees import changed, same
 from .. import toolkit as t
-from ..data.sequences import is_plain_iterable
-from ..rewrite import Proposals, example, rewrite
+from ..guards import holds, is_plain_iterable
+from ..patterns import Match
+from ..rewrite import Proposals, example, rewrite, rule
 from ..toolkit import Change
-from .inlining import definitions
 
 
 @example("a,b=0,0", "a=b=0")
@@ -58,30 +58,36 @@ def _can_assign_early(later: ast.Assign, earlier: ast.Assign, facts: Facts) -> b
     return is_local and variables.isdisjoint(facts.variables_in(*between))
 
 
-@example("a=1;a=a+2", "a=1;a+=2")
-@rewrite(on=ast.Assign, safe=True)
-def augment_assignment(node: ast.Assign, facts: Facts) -> Proposals:
-    """Write `a=a+b` as `a+=b`."""
-    match node:
-        case ast.Assign([ast.Name() as target], ast.BinOp(left, op, right)):
-            if same(target, left) and (
-                facts.bold or facts.is_immutable(left) or facts.type_of(left) is tuple
-            ):
-                yield ast.AugAssign(target, op, right)
-            commutes = isinstance(op, ast.Add | ast.Mult | ast.BitOr | ast.BitAnd | ast.BitXor)
-            if same(target, right) and commutes and facts.type_of(left) is facts.type_of(right) is int:
-                yield from [ast.AugAssign(target, op, left)] * facts.can_swap(left, right)
+def _updates_by_value(match: Match, facts: Facts) -> bool:
+    """`+=` would change a list in place."""
+    old = match.node.value.left
+    return isinstance(old, ast.Name) and (facts.is_immutable(old) or facts.type_of(old) is tuple)
 
 
-@example("a=[*b]", "*a,=b")
-@rewrite(on=ast.Assign, safe=True, late=True)
-def unpack_into_list(node: ast.Assign, facts: Facts) -> Proposals:
-    """Write `a=[*b]` as `*a,=b`."""
-    match node:
-        case ast.Assign([ast.Name() as target], ast.List([ast.Starred(items)])) if is_plain_iterable(
-            items, facts
-        ):
-            yield ast.Assign([ast.Tuple([ast.Starred(target, ast.Store())], ast.Store())], items)
+def _joins_integers(match: Match, facts: Facts) -> bool:
+    left, right = match.node.value.left, match.node.value.right
+    return facts.type_of(left) is facts.type_of(right) is int and facts.can_swap(left, right)
+
+
+rule(
+    "Write `a=a+b` as `a+=b`",
+    ("X = X @ A", "X @= A"),
+    safe_if=_updates_by_value,
+)  # fmt: skip
+
+
+rule(
+    "Write `a=b+a` as `a+=b`",
+    *((f"NAME = A {symbol} NAME", f"NAME {symbol}= A") for symbol in "+*|&^"),
+    safe_if=_joins_integers,
+)  # fmt: skip
+
+
+rule(
+    "Write `a=[*b]` as `*a,=b`",
+    ("NAME = [*A]", "*NAME, = A"),
+    safe_if=holds(is_plain_iterable, "A"), late=True,
+)  # fmt: skip
 
 
 @example("[a,b]=c", "a,b=c")
@@ -93,24 +99,14 @@ def unbracket_target(node: Any, facts: Facts) -> Proposals:
             yield {target: ast.Tuple(target.elts, ast.Store())}
 
 
-@example("q,r=divmod(a,b)", "q=a//b;r=a%b")
-@rewrite(on=ast.Assign)
-def assign_singly(node: ast.Assign, facts: Facts) -> Proposals:
-    """Assign one variable at a time."""
-    target, value = node.targets[0], node.value
-    if len(node.targets) > 1:
-        for index, alone in enumerate(node.targets):
-            others = t.changed(node, targets=node.targets[:index] + node.targets[index + 1 :])
-            yield others
-            yield [others, t.assign(alone, value)]
-    elif isinstance(target, t.SEQUENCES):
-        parts = value.elts if isinstance(value, t.SEQUENCES) else []
-        if isinstance(value, ast.Call) and t.callee(value) == "divmod" and len(value.args) == 2:
-            parts = [t.expression(form, A=value.args[0], B=value.args[1]) for form in ("A // B", "A % B")]
-        if len(parts) == len(target.elts) and not t.own(parts + target.elts, ast.Starred, ast.expr):
-            lines = [t.assign(*pair) for pair in zip(target.elts, parts, strict=True) if not t.same(*pair)]
-            yield lines
-            yield lines[::-1]
+rule(
+    "Assign one variable at a time",
+    ("X, Y = A, B", "X = A; Y = B", "Y = B; X = A"),
+    ("X, Y = divmod(A, B)", "X = A // B; Y = A % B", "Y = A % B; X = A // B"),
+    ("X, Y, Z = A, B, C", "X = A; Y = B; Z = C", "Z = C; Y = B; X = A"),
+    ("X, Y, Z, W, VS = A, B, C, D, ES", "X = A; Y = B; Z = C; W, VS = D, ES"),
+    ("XS = Y = Z = A", "XS = Y = A", "XS = Z = A", "XS = Y = A; Z = A", "XS = Z = A; Y = A"),
+)  # fmt: skip
 
 
 @example("a=0;f();b=0", "a=b=0;f()")
@@ -175,23 +171,14 @@ def keep_sequence_whole(tree: ast.Module, facts: Facts) -> Proposals:
         yield t.whole_program(tree, t.transform(tree.body, gather))
 
 
-@example("y=x+d;f(y)", "x+=d;f(x)")
-@rewrite(on=ast.Module)
-def update_in_place(tree: ast.Module, facts: Facts) -> Proposals:
-    """Overwrite the variable that a new one is computed from."""
-    for statement, name, value, after in definitions(tree):
-        if isinstance(statement, ast.Assign) and isinstance(value, ast.BinOp):
-            for old, other in ((value.left, value.right), (value.right, value.left)):
-                if t.name_of(old):
-                    update = ast.AugAssign(t.in_context(old, ast.Store()), value.op, other)
-                    yield t.splice([statement, *after], [update, *t.substitute(after, {name: old})])
+rule(
+    "Overwrite the variable that a new one is computed from",
+    ("NAME = NAME2 @ A; BS", "NAME2 @= A; SUB(BS, NAME, NAME2)"),
+    ("NAME = A @ NAME2; BS", "NAME2 @= A; SUB(BS, NAME, NAME2)"),
+)  # fmt: skip
 
 
-@example("s+=c", "s=c+s")
-@rewrite(on=ast.AugAssign)
-def spell_out_update(node: ast.AugAssign, facts: Facts) -> Proposals:
-    """Write `x+=y` as `x=x+y`, for the rewrites that follow."""
-    old = t.in_context(node.target, ast.Load())
-    yield t.assign(node.target, ast.BinOp(old, node.op, node.value))
-    if isinstance(node.op, ast.Add):
-        yield t.assign(node.target, ast.BinOp(node.value, node.op, old))
+rule(
+    "Write `x+=y` as `x=x+y`, for the rewrites that follow",
+    ("X @= A", "X = X @ A"), ("X += A", "X = A + X"),
+)  # fmt: skip

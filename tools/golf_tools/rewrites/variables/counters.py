@@ -6,8 +6,7 @@ from typing import Any
 from ...analysis.facts import Facts
 from ...syntax.trees import changed
 from .. import toolkit as t
-from ..loops.counting import loops_of
-from ..rewrite import Proposals, example, rewrite
+from ..rewrite import Proposals, example, rewrite, rule
 
 _OPPOSITES: dict[type, type] = {ast.Add: ast.Sub, ast.Sub: ast.Add}
 
@@ -115,12 +114,9 @@ def count_in_passing(holder: Any, facts: Facts) -> Proposals:
                         }
 
 
-@example("[f(x)for x in a if c]", "[f(x)for x in c*a]")
-@rewrite(on=t.COMPREHENSIONS)
-def filter_by_repeating(holder: Any, facts: Facts) -> Proposals:
-    """Multiply what a comprehension runs over by its filter."""
-    for loop in holder.generators:
-        for test, other in ((test, other) for test in loop.ifs for other in loops_of(holder)):
-            rest = changed(loop, ifs=[each for each in loop.ifs if each is not test])
-            for product in ("C*A", "A*C"):
-                yield {loop: rest} | {other.iter: t.expression(product, C=test, A=other.iter)}
+rule(
+    "Multiply what a comprehension runs over by its filter",
+    ("[E for _ in GS for X in L if C]", "[E for _ in GS for X in C * L]", "[E for _ in GS for X in L * C]"),
+    ("(E for _ in GS for X in L if C)", "(E for _ in GS for X in C * L)", "(E for _ in GS for X in L * C)"),
+    ("[E for X in L if C for Y in M]", "[E for X in L for Y in C * M]", "[E for X in L for Y in M * C]"),
+)  # fmt: skip

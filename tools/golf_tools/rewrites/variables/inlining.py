@@ -12,7 +12,7 @@ from ...analysis.scopes import Variable
 from ...syntax.trees import walk
 from .. import toolkit as t
 from ..patterns import Match, Patterns
-from ..rewrite import Proposals, example, rewrite
+from ..rewrite import Proposals, example, rewrite, rule
 from ..toolkit import Block, Change
 
 
@@ -25,7 +25,7 @@ def _sole_definition(node: ast.Assign, facts: Facts) -> Variable | None:
 
 
 def _is_replaceable(read: ast.Name, facts: Facts) -> bool:
-    return not facts.is_fixed_syntax(read) and (facts.bold or facts.is_assigned(read))
+    return not facts.is_fixed_syntax(read) and (facts.has_oracle or facts.is_assigned(read))
 
 
 def _never_changes(value: ast.expr, variable: Variable, facts: Facts) -> bool:
@@ -113,7 +113,7 @@ def inline_constant(node: ast.Assign, facts: Facts) -> Proposals:
     variable = _sole_definition(node, facts)
     if variable is None or variable in facts.variables_in(node.value):
         return
-    if not facts.bold and (
+    if not facts.has_oracle and (
         not _never_changes(node.value, variable, facts) or depends_on_frame(node.value, facts)
     ):
         return
@@ -277,7 +277,7 @@ def assign_at_first_use(tree: ast.Module, facts: Facts) -> Proposals:
 
 
 @example("[x:=f(),g(x,x)][1]", "g(x:=f(),x)")
-@rewrite(on=Patterns(("[(N := V), R][1]", "R"), ("((N := V), R)[1]", "R"), ("(N := V) and R", "R")))
+@rewrite(on=Patterns(("[(N := V), R][1]",), ("((N := V), R)[1]",), ("(N := V) and R",)))
 def assign_where_read(match: Match, facts: Facts) -> Proposals:
     """Move a `:=` to where its value is read, or do without it."""
     name, value, rest = match["N"], match["V"], match["R"]
@@ -321,12 +321,8 @@ def extract_variable(tree: ast.Module, facts: Facts) -> Proposals:
                 yield {**edit, statement: [t.assign(name, copies[0]), rest]}
 
 
-@example("n=len(a);f(len(a))", "n=len(a);f(n)")
-@rewrite(on=ast.Module)
-def reuse_variable(tree: ast.Module, facts: Facts) -> Proposals:
-    """Read a variable that already holds the value."""
-    for _, name, value, after in definitions(tree):
-        wanted = t.shape(value)
-        for node in t.values_in(after):
-            if type(node) is type(value) and t.shape(node) == wanted:
-                yield {node: t.variable(name)}
+rule(
+    "Read a variable that already holds the value",
+    ("NAME = A; BS", "NAME = A; SUB(BS, A, NAME)"),
+    when=lambda match, facts: t.replaced(match["BS"], match["A"], match["NAME"]) is not match["BS"],
+)  # fmt: skip
