@@ -126,14 +126,14 @@ def rules_from_others(rules: Path, name: str) -> str:
     return "".join(f"{before}\t{after}\t{','.join(names)}\n" for before, after, names in others if names)
 
 
-def measure(task: Task, seconds: float, seed: int, checkout: Path, rules: Path | None) -> Outcome:
+def measure(task: Task, budget: list[str], seed: int, checkout: Path, rules: Path | None) -> Outcome:
     with tempfile.TemporaryDirectory() as temporary:
         folder = Path(temporary)
         copy_problem(task.problem, folder)
         if rules:
             (folder / ".golf/learnt").mkdir(parents=True)
             (folder / ".golf/learnt/rules.tsv").write_text(rules_from_others(rules, task.name))
-        command = [*GOLF, "shrink", str(task.program), "--time", str(seconds), "--seed", str(seed)]
+        command = [*GOLF, "shrink", str(task.program), *budget, "--seed", str(seed)]
         command += ["--json"] if checkout == ROOT else []
         code = os.environ | {"PYTHONPATH": f"{checkout}/harness:{checkout}/tools"}
         started = time.monotonic()
@@ -216,7 +216,12 @@ def main(scratch: Path) -> int:
     )
     parser.add_argument("--beside", type=Path, metavar="CHECKOUT", help="run that checkout too, in turns")
     parser.add_argument("--learnt", type=Path, metavar="RULES", help="a rules.tsv from golf learn")
+    parser.add_argument("--work", help="for each program, in place of --time")
+    parser.add_argument("--without", metavar="NAME", help="a source, or a folder of rewrites")
     options = parser.parse_args()
+    budget = ["--work", options.work] if options.work else ["--time", str(options.time)]
+    if options.without:
+        budget += ["--without", options.without]
     with (CORPUS / "sizes.tsv").open() as file:
         minifier = {
             row["problem"]: int(row["python_minifier"]) for row in csv.DictReader(file, delimiter="\t")
@@ -234,7 +239,7 @@ def main(scratch: Path) -> int:
         for task in chosen:
             checkouts = [ROOT, options.beside.resolve()] if options.beside else [ROOT]
             outcomes = [
-                measure(task, options.time, options.seed, checkout, options.learnt) for checkout in checkouts
+                measure(task, budget, options.seed, checkout, options.learnt) for checkout in checkouts
             ]
             rows.append((before := task.program.stat().st_size, outcomes))
             cells = (
@@ -244,7 +249,7 @@ def main(scratch: Path) -> int:
             )
             print(f"{task.name:<20}{before:>7}", *cells, flush=True)
             late = outcomes[0].seconds - 1.1 * options.time
-            if late > 0 and (late := late - checking_seconds(task)) > 0:
+            if not options.work and late > 0 and (late := late - checking_seconds(task)) > 0:
                 print(f"  {late:.1f} s beyond the budget, a tenth, and a check of the start")
             if task.name == "verses":
                 text = (task.problem / "samples/hole.out").read_text().removesuffix("\n")

@@ -49,8 +49,9 @@ def _known(judge: Judge) -> Iterator[Find]:
     yield from judge.opponent.kept()
     listed = Random(0).sample(inputs.exhaustive, len(inputs.exhaustive))
     yield from (Find(item, True) for item in listed + inputs.stress)
-    for drawn in inputs.drawn_rounds() if inputs.is_sampled else ():
-        yield from (Find(item, True) for item in drawn)
+    if inputs.is_sampled:
+        for drawn in inputs.drawn_rounds():
+            yield from (Find(item, True) for item in drawn)
 
 
 def _seek(seeker: Seeker, mutants: Mutants, deadline: Deadline, show: Callable[[str], None]) -> None:

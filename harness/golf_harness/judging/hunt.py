@@ -41,11 +41,12 @@ class Hunt:
     def kept_inputs(self) -> list[Input]:
         """The legal ones, for the check to run. A failure on another is a doubt."""
         oracle, legal = self._trial.oracle, []
-        for find in self._opponent.kept(self._known) if oracle.python else ():
-            if find.is_legal and oracle.can_answer(find.item):
-                legal.append(find.item)
-            elif not find.is_legal and len(self.doubts) < MOST_DOUBTS:
-                self.doubts += filter(None, [self._opponent.failure_on(self._trial, find, DOUBT_SECONDS)])
+        if oracle.python:
+            for find in self._opponent.kept(self._known):
+                if find.is_legal and oracle.can_answer(find.item):
+                    legal.append(find.item)
+                elif not find.is_legal and len(self.doubts) < MOST_DOUBTS:
+                    self.doubts += filter(None, [self._opponent.failure_on(self._trial, find, DOUBT_SECONDS)])
         self.kept = len(legal)
         return legal
 

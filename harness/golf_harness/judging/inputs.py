@@ -273,8 +273,9 @@ class Inputs:
         plan = drawing.Draw(seed, count)
         with drawing.storing_in(self._cache() if self.cases.has("strategy") else None):
             cases = drawing.draw(self.cases, plan, until)
-        for case in cases if self.cases.generators == ["strategy"] else ():
-            self._drawn_by.setdefault(case, plan)
+        if self.cases.generators == ["strategy"]:
+            for case in cases:
+                self._drawn_by.setdefault(case, plan)
         return cases
 
     @property

@@ -145,8 +145,9 @@ class Opponent:
                 lambda: self._folder("hypothesis"),
             )
             self._seeker = Seeker(setting, reference, self.seeds(), inputs.seed)
-            for neighbour in with_neighbours(path)[1:] if path else ():
-                self._seeker.constants |= constants_of(read_source(neighbour))
+            if path:
+                for neighbour in with_neighbours(path)[1:]:
+                    self._seeker.constants |= constants_of(read_source(neighbour))
         return self._seeker
 
     @contextlib.contextmanager

@@ -71,8 +71,9 @@ class Oracle:
             if sample.answer is not None:
                 self._stated.setdefault(sample.text, []).append(sample)
         self._stated_cases: dict[str, bytes] = {}
-        for sample in reversed(samples) if driver.answers_each_case else ():
-            self._stated_cases |= zip(sample.cases, (sample.answer or b"").splitlines(True), strict=False)
+        if driver.answers_each_case:
+            for sample in reversed(samples):
+                self._stated_cases |= zip(sample.cases, (sample.answer or b"").splitlines(True), strict=False)
         self._answers: dict[bytes, bytes] = {}
         self._unanswerable: set[bytes] = set()
         self._locks: dict[bytes, threading.Lock] = {}

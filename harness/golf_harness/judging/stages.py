@@ -202,7 +202,7 @@ class Check:
         """What a pass rests on."""
         inputs, parts = self.inputs, []
         if count := len(inputs.cases.every_case):
-            parts.append(f"all {_count(count, 'case')}" + " (each alone too)" * self._ran_alone)
+            parts.append(f"all {_count(count, 'case')}" + (" (each alone too)" if self._ran_alone else ""))
         if self._drawn:
             cases = len({case for item in self._drawn for case in item.cases})
             held = f" of {_count(cases, 'case')}" if inputs.cases.max_cases > 1 and not count else ""

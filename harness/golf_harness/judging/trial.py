@@ -198,9 +198,8 @@ class Trial:
             case Verdict.TLE if run.exceeded == "wall":
                 return "stopped for sleeping or waiting too long"
             case Verdict.TLE:
-                return (
-                    f"over the time limit of {self.inputs.seconds_each:.3g} s"
-                    + " for one call" * self.driver.answers_each_case
+                return f"over the time limit of {self.inputs.seconds_each:.3g} s" + (
+                    " for one call" if self.driver.answers_each_case else ""
                 )
             case Verdict.MLE:
                 return f"over the memory limit of {config.memory:g} MiB"

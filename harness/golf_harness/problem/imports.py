@@ -36,13 +36,14 @@ class OwnImports:
         finally:
             self._entered, sys.stdin = False, stdin
             self._folders += [entry for entry in sys.path if entry not in search_path + self._folders]
-            for name, module in list(sys.modules.items())[count:] if len(sys.modules) > count else []:
-                # A package without __init__.py has only a path.
-                file = str(
-                    getattr(module, "__file__", None) or next(iter(vars(module).get("__path__", ())), "")
-                )
-                if "site-packages" not in file and file.startswith(tuple(self._folders)):
-                    self.modules[name] = module
+            if len(sys.modules) > count:
+                for name, module in list(sys.modules.items())[count:]:
+                    # A package without __init__.py has only a path.
+                    file = str(
+                        getattr(module, "__file__", None) or next(iter(vars(module).get("__path__", ())), "")
+                    )
+                    if "site-packages" not in file and file.startswith(tuple(self._folders)):
+                        self.modules[name] = module
             for name in self.modules:
                 sys.modules.pop(name, None)
             sys.modules.update(shadowed)

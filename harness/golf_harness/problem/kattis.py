@@ -166,7 +166,9 @@ class Package:
     def input_flags(self, test: Path) -> tuple[str, ...]:
         """Those of the nearest group that has any."""
         for folder in test.parents:
-            for name in _GROUP_FILES if folder.is_relative_to(self.root / "data") else ():
+            if not folder.is_relative_to(self.root / "data"):
+                continue
+            for name in _GROUP_FILES:
                 group = _read(folder / name)
                 if key := next((key for key in _INPUT_FLAG_KEYS if key in group), None):
                     # A table gives each validator its own.

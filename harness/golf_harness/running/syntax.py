@@ -101,10 +101,13 @@ def _features(node: ast.AST, text: str) -> Iterator[tuple[Version, str]]:
                 yield (3, 8), "= in an f-string"
             quote = spelling.lstrip("fFrR")[:3]
             quote = quote if quote in ('"""', "'''") else quote[:1]
-            for field in node.values if sys.version_info >= (3, 12) else []:
-                inner = isinstance(field, ast.FormattedValue) and ast.get_source_segment(text, field.value)
-                if inner and set(quote) & set("'\"") and (quote in inner or "\\" in inner):
-                    yield (3, 12), "a backslash or the outer quote in an f-string's field"
+            if sys.version_info >= (3, 12):
+                for field in node.values:
+                    inner = isinstance(field, ast.FormattedValue) and ast.get_source_segment(
+                        text, field.value
+                    )
+                    if inner and set(quote) & set("'\"") and (quote in inner or "\\" in inner):
+                        yield (3, 12), "a backslash or the outer quote in an f-string's field"
 
 
 def _number_before_else(text: str) -> int | None:

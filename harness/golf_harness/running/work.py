@@ -1,6 +1,6 @@
 """Counted work. It steers every search in place of the clock, so that a run can be repeated anywhere.
 
-A unit is about one variant of a small program tried. docs/architecture.md lists what costs how much.
+A unit is about one variant of a small program tried. docs/architecture.md has the scale.
 """
 
 import math

@@ -211,21 +211,22 @@ class Grower:
     def _filled(self, tree: Tree, style: str, way: _Way, within: Dimension | None = None) -> Tree:
         """All leaves, or those that `within` has just multiplied."""
         shape, random, rules = self._shape, self._random, way.rules
-        for field in shape.ranges if way.refills else ():
-            if field.kind in (list, tuple) or field in shape.counts:
-                continue
-            if within and not any(field.path[: len(each.path)] == each.path for each in within.members):
-                continue
-            old = values_of(tree, field)
-            limits = shape.limits(field, tree, rules) if field.kind in NUMBERS else (0, 0)
-            if style == "rising" and field.kind is int and EACH in field.path:
-                values = self._rising(field, len(old), *limits, rules)
-            else:
-                # A lone number is mostly a size or a budget, which makes work when it is large.
-                own = "greatest" if EACH not in field.path and field.kind in NUMBERS else style
-                bend = Bend(random, Constants(), "any" if own == "rising" else own)
-                values = shape.fresh(field, old, bend, limits)
-            tree = with_values(tree, field, values)
+        if way.refills:
+            for field in shape.ranges:
+                if field.kind in (list, tuple) or field in shape.counts:
+                    continue
+                if within and not any(field.path[: len(each.path)] == each.path for each in within.members):
+                    continue
+                old = values_of(tree, field)
+                limits = shape.limits(field, tree, rules) if field.kind in NUMBERS else (0, 0)
+                if style == "rising" and field.kind is int and EACH in field.path:
+                    values = self._rising(field, len(old), *limits, rules)
+                else:
+                    # A lone number is mostly a size or a budget, which makes work when it is large.
+                    own = "greatest" if EACH not in field.path and field.kind in NUMBERS else style
+                    bend = Bend(random, Constants(), "any" if own == "rising" else own)
+                    values = shape.fresh(field, old, bend, limits)
+                tree = with_values(tree, field, values)
         return shape.mended(tree, rules, random)
 
     def _rising(self, field: Field, count: int, low: int, high: int, rules: Sequence[Rule]) -> list[Tree]:

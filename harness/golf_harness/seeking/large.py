@@ -87,10 +87,11 @@ def unbounded_inputs(seeker: Seeker, program: Subject, budget: Budget) -> Genera
     grower = Grower(seeker.shape, is_quick, Constants(), seeker.random, is_exact=False)
     base = next((find.tree for find in seeker.seeds if find.is_legal and find.tree is not None), None)
     with contextlib.suppress(OutOfTimeError):
-        for tree in grower.extremes(base, budget, signs=(1,)) if base is not None else ():
-            if item := seeker.written(tree):
-                outcome = program.plainly(item, 2 * QUICK_SECONDS)
-                if (output := program.output_of(outcome)) is not None:
-                    yield Large(item, output, outcome.seconds, outcome.seconds, False)
+        if base is not None:
+            for tree in grower.extremes(base, budget, signs=(1,)):
+                if item := seeker.written(tree):
+                    outcome = program.plainly(item, 2 * QUICK_SECONDS)
+                    if (output := program.output_of(outcome)) is not None:
+                        yield Large(item, output, outcome.seconds, outcome.seconds, False)
     for large in _grown(seeker, grower, program, 1 / 4, 2 * QUICK_SECONDS, budget, 1):
         yield large._replace(is_bounded=False)

@@ -123,13 +123,14 @@ class Legality:
     @cached_property
     def _gates(self) -> list[_Gate]:
         problem, package = self._problem, self._problem.package
-        for sample in self._samples if self._cases.has("legal_input") else ():
-            spellings = [sample.text] if self._driver.joins else _spellings(sample)
-            refusals = [self._refusal(text) for text in spellings]
-            if None not in refusals:
-                raise self._cases.error(
-                    f"legal_input() refuses {sample.origin}, which is a sample{refusals[0]}"
-                )
+        if self._cases.has("legal_input"):
+            for sample in self._samples:
+                spellings = [sample.text] if self._driver.joins else _spellings(sample)
+                refusals = [self._refusal(text) for text in spellings]
+                if None not in refusals:
+                    raise self._cases.error(
+                        f"legal_input() refuses {sample.origin}, which is a sample{refusals[0]}"
+                    )
         if not (package and self._paths):
             return []
         smallest = sorted(self._samples, key=lambda each: len(each.text))[:4]

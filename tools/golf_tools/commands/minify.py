@@ -59,8 +59,9 @@ def command(
     program = min(destination.readable(program), original, key=metric.size)
     destination.write(program, unjudged(problem, metric, python))
     destination.report(program, original, steps=result.steps, notes=result.notes)
-    for step in result.steps if verbose else ():
-        common.note(f"{step.saved:6}  {step.name}")
+    if verbose:
+        for step in result.steps:
+            common.note(f"{step.saved:6}  {step.name}")
     common.note_failures()
     for text in result.notes:
         common.note(f"{shown(file)}: {text}")

@@ -66,7 +66,9 @@ def command(files: tuple[Path, ...], as_json: bool, only: tuple[str, ...]) -> in
     if as_json:
         click.echo(json.dumps({"limit": config.source, "score": config.score, "results": rows}))
     else:
-        numbers = ["bytes", "chars"] + ["left"] * any(row["left"] is not None for row in rows)
+        numbers = ["bytes", "chars"]
+        if any(row["left"] is not None for row in rows):
+            numbers.append("left")
         cells = [
             [
                 row["file"],

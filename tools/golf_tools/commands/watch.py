@@ -60,16 +60,17 @@ class Watcher:
         """What the problem may be made of. Files elsewhere join when the reference or cases.py opens them."""
         if self._problem.listing:
             yield (self._root.parent if self._problem.has_folder else self._root) / "golf.toml"
-        for folder, folders, names in os.walk(self._root) if self._problem.has_folder else ():
-            skipped = ("solutions", "__pycache__", "venv", "node_modules")
-            folders[:] = [name for name in folders if name[0] != "." and name not in skipped]
-            for name in names:
-                if (
-                    name.lower().endswith(_PROBLEM_SUFFIXES)
-                    and name[0] != "."
-                    and not name.startswith("submission")
-                ):
-                    yield Path(folder, name)
+        if self._problem.has_folder:
+            for folder, folders, names in os.walk(self._root):
+                skipped = ("solutions", "__pycache__", "venv", "node_modules")
+                folders[:] = [name for name in folders if name[0] != "." and name not in skipped]
+                for name in names:
+                    if (
+                        name.lower().endswith(_PROBLEM_SUFFIXES)
+                        and name[0] != "."
+                        and not name.startswith("submission")
+                    ):
+                        yield Path(folder, name)
         with contextlib.suppress(ProblemError):  # samples behind links
             yield from self._problem.files()
 

@@ -131,8 +131,9 @@ def apart(function: Callable[[], Value]) -> Value:
         except BrokenProcessPool:
             raise ProblemError("the process that judged it ended abruptly") from None
         finally:
-            for child in multiprocessing.active_children() if sys.exception() else ():
-                child.terminate()
+            if sys.exception():
+                for child in multiprocessing.active_children():
+                    child.terminate()
 
 
 def in_threads(task: Callable[[Item], Value], items: Iterable[Item], count: int) -> Iterator[Value]:

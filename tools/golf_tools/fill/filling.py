@@ -15,9 +15,7 @@ from .routes import PATIENCE, AnyValues, Blind, Formulas, Route, Texts
 from .template import Template
 
 _LATER_SHARE, _HEAD_START = 0.2, 15_000
-"""Values of any type get less once numbers are known to do and they have had so much: formulas are far
-quicker.
-"""
+"""Where numbers will do, values of any type get less after their head start: formulas are far quicker."""
 _REUSING_SHARE, _REUSING_WORK = 3, 4000
 
 

@@ -236,7 +236,9 @@ class AnyValues(Route):
                 for term in bank.of_effort(self.effort, int(min(LONGEST, self._room()))):
                     terms[at][-1] += [term] if term else []
                     yield (term.within(floors[0]).decode(),) if term and count == 1 else None
-            for efforts in itertools.product(range(1, self.effort + 1), repeat=count) if count > 1 else ():
+            if count <= 1:
+                continue
+            for efforts in itertools.product(range(1, self.effort + 1), repeat=count):
                 if sum(efforts) == self.effort + count - 1:
                     for chosen in itertools.product(
                         *(own[effort] for own, effort in zip(terms, efforts, strict=True))

@@ -4,12 +4,11 @@ import ast
 import builtins
 import string
 from collections import Counter
-from collections.abc import Iterator
 from typing import Any
 
 from ..rewrites import toolkit as t
 from ..syntax.printer import expression_source, to_source
-from ..syntax.trees import changed, parents_of, walk
+from ..syntax.trees import changed, differences, parents_of, walk
 
 Row = tuple[str, str]
 _VERSION = (3, 11)
@@ -25,52 +24,22 @@ def text_of(tree: ast.Module) -> str | None:
 
 def _name(node: object) -> str | None:
     """Of one of the program's own variables."""
-    name = (
-        getattr(node, "id", None)
-        if isinstance(node, ast.Name)
-        else getattr(node, "arg", None)
-        if isinstance(node, ast.arg)
-        else None
-    )
-    return (
-        name
-        if name and (len(name) < 3 or not hasattr(builtins, name)) and name not in ("re", "sub")
-        else None
-    )
-
-
-def _differences(
-    old: Any, new: Any, within: tuple[Any, Any] | None, names: Counter[Row] | None
-) -> Iterator[Any]:
-    """The innermost pairs of expressions that differ, or None where no expression holds the difference.
-
-    With `names`, variables count alike, and which stood for which is counted there.
-    """
-    if isinstance(old, ast.expr) and isinstance(new, ast.expr):
-        fixed = (ast.Starred, ast.Slice, ast.FormattedValue)
-        is_value = (
-            not isinstance(old, fixed)
-            and not isinstance(new, fixed)
-            and isinstance(getattr(old, "ctx", ast.Load()), ast.Load)
-        )
-        within = (old, new) if is_value else within
-    if names is not None and (one := _name(old)) and (other := _name(new)):
-        names[other, one] += 1
-    elif type(old) is not type(new) or (type(old) is list and len(old) != len(new)):
-        yield within
-    elif type(old) is list:
-        for pair in zip(old, new, strict=True):
-            yield from _differences(*pair, within, names)
-    elif isinstance(old, ast.AST):
-        for field in old._fields:
-            yield from _differences(getattr(old, field, None), getattr(new, field, None), within, names)
-    elif old != new:
-        yield within
+    match node:
+        case ast.Name(name) | ast.arg(name) if name not in ("re", "sub"):
+            return name if len(name) < 3 or not hasattr(builtins, name) else None
+    return None
 
 
 def _with_old_names(old: ast.Module, new: ast.Module) -> ast.Module:
     votes: Counter[Row] = Counter()
-    list(_differences(old.body[-1:], new.body[-1:], None, votes))
+
+    def vote(one: object, other: object) -> bool:
+        if (old_name := _name(one)) and (new_name := _name(other)):
+            votes[new_name, old_name] += 1
+            return True
+        return False
+
+    list(differences(old.body[-1:], new.body[-1:], vote))
     names: dict[str, str] = {}
     for (other, one), _ in votes.most_common():
         if other not in names and one not in names.values():
@@ -125,22 +94,25 @@ def _row(old: ast.expr, new: ast.expr, shares_subtrees: bool) -> Row | None:
 def rows_between(old: ast.Module, new: ast.Module) -> set[Row]:
     try:
         new = _with_old_names(old, new)
-        pairs = list(dict.fromkeys(filter(None, _differences(old.body[-1:], new.body[-1:], None, None))))
-        pairs += filter(None, _differences(old.body[:-1], new.body[:-1], None, None))
+        pairs = list(dict.fromkeys(filter(None, differences(old.body[-1:], new.body[-1:]))))
+        pairs += filter(None, differences(old.body[:-1], new.body[:-1]))
         old_parents, new_parents = parents_of(old), parents_of(new)
         rows: set[Row | None] = set()
-        for one, other in pairs if len(pairs) <= _MOST_DIFFERENCES else ():
-            # A step may be right only in its surroundings, or only together with its neighbour.
-            for _ in range(3):
-                if (
-                    isinstance(one, ast.expr)
-                    and isinstance(other, ast.expr)
-                    and not isinstance(one, ast.Starred | ast.Slice | ast.FormattedValue)
-                ):
-                    rows |= (
-                        {_row(one, other, True), _row(one, other, False)} if len(walk(one)) < 150 else set()
-                    )
-                one, other = old_parents.get(one, one), new_parents.get(other, other)
+        if len(pairs) <= _MOST_DIFFERENCES:
+            for one, other in pairs:
+                # A step may be right only in its surroundings, or only together with its neighbour.
+                for _ in range(3):
+                    if (
+                        isinstance(one, ast.expr)
+                        and isinstance(other, ast.expr)
+                        and not isinstance(one, ast.Starred | ast.Slice | ast.FormattedValue)
+                    ):
+                        rows |= (
+                            {_row(one, other, True), _row(one, other, False)}
+                            if len(walk(one)) < 150
+                            else set()
+                        )
+                    one, other = old_parents.get(one, one), new_parents.get(other, other)
         return {row for row in rows if row}
     except (ValueError, RecursionError):  # no text spells it
         return set()

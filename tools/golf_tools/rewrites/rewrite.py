@@ -62,8 +62,9 @@ class Rewrite:
             FAILURES[f"{self.summary}: {abridged(repr(error), 100)}"] += 1
 
     def edits(self, facts: Facts) -> Iterator[Edit]:
-        for node in facts.of_type(self.kinds) if facts.version >= self.since else ():
-            yield from self.edits_at(node, facts)
+        if facts.version >= self.since:
+            for node in facts.of_type(self.kinds):
+                yield from self.edits_at(node, facts)
 
 
 def _all(guards: Guard | tuple[Guard, ...]) -> tuple[Guard, ...]:

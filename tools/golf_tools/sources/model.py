@@ -115,10 +115,12 @@ class Model(Source):
         self._ask_more(asking)
         known = {each.program for each in self._tries}
         passed = sorted({each.program for each in self._tries if each.has_passed}, key=len)
-        for text in passed[:_MOST_REPLAYED] if asking.replays else ():
-            yield "Start anew from a model's reply", text.encode(errors="replace")
-        for call in earlier if asking.replays else ():
-            yield from self._judged(asking, call) if set(call.programs) - known else ()
+        if asking.replays:
+            for text in passed[:_MOST_REPLAYED]:
+                yield "Start anew from a model's reply", text.encode(errors="replace")
+        if asking.replays:
+            for call in earlier:
+                yield from self._judged(asking, call) if set(call.programs) - known else ()
         while self._asked:
             if not (asked := next((each for each in self._asked if not each.thread.is_alive()), None)):
                 self._asked[0].thread.join(seconds := 0.001 if self.context.best else 0.05)

@@ -1,6 +1,4 @@
-"""Two changes that only work together: one makes the program shorter and nearly right, and mending does the
-rest.
-"""
+"""Two changes that only work together: one leaves a shorter program nearly right, and another mends it."""
 
 import zlib
 

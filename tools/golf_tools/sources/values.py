@@ -185,9 +185,11 @@ class Values(Source):
             mine = [study for at, study in enumerate(studies) if self.context.is_mine(at)]
             for study in studies if effort < _FIRST_SHARED_EFFORT else mine:
                 yield from study.expressions(effort)
-                for site in study.sites if effort in _FORMULA_LENGTHS else ():
-                    if site.term.kinds.startswith("ni") and site.room > 3:
-                        yield from study.formulas(site, _FORMULA_LENGTHS[effort])
-            for study in mine if effort >= _FIRST_SHARED_EFFORT else ():
-                yield from study.guesses
-                study.guesses.clear()
+                if effort in _FORMULA_LENGTHS:
+                    for site in study.sites:
+                        if site.term.kinds.startswith("ni") and site.room > 3:
+                            yield from study.formulas(site, _FORMULA_LENGTHS[effort])
+            if effort >= _FIRST_SHARED_EFFORT:
+                for study in mine:
+                    yield from study.guesses
+                    study.guesses.clear()

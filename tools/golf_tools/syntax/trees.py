@@ -1,7 +1,7 @@
 """Walking, comparing and editing trees without mutating them."""
 
 import ast
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from functools import lru_cache
 from typing import Any, TypeVar
 
@@ -189,3 +189,29 @@ def integer(node: object) -> int | None:
 TEMPLATES: tuple[type, ...] = (ast.TemplateStr,) if hasattr(ast, "TemplateStr") else ()
 """A t-string, from Python 3.14. It keeps the text of its fields, so they must stay as they are."""
 INTERPOLATED: Any = (ast.JoinedStr, *TEMPLATES)
+
+
+def _is_value(node: object) -> bool:
+    is_fragment = isinstance(node, ast.Starred | ast.Slice | ast.FormattedValue)
+    is_target = isinstance(getattr(node, "ctx", None), ast.Store | ast.Del)
+    return isinstance(node, ast.expr) and not (is_fragment or is_target)
+
+
+def differences(
+    old: Any, new: Any, are_alike: Callable[[Any, Any], bool] = lambda old, new: False, within: Any = None
+) -> Iterator[tuple[ast.expr, ast.expr] | None]:
+    """The innermost pairs of expressions that differ, or None where no expression holds the difference."""
+    if _is_value(old) and _is_value(new) and not (within and isinstance(within[0], INTERPOLATED)):
+        within = old, new
+    if are_alike(old, new):
+        return
+    if type(old) is not type(new) or (type(old) is list and len(old) != len(new)):
+        yield within
+    elif type(old) is list:
+        for one, other in zip(old, new, strict=True):
+            yield from differences(one, other, are_alike, within)
+    elif isinstance(old, ast.AST):
+        for field in old._fields:
+            yield from differences(getattr(old, field, None), getattr(new, field, None), are_alike, within)
+    elif old != new:
+        yield within

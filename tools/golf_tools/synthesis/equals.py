@@ -43,7 +43,9 @@ def equal_formulas(
     order = sorted(range(len(rows)), key=lambda at: next(counts[rows[at]]))  # each kind of row in turn
     work.add(_WORK_OF_A_BANK + len(terminals) * len(rows) / _VALUES_IN_A_UNIT)
     bank = Bank(Grammar(terminals), rows, order, _SAMPLES, Threads(work), _MEMORY)
-    for length in lengths if terminals else ():
+    if not terminals:
+        return
+    for length in lengths:
         while bank.stored < max(length // 2, length - 4) and not bank.is_full:
             bank.grow()
         if length > room:

@@ -171,10 +171,11 @@ def searched_table(shape: Shape, rows: Sequence[Row]) -> Iterator[list[str]]:
                 yield text
             return
         key = keys[done]
-        for place in wanted[key] if next(tries) < _MOST_PLACEMENTS else ():
-            wide = text.ljust(end := place + len(key), filler)
-            if all(old in (filler, new) for old, new in zip(wide[place:end], key, strict=True)):
-                yield from placed(done + 1, wide[:place] + key + wide[end:])
+        if next(tries) < _MOST_PLACEMENTS:
+            for place in wanted[key]:
+                wide = text.ljust(end := place + len(key), filler)
+                if all(old in (filler, new) for old, new in zip(wide[place:end], key, strict=True)):
+                    yield from placed(done + 1, wide[:place] + key + wide[end:])
 
     if len(keys) < 300:
         yield from ([literal(text)] for text in sorted(placed(0, ""), key=len)[:1])

@@ -179,8 +179,9 @@ class Evidence:
     def judged(self) -> list[Test]:
         """The further inputs that the judge will use, stress inputs last."""
         inputs, tests = self.judge.inputs, []
-        for drawn in inputs.drawn_rounds() if inputs.is_sampled else ():
-            tests += self.answered(drawn)
+        if inputs.is_sampled:
+            for drawn in inputs.drawn_rounds():
+                tests += self.answered(drawn)
         return tests + self.answered(inputs.shuffled + inputs.exhaustive + inputs.stress)
 
     def begin_from(self, start: bytes, *, is_right: bool) -> None:

@@ -81,9 +81,10 @@ class Holds:
             node: sorted({each.id for each in walk(node) if isinstance(each, ast.Name)}) for node in sites
         }
         probe, parts, seen = Probe.at(self._screen, tree, names), [*sites.values()], set[object]()
-        for text in self._inputs if any(names.values()) else ():
-            rows = probe.run(text, _SECONDS, Plan(most_each=most, longest=_LONGEST_VALUE)).rows
-            seen.update((text, parts[site], state) for (site, state), _ in rows if state)
+        if any(names.values()):
+            for text in self._inputs:
+                rows = probe.run(text, _SECONDS, Plan(most_each=most, longest=_LONGEST_VALUE)).rows
+                seen.update((text, parts[site], state) for (site, state), _ in rows if state)
         return seen
 
     def _forced(self, tree: ast.Module, places: list[list[ast.AST]]) -> list[object]:
@@ -91,9 +92,12 @@ class Holds:
         probe, effects = Probe.at(self._screen, tree, dict.fromkeys(sites, ())), list[object]()
         for at, part in enumerate(self._parts):
             forced = {(site, ()): part.unseen for site, own in enumerate(sites.values()) if own == at}
-            for text in self._inputs if part.unseen is not None else ():
-                run = probe.run(text, _SECONDS, Plan(forced, most_each=1, longest=1)).outcome
-                effects.append(None if run.crashed or run.seconds == math.inf else self._pieces(run.stdout))
+            if part.unseen is not None:
+                for text in self._inputs:
+                    run = probe.run(text, _SECONDS, Plan(forced, most_each=1, longest=1)).outcome
+                    effects.append(
+                        None if run.crashed or run.seconds == math.inf else self._pieces(run.stdout)
+                    )
         return effects
 
     def are_in(self, source: bytes) -> bool:

@@ -74,9 +74,7 @@ class Pace:
             self._slowdown = sum(now for now, _ in known) / sum(before for _, before in known)
 
     def is_kept_by(self, source: bytes, is_gain: bool) -> bool:
-        """A variant that passed may yet have come near the time allowed, so its refusal is not counted as
-        work.
-        """
+        """A refusal counts as no work, since the clock may have caught the same variant a step earlier."""
         leeway = STEPS_FOR_A_GAIN if is_gain else STEPS_OTHERWISE
         for test, usual in self._usual.items():
             seconds, most = COUNTED_SECONDS.over(usual.seconds), int(leeway.over(usual.steps))

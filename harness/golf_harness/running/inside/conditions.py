@@ -264,9 +264,10 @@ def imitate_disk(conditions):  # type: (dict[str, Any]) -> None
     def hook(event, arguments):  # type: (str, Any) -> None
         if event == "open" and arguments[0] in conditions["missing_files"]:
             raise OSError(ENOENT, os.strerror(ENOENT), arguments[0])
-        for path in changed_files(event, arguments) if conditions["is_read_only"] else ():
-            if path.startswith(own) or not path.startswith(writable):
-                raise OSError(EROFS, os.strerror(EROFS), arguments[0])
+        if conditions["is_read_only"]:
+            for path in changed_files(event, arguments):
+                if path.startswith(own) or not path.startswith(writable):
+                    raise OSError(EROFS, os.strerror(EROFS), arguments[0])
 
     listen(hook)
 

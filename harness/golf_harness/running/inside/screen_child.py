@@ -203,9 +203,10 @@ class Stage:
                 result = self.caller.function_of(names, calls[0])(*marshal.loads(frozen))
                 results.append(self.caller.result_line(result, calls[1]))
             threading = sys.modules.get("threading")
-            for thread in threading.enumerate() if threading else []:
-                if threading and thread is not threading.current_thread() and not thread.daemon:
-                    thread.join()
+            if threading:
+                for thread in threading.enumerate():
+                    if threading and thread is not threading.current_thread() and not thread.daemon:
+                        thread.join()
             self.is_running = False
         except BaseException as error:
             self.is_running = False
@@ -279,17 +280,18 @@ class Stage:
                 self.codes = [self.compiled.get(part) or self.compile(part) for part in statements(source)]
             except Exception:
                 place = -1
-            for (delivery, known, known_words), seconds in tests if place == 0 else ():
-                self.wanted_words = known_words if goes_by_words and known is not None else None
-                output, crashed, spent = self.execute(delivery, seconds)
-                if known is None:
-                    crashed = crashed and self.error in ("MemoryError", "RecursionError")
-                if spent == INFINITY or (crashed and not allow_crash):
-                    break
-                if known is not None and output != known:
-                    doubtful = output if not goes_by_words or words(output) == known_words else None
-                    break
-                place += 1
+            if place == 0:
+                for (delivery, known, known_words), seconds in tests:
+                    self.wanted_words = known_words if goes_by_words and known is not None else None
+                    output, crashed, spent = self.execute(delivery, seconds)
+                    if known is None:
+                        crashed = crashed and self.error in ("MemoryError", "RecursionError")
+                    if spent == INFINITY or (crashed and not allow_crash):
+                        break
+                    if known is not None and output != known:
+                        doubtful = output if not goes_by_words or words(output) == known_words else None
+                        break
+                    place += 1
             verdicts.append((place, doubtful))
             if place == len(tests) and number >= all_wanted:
                 break

@@ -54,13 +54,14 @@ def adopt_orphans() -> None:
 
 def children() -> "list[int]":
     found = []
-    for name in os.listdir("/proc") if os.path.isdir("/proc") else []:
-        try:
-            with open("/proc/" + name + "/stat", "rb") as stat:
-                if int(stat.read().rsplit(b")", 1)[1].split()[1]) == os.getpid():
-                    found.append(int(name))
-        except (OSError, ValueError, IndexError):
-            pass
+    if os.path.isdir("/proc"):
+        for name in os.listdir("/proc"):
+            try:
+                with open("/proc/" + name + "/stat", "rb") as stat:
+                    if int(stat.read().rsplit(b")", 1)[1].split()[1]) == os.getpid():
+                        found.append(int(name))
+            except (OSError, ValueError, IndexError):
+                pass
     return found
 
 

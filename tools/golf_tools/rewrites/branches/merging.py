@@ -6,12 +6,14 @@ from itertools import zip_longest
 from typing import Any
 
 from ...analysis.facts import Facts
+from ...syntax.trees import differences
 from .. import toolkit as t
 from ..guards import jumps, swappable
 from ..rewrite import Proposals, example, rewrite, rule
 from ..toolkit import Block
 
 CHOICES = (ast.IfExp, ast.Subscript, ast.BoolOp)
+_MOST_CHOICES = 3
 
 
 def as_conditional(node: ast.AST) -> ast.IfExp | None:
@@ -76,31 +78,11 @@ rule(
 )  # fmt: skip
 
 
-def _differences(left: Any, right: Any) -> list[tuple[ast.expr, ast.expr]] | None:
-    """The smallest pairs of expressions in which two trees differ; None if they differ otherwise."""
-    if t.same(left, right):
-        return []
-    children = None
-    if isinstance(left, list) and isinstance(right, list) and len(left) == len(right):
-        children = list(zip(left, right, strict=True))
-    elif isinstance(left, ast.AST) and type(left) is type(right) and not isinstance(left, ast.JoinedStr):
-        children = [(getattr(left, name, None), getattr(right, name, None)) for name in left._fields]
-    if children is not None:
-        found = [_differences(*pair) for pair in children]
-        if None not in found:
-            return [pair for pairs in found for pair in pairs or []]
-    if isinstance(left, ast.expr) and isinstance(right, ast.expr):
-        fragment = any(isinstance(side, ast.Starred | ast.Slice) for side in (left, right))
-        if not fragment and not isinstance(getattr(left, "ctx", None), ast.Store | ast.Del):
-            return [(left, right)]
-    return None
-
-
 def _merged(test: ast.expr, then: t.Tree, otherwise: t.Tree) -> Iterator[t.Tree]:
     """One copy of two like trees, with the choice made where they differ."""
-    pairs = _differences(then, otherwise)
-    if pairs is not None and len(pairs) <= 3:
-        choices = {left: ast.IfExp(test, left, right) for left, right in pairs}
+    pairs = set(differences(then, otherwise))
+    if None not in pairs and len(pairs) <= _MOST_CHOICES:
+        choices = {left: ast.IfExp(test, left, right) for left, right in filter(None, pairs)}
         yield t.transform(then, choices.get)
 
 

@@ -110,14 +110,15 @@ def words_to_find(match: Match, facts: Facts) -> Proposals:
     else:
         words = [t.string(each) or "" for each in getattr(table, "elts", ())]
     spans = ((0, 1), (-1, None), (0, 2), (1, None), (2, None), (-2, None), (1, 3), (0, 3), (-3, None))
-    for start, stop in spans if len(words) > 2 and 0 <= first < 3 else ():
-        keys = [word[start:stop] for word in words]
-        if width := max(map(len, keys)):
-            text = " " * width * first + "".join(key.ljust(width) for key in keys).rstrip()
-            if all(text.find(key) // width == at for at, key in enumerate(keys, first)):
-                key = f"{start}" if width == 1 else f"{start or ''}:{stop or ''}"
-                form = f"T.find(S[{key}])" + (f"//{width}" if width > 1 else "")
-                yield t.expression(form, T=ast.Constant(text), S=match["S"])
+    if len(words) > 2 and 0 <= first < 3:
+        for start, stop in spans:
+            keys = [word[start:stop] for word in words]
+            if width := max(map(len, keys)):
+                text = " " * width * first + "".join(key.ljust(width) for key in keys).rstrip()
+                if all(text.find(key) // width == at for at, key in enumerate(keys, first)):
+                    key = f"{start}" if width == 1 else f"{start or ''}:{stop or ''}"
+                    form = f"T.find(S[{key}])" + (f"//{width}" if width > 1 else "")
+                    yield t.expression(form, T=ast.Constant(text), S=match["S"])
 
 
 @example("[0,3,1,2,2,1][i]", "1692>>i*2&3")

@@ -65,7 +65,9 @@ def _routine_edits(node: Any, facts: Facts, texts: tuple[str, ...]) -> Proposals
         )
     else:
         return
-    for formula, imports in _formulas(texts, names, facts) if len(t.walk(node)) > 9 else ():
+    if len(t.walk(node)) <= 9:
+        return
+    for formula, imports in _formulas(texts, names, facts):
         if isinstance(node, ast.FunctionDef):
             new: list[Any] = [t.changed(node, body=[ast.Return(formula)])]
         elif isinstance(node, ast.Lambda):
@@ -97,11 +99,12 @@ def known_loop(node: ast.While | ast.For, facts: Facts) -> Proposals:
     names = sorted(t.reads(node) & ({each.name for each in facts.variables if each.writes} | t.writes(node)))
     own = t.writes(node.target) if isinstance(node, ast.For) else set()
     results, names = sorted(t.writes(node) - own), [name for name in names if name not in own]
-    for result in results if len(results) <= 2 and len(names) <= 3 else ():
-        for given in (names, [name for name in names if name != result]):
-            for formula, imports in _formulas(_ROUTINES, given, facts):
-                new = t.assign(t.variable(result), formula)
-                yield {node: [*imports[node][:-1], new]} if node in imports else imports | {node: new}
+    if len(results) <= 2 and len(names) <= 3:
+        for result in results:
+            for given in (names, [name for name in names if name != result]):
+                for formula, imports in _formulas(_ROUTINES, given, facts):
+                    new = t.assign(t.variable(result), formula)
+                    yield {node: [*imports[node][:-1], new]} if node in imports else imports | {node: new}
 
 
 rule(

@@ -57,7 +57,9 @@ def gather_loop(tree: ast.Module, facts: Facts) -> Proposals:
         body = [line for line in body if not isinstance(line, ast.Break)]
         while body[1:] and (name := t.assigned_name(body[0])):
             body = t.substitute(body[1:], {name: body[0].value})  # type: ignore[attr-defined]
-        for total, item, form in _accumulations(body[0]) if len(body) == 1 else ():
+        if len(body) != 1:
+            continue
+        for total, item, form in _accumulations(body[0]):
             kinds = {"G": ast.GeneratorExp, "L": ast.ListComp, "S": ast.SetComp}
             values = [t.expression(form, **{key: kind(item, clauses) for key, kind in kinds.items()})]
             if t.name_of(item) and t.same(item, loop.target) and form.endswith("(G)"):

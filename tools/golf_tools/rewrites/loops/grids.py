@@ -114,10 +114,11 @@ def fill_to_comprehension(node: ast.For, facts: Facts) -> Proposals:
         fills = [t.number(n) for n in dict.fromkeys([0, *map(t.integer, t.walk(blank))]) if n is not None]
         fills += (t.substitute(old, {t.name_of(grid): t.variable(name)}) for name in sorted(t.reads(blank)))
         edits += ((t.replaced(value, old, fill), {blank: []}) for fill in fills[:6])
-    for built, edit in edits if len(order) == len(loops) else ():
-        for loop in order:
-            built = ast.ListComp(built, [ast.comprehension(loop.target, loop.iter, [], 0)])
-        yield edit | {node: t.assign(grid, built)}
+    if len(order) == len(loops):
+        for built, edit in edits:
+            for loop in order:
+                built = ast.ListComp(built, [ast.comprehension(loop.target, loop.iter, [], 0)])
+            yield edit | {node: t.assign(grid, built)}
 
 
 @example("[a[i]+b[i]for i in range(n)]", "[v0+v1 for v0,v1 in zip(a,b)]")

@@ -35,7 +35,9 @@ def move_statement(node: ast.stmt, facts: Facts) -> Proposals:
 def merge_variables(node: ast.Name, facts: Facts) -> Proposals:
     """Let one variable do the work of two."""
     variable = facts.variable(node)
-    for other in facts.shuffled(facts.visible(node)) if variable.writes else ():
+    if not variable.writes:
+        return
+    for other in facts.shuffled(facts.visible(node)):
         edit = dict(renaming_edit(facts, {variable: other.name}))
         edits: list[Edit] = [
             edit,

@@ -16,8 +16,9 @@ def collect_terms(node: ast.BinOp | ast.UnaryOp, facts: Facts) -> Proposals:
     for spread in (False, True):
         yield written(collect(node, 1, {}, spread))
     terms = collect(node, 1, {}, False)
-    for key in terms if len(terms) > 2 else ():
-        yield written({other: term for other, term in terms.items() if other != key})
+    if len(terms) > 2:
+        for key in terms:
+            yield written({other: term for other, term in terms.items() if other != key})
 
 
 @example("(6*a+b%7+11)%7", "(b-a-3)%7")

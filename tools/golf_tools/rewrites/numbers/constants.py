@@ -52,7 +52,7 @@ def spell_constant(node: ast.Constant, facts: Facts) -> Proposals:
     if facts.is_fixed_syntax(node) or facts.is_docstring(node):
         return
     if type(value) is int and 10**4 < value < 2**128 and not facts.sees_identity:
-        guesses = [f"int({value:.0e})", "9**9", "8**8"] * facts.has_oracle
+        guesses = [f"int({value:.0e})", "9**9", "8**8"] if facts.has_oracle else []
         yield from map(t.expression, sorted([*_formulas(value), *guesses], key=len))
     elif isinstance(value, bool):
         yield ast.Compare(ast.Constant(0), [ast.Lt() if value else ast.Gt()], [ast.Constant(1)])

@@ -76,11 +76,12 @@ def _substituted(text: str) -> list[str]:
     # translate() leaves alone every character past the end of its list.
     rest, words = text, [""]
     gap = next((each for each in _KEYS if each not in text), "")
-    for code in range(1, min(32, *map(ord, text))) if gap else ():
-        if not (gains := _gains(rest, 1, "".join(map(chr, range(code))))):
-            break
-        rest = rest.replace(gains[0][1], chr(code))
-        words.append(gains[0][1])
+    if gap:
+        for code in range(1, min(32, *map(ord, text))):
+            if not (gains := _gains(rest, 1, "".join(map(chr, range(code))))):
+                break
+            rest = rest.replace(gains[0][1], chr(code))
+            words.append(gains[0][1])
     return [*forms, *([f"{rest!r}.translate({gap.join(words)!r}.split({gap!r}))"] if len(words) > 1 else [])]
 
 

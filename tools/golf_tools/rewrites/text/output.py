@@ -33,8 +33,10 @@ def print_arguments(call: ast.Call, facts: Facts) -> Proposals:
     """Print the parts of a line as separate arguments."""
     for index, argument in enumerate(call.args if t.name_of(call.func) == "print" else ()):
         if isinstance(argument, ast.Starred):
-            for arguments in [argument.value.elts] if isinstance(argument.value, t.SEQUENCES) else []:
-                yield t.changed(call, args=[*call.args[:index], *arguments, *call.args[index + 1 :]])
+            if isinstance(argument.value, t.SEQUENCES):
+                yield t.changed(
+                    call, args=[*call.args[:index], *argument.value.elts, *call.args[index + 1 :]]
+                )
             continue
         pieces = guessed_parts(argument, facts)
         bare = [t.changed(p, format_spec=None) if isinstance(p, ast.AST) else p for p in pieces]

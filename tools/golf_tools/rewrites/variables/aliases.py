@@ -56,7 +56,9 @@ def alias_call(node: ast.Module, facts: Facts) -> Proposals:
 @rewrite(on=ast.Module, safe=True, late=True)
 def alias_builtin(node: ast.Module, facts: Facts) -> Proposals:
     """Give a builtin a short name."""
-    for name, variable in list(facts.scopes.module.variables.items()) if _can_add_global(facts) else ():
+    if not _can_add_global(facts):
+        return
+    for name, variable in list(facts.scopes.module.variables.items()):
         uses = [read for read in variable.reads if not facts.is_fixed_syntax(read)]
         # The compiler looks for the very name `super`.
         if len(uses) > 1 and len(name) > 2 and name != "super" and facts.means_builtin(name, node):

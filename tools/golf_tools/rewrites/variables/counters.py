@@ -105,13 +105,14 @@ def count_in_passing(holder: Any, facts: Facts) -> Proposals:
         match loop.target, loop.iter:
             case ast.Tuple([ast.Name(name), item]), ast.Call(ast.Name("enumerate"), [items, *first]):
                 counter, start = t.variable(name), t.integer(first[0]) if first else 0
-                for use in t.uses(holder, name) if start is not None else ():
-                    if isinstance(use.ctx, ast.Load):
-                        yield {
-                            line: [t.assign(counter, t.number((start or 0) - 1)), line],
-                            loop: changed(loop, target=item, iter=items),
-                            use: t.expression("(N:=N+1)", N=counter),
-                        }
+                if start is not None:
+                    for use in t.uses(holder, name):
+                        if isinstance(use.ctx, ast.Load):
+                            yield {
+                                line: [t.assign(counter, t.number((start or 0) - 1)), line],
+                                loop: changed(loop, target=item, iter=items),
+                                use: t.expression("(N:=N+1)", N=counter),
+                            }
 
 
 rule(
