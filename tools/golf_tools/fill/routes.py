@@ -24,9 +24,7 @@ from .template import Template
 
 LONGEST = 40
 LONGEST_RUN_BLINDLY, ALWAYS_RUN_BLINDLY, ALWAYS_SEARCHED = 3, 2, 3
-"""For each hole. A search never ends before these lengths, though a few endless loops may use up its
-patience.
-"""
+"""For each hole. A search never ends before these lengths, even if endless loops use up its patience."""
 PATIENCE = 10_000
 """After a find, the search for something shorter goes on for so much work, or a quarter of all so far."""
 _MOST_EFFORT, _BATCH, _BATCH_WORK, _RECORDING_WORK = 10, 200, 130, 700

@@ -94,7 +94,9 @@ def _row(old: ast.expr, new: ast.expr, shares_subtrees: bool) -> Row | None:
 def rows_between(old: ast.Module, new: ast.Module) -> set[Row]:
     try:
         new = _with_old_names(old, new)
-        pairs = list(dict.fromkeys(filter(None, differences(old.body[-1:], new.body[-1:]))))
+        pairs: list[tuple[ast.AST, ast.AST]] = list(
+            dict.fromkeys(filter(None, differences(old.body[-1:], new.body[-1:])))
+        )
         pairs += filter(None, differences(old.body[:-1], new.body[:-1]))
         old_parents, new_parents = parents_of(old), parents_of(new)
         rows: set[Row | None] = set()

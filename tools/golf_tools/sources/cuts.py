@@ -1,19 +1,26 @@
 """Leaving out statements, and parts of expressions. The largest cuts come first."""
 
 import ast
+from collections.abc import Iterable
 
 from ..rewrites import toolkit as t
 from ..syntax.splicing import replaced
 from ..syntax.trees import walk
 from .program import BYTES_PRINTED_IN_A_UNIT, Program
-from .source import Role, Source, Variants
+from .source import Context, Role, Source, Variants
 
+_MOST_REMEMBERED = 5000
 _DEPTH = 6
 """An expression is replaced by one of so many of the first inside it, or by a direct operand."""
 
 
 class Cuts(Source):
-    name, role, share, effort = "cuts", Role.SWEEP, 0.8, 0.3
+    name, role, share, effort = "cuts", Role.SWEEP, 3, 0.3
+
+    def __init__(self, context: Context) -> None:
+        super().__init__(context)
+        self._offered: set[object] = set()
+        """Runs of statements. Each costs a printing and has likely failed, so next time they come last."""
 
     def variants(self, program: Program) -> Variants:
         assert program.tree
@@ -21,18 +28,31 @@ class Cuts(Source):
         for _, block in t.blocks(program.tree):
             for size in {-(-len(block) // parts) for parts in (2, 4, 8, len(block))}:
                 runs += [block[max(0, end - size) : end] for end in range(len(block), 0, -size)]
-        for run in sorted(runs, key=lambda run: -len(walk(*run))):
+        runs.sort(key=lambda run: -len(walk(*run)))
+        known = [run for run in runs if t.shape(run) in self._offered]
+        yield from self._without((run for run in runs if t.shape(run) not in self._offered), program)
+        yield from _inner_parts(program)
+        yield from self._without(known, program)
+
+    def _without(self, runs: Iterable[t.Block], program: Program) -> Variants:
+        if len(self._offered) > _MOST_REMEMBERED:
+            self._offered.clear()
+        for run in runs:
+            self._offered.add(t.shape(run))
             if not all(map(t.is_idle, run)) and (
                 text := program.edited({statement: [] for statement in run})
             ):
                 self.context.work.add(len(text) / BYTES_PRINTED_IN_A_UNIT)
                 yield "Delete statements that the answer does not need", text
-        parts = program.parts
-        for at, part in enumerate(parts):
-            operands = (program.part_of.get(child) for child in ast.iter_child_nodes(part.node))
-            for inner in dict.fromkeys([*parts[at + 1 : at + _DEPTH], *filter(None, operands)]):
-                if part.start <= inner.start < part.end:
-                    yield (
-                        "Keep only a part of an expression",
-                        replaced(program.text, part, inner.text, inner.binding),
-                    )
+
+
+def _inner_parts(program: Program) -> Variants:
+    parts = program.parts
+    for at, part in enumerate(parts):
+        operands = (program.part_of.get(child) for child in ast.iter_child_nodes(part.node))
+        for inner in dict.fromkeys([*parts[at + 1 : at + _DEPTH], *filter(None, operands)]):
+            if part.start <= inner.start < part.end:
+                yield (
+                    "Keep only a part of an expression",
+                    replaced(program.text, part, inner.text, inner.binding),
+                )

@@ -8,7 +8,7 @@ from .source import Role, Source, Variants
 
 _SHORTEST_REPAINTING, _LONGEST_DRAFT = 110, 300
 """The longer a program, the likelier that a draft beats it."""
-_LEAST_SHARE, _LARGEST_SHARE, _FADING_WORK = 0.7, 8, 5000
+_LEAST_SHARE, _LARGEST_SHARE, _FADING_WORK = 0.7, 3, 10_000
 """The share falls as work goes by without a draft."""
 
 
