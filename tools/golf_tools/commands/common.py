@@ -382,7 +382,7 @@ def repeating_note(judge: "Judge", work: int, workers: int, is_exact: bool) -> s
 
 def fitting_note(judge: "Judge") -> list[str]:
     """For the result of a search."""
-    if judge.cases.has_cases or judge.opponent.legality.can_accept:
+    if judge.cases.has_cases or judge.cases.has_examples or judge.opponent.legality.can_accept:
         return []
     if judge.inputs.has_hidden_tests:
         return (

@@ -10,10 +10,8 @@ import click
 from golf_harness import ProblemError
 from golf_harness.errors import abridged
 from golf_harness.problem.cache import digest
-from golf_harness.problem.config import Config
-from golf_harness.problem.files import read_bytes, shown, write_new
+from golf_harness.problem.files import read_bytes, shown, write_atomically, write_new
 from golf_harness.problem.finding import find_place
-from golf_harness.problem.folder import Problem
 from golf_harness.problem.names import plain_name
 from golf_harness.problem.store import Store
 from golf_harness.problem.workspace import Workspace
@@ -23,7 +21,6 @@ from ..holes.hole import Hole, files_of, hole_id
 from ..holes.records import keep_records
 from ..holes.site import ADDRESS, Site, records_of
 from . import common
-from .destination import Destination
 
 _PULLED_CASES = ("cases.py", "samples/site.json", "samples/cases.json", "samples/answer.out")
 _SETTINGS = b'[workspace]\n\n[judge]\nvenue = "code.golf"\n'
@@ -78,7 +75,8 @@ def _refresh(folder: Path, hole: Hole, *, is_from_source: bool) -> list[Path]:
             if digest(present) != pulled.get(name):
                 own.append(path)
                 continue
-            Destination(path, Problem(folder, Config()), is_program=False).write(content)
+            store.keep_replaced(path.name, present)
+            write_atomically(path, content)
         pulled[name] = digest(content)
     (folder / "solutions").mkdir(exist_ok=True)
     store.write("pulled", "files.json", json.dumps(pulled).encode())

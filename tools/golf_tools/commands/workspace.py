@@ -139,6 +139,7 @@ def survey_best(contest: Contest, terms: Terms, unit: str = "") -> dict[str, dic
 
 
 def _without_counts(basis: str) -> str:
+    basis = re.sub(r"(?<=inputs) of [\d,]+ cases?", "", basis)
     return re.sub(
         r"\b(sample|input|case|doubt)\b", r"\1s", re.sub(r"(?<![\d.])\d[\d,]* (?=[a-z])", "", basis)
     )

@@ -135,8 +135,8 @@ class Clone:
         hole, runs = replace(hole, is_generated=True), []
         if not (generators := self._generators) or hole.id not in generators.ids:
             return hole
-        for seed in range(_SAMPLED_SUBMISSIONS):
-            runs += [run for run in generators.runs(hole.id, seed) if run not in runs]
+        for submission in generators.submissions(hole.id, _SAMPLED_SUBMISSIONS):
+            runs += [run for run in submission if run not in runs]
             if len(str(runs)) > _MOST_SAMPLED_BYTES:
                 break
         return replace(hole, runs=runs, cases_py=generators.cases_py(hole.id)) if runs else hole

@@ -27,6 +27,7 @@ Run = tuple[list[str], str]
 
 CASES = '''"""Fresh cases from the site's own generator, which `golf pull --from CLONE` has built."""
 
+import functools
 import json
 import os
 import subprocess
@@ -35,10 +36,18 @@ CACHE = os.environ.get("XDG_CACHE_HOME") or os.path.expanduser("~/.cache")
 GENERATOR = os.path.join(CACHE, "golfbench", "generators", {name!r})
 
 
+@functools.cache
+def running():
+    """It takes far longer to start than to make a submission's cases. It ends when golf does."""
+    pipe = subprocess.PIPE
+    return subprocess.Popen([GENERATOR, {hole!r}], stdin=pipe, stdout=pipe, start_new_session=True)
+
+
 def random_examples(seed):
     if not os.path.exists(GENERATOR):
         return []
-    runs = json.loads(subprocess.check_output([GENERATOR, {hole!r}, str(seed)]))
+    os.write(running().stdin.fileno(), b"%d " % seed)
+    runs = json.loads(running().stdout.readline())
     return [(run["Args"] or [], run["Answer"]) for run in runs]
 '''
 
@@ -121,15 +130,17 @@ class Generators:
         except (OSError, ValueError, subprocess.SubprocessError) as error:
             raise NoGeneratorsError(f"the site's generators could not be built and run: {error}") from None
 
-    def _run(self, *arguments: str) -> bytes:
+    def _run(self, *arguments: str, seeds: str = "") -> bytes:
+        command = [str(self._program), *arguments]
         return subprocess.run(
-            [self._program, *arguments], capture_output=True, check=True, timeout=_RUNNING_SECONDS
+            command, input=seeds.encode(), capture_output=True, check=True, timeout=_RUNNING_SECONDS
         ).stdout
 
-    def runs(self, hole: str, seed: int) -> list[Run]:
-        """Of one submission. There are none where the generator fails."""
+    def submissions(self, hole: str, count: int) -> list[list[Run]]:
+        """There are none where the generator fails."""
         try:
-            return [(run["Args"] or [], run["Answer"]) for run in json.loads(self._run(hole, str(seed)))]
+            lines = self._run(hole, seeds=" ".join(map(str, range(count)))).splitlines()
+            return [[(run["Args"] or [], run["Answer"]) for run in json.loads(line)] for line in lines]
         except (OSError, ValueError, TypeError, subprocess.SubprocessError):
             return []
 

@@ -1,7 +1,6 @@
 """Where a search's tests come from: the judge's own inputs, and those that the seeker finds."""
 
 import contextlib
-import itertools
 import math
 from collections.abc import Generator, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
@@ -162,7 +161,9 @@ class Evidence:
         return replace(test, is_doubtful=self.has_fresh_runs)
 
     def fresh_runs(self) -> Iterator[Test]:
-        return itertools.starmap(Test, self.judge.inputs.fresh_runs(Random(self._random.random())))
+        with self.cut_off() as deadline:  # some generators take a second for each run
+            for item, answer in deadline.over(self.judge.inputs.fresh_runs(Random(self._random.random()))):
+                yield Test(item, answer)
 
     def lone_cases(self) -> list[Test]:
         """Of every_case(). Those come simplest first, so take them ever further apart."""
@@ -257,7 +258,7 @@ class Evidence:
         if not (seeker := self.seeker):
             return []
         program = self._start if self._start and self._is_start_right else seeker.reference
-        tests, shows_growth = [], bool(self.judge.cases.stress)
+        tests, shows_growth = [], bool(self.judge.cases.stress) or self.has_fresh_runs
         with self.cut_off() as deadline:
             budget = seeker.budget(GROWTH_WORK if share == 1 else _FIRST_GROWTH_WORK, deadline)
             if self.judge.opponent.legality.can_accept:

@@ -1,10 +1,10 @@
-// Prints the runs of one submission as JSON. Its arguments are a hole's id and a seed; with none, it lists the ids.
+// For each seed on stdin, prints the runs of one submission as a line of JSON. Its argument is a hole's id; with none, it lists the ids.
 package main
 
 import (
 	"encoding/json"
+	"fmt"
 	"os"
-	"strconv"
 
 	"github.com/code-golf/code-golf/config"
 	_ "github.com/code-golf/code-golf/hole"
@@ -12,7 +12,7 @@ import (
 )
 
 func main() {
-	if len(os.Args) < 3 {
+	if len(os.Args) < 2 {
 		ids := []string{}
 		for id, hole := range config.AllHoleByID {
 			if hole.AnswerFunc != nil {
@@ -22,7 +22,12 @@ func main() {
 		json.NewEncoder(os.Stdout).Encode(ids)
 		return
 	}
-	seed, _ := strconv.ParseUint(os.Args[2], 10, 64)
-	rand.Source.Seed(seed, 0)
-	json.NewEncoder(os.Stdout).Encode(config.AllHoleByID[os.Args[1]].AnswerFunc())
+	for {
+		var seed uint64
+		if _, failure := fmt.Scan(&seed); failure != nil {
+			return
+		}
+		rand.Source.Seed(seed, 0)
+		json.NewEncoder(os.Stdout).Encode(config.AllHoleByID[os.Args[1]].AnswerFunc())
+	}
 }
