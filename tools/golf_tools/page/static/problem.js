@@ -75,11 +75,22 @@ function chooser(example, text) {
   }, { title: "Show the values at the cursor for this example" });
 }
 
+// Drawing grids takes longer than judging them, so a picture that has not changed is used again.
+const drawn = new Map();
+
+function figureFor(number, title, text, other) {
+  const key = `${number} ${title}`, last = number && drawn.get(key);
+  if (last && last.text === text && last.other === other) return last.made;
+  drawn.set(key, { text, other, made: figure(title, text, other) });
+  return drawn.get(key).made;
+}
+
 function card(example) {
   const { number, label, input, expected, actual, passed, rows, sample, error } = example;
   const given = input ?? example.arguments?.join("\n");
-  const sides = [given === undefined ? "" : figure(input === undefined ? "arguments" : "input", given), figure("expected", expected, actual)];
-  if (actual !== undefined) sides.push(figure("got", actual, expected));
+  const sides = [given === undefined ? "" : figureFor(number, input === undefined ? "arguments" : "input", given)];
+  sides.push(figureFor(number, "expected", expected, actual));
+  if (actual !== undefined) sides.push(figureFor(number, "got", actual, expected));
   const action = sample ? button("Make it a sample", () => send({ kind: "sample", ...sample })) : number && isLive && chooser(example, "Trace this");
   return element(
     "article", { className: `card ${passed === false ? "failed" : ""} ${isLive && number && number === problem.chosen ? "chosen" : ""}` },
