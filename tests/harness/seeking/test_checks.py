@@ -84,6 +84,7 @@ def test_a_typed_input_is_kept(make_problem, golf):
 
 
 @pytest.mark.parametrize("way", ["argv", "call"])
+@pytest.mark.slow
 def test_every_driver_is_served(make_problem, way):
     reference, wrong, sample, legal = {
         "argv": ("import sys\nfor a in sys.argv[1:]:print(int(a)%7)", "import sys\nfor a in sys.argv[1:]:print(int(a))", {"input": ["3", "5"], "output": "3\n5\n"}, "all(0<int(a)<99 for a in v)"),
@@ -145,6 +146,7 @@ def test_a_generator_bounds_the_doubts(make_problem, monkeypatch):
     ],
     ids=["Python", "Python 2", "C"],
 )  # fmt: skip
+@pytest.mark.slow
 def test_a_packages_input_validator_says_what_is_legal(make_problem, installed, name, validator):
     if "print '" in validator:
         installed("2.7")
@@ -184,6 +186,7 @@ def test_nothing_is_sought_where_every_input_is_known(make_problem):
     assert (result.detail, result.doubts) == ("2 samples", ())
 
 
+@pytest.mark.slow
 def test_harden_keeps_what_kills_the_mutants(make_problem, golf):
     reference = "input();m=max(map(int,input().split()))\nif m>500:m=0\nprint(m-1 if m==77 else m)"
     root = make_problem(LARGEST | {"reference.py": reference, "cases.py": LEGAL})

@@ -81,6 +81,7 @@ def test_new_passes_as_it_stands_and_never_overwrites(tmp_path, golf):
     assert (tmp_path / "p/reference.py").read_text() == "mine"
 
 
+@pytest.mark.slow
 def test_wheel_carries_the_example(tmp_path, golf):
     build = [sys.executable, "-m", "hatchling", "build", "-t", "wheel", "-d", tmp_path]
     subprocess.run(build, cwd=ROOT, check=True, capture_output=True)

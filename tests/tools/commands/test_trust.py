@@ -74,6 +74,7 @@ def test_add_takes_what_the_patterns_call_a_candidate(make_problem, golf):
 
 
 @pytest.mark.parametrize("command", [["shrink", "-p", "7"], ["fill", "holes.py", "-p", "7"]])
+@pytest.mark.slow
 def test_a_search_adds_its_result(make_problem, golf, command):
     root = make_problem(SQUARES | {"holes.py": "print(??)"})
     done = golf(root, *command, "--work", 6000, "--add")

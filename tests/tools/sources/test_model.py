@@ -116,6 +116,7 @@ def test_a_hanging_command_ends_with_the_deadline_and_so_do_its_children(ask, tm
     assert not psutil.pid_exists(number) or psutil.Process(number).status() == psutil.STATUS_ZOMBIE
 
 
+@pytest.mark.slow
 def test_a_hostile_reply_reaches_nothing(ask, tmp_path):
     (precious := tmp_path / "precious").write_text("mine")
     with socket.create_server(("127.0.0.1", 0)) as server:

@@ -85,6 +85,7 @@ def test_the_kernel_computes_as_python_does(stored):
 
 
 @pytest.mark.parametrize("text", ["2<y<x!=7", pytest.param("9<y**x>>50", marks=pytest.mark.slow)])
+@pytest.mark.slow
 def test_long_chains_and_short_powers_are_found(text):
     known = [{"x": x, "y": y} for x in range(0, 64, 7) for y in range(1, 9)]
     grammar = Grammar([Terminal(name, [row[name] for row in known]) for name in "xy"])
@@ -101,6 +102,7 @@ def test_long_chains_and_short_powers_are_found(text):
 
 
 @pytest.mark.parametrize("text", ["x*123%457", "x+31415926", "9876%y+x", "x*y//321"])
+@pytest.mark.slow
 def test_long_literals_are_solved_or_swept(text):
     rows = [only(eval(text, {}, row)) for row in ROWS]
     found = next(finds(rows, 5, len(text), Reach.LONG_LITERALS, threads=2))
@@ -138,6 +140,7 @@ def test_a_written_table_becomes_a_hash_or_a_constant(source, keys, longest):
     assert [eval(text, {"k": key}) for key in keys] == [eval(source, {"k": key}) for key in keys]
 
 
+@pytest.mark.slow
 def test_the_finds_of_a_pass_do_not_depend_on_the_threads():
     rows = [truth_of(at % 3) for at in range(len(ROWS))]
     one, two = ([each.text for each in finds(rows, 4, 8, threads=count, work=3000)] for count in (1, 2))

@@ -101,6 +101,7 @@ class Model(Source):
         self._seconds: dict[tuple[str, ...], float] = {}
         """What each command's last call took."""
         self._tries: list[Try] = []
+        self._offered: set[str] = set()
         self._is_done = self._asking is None
 
     @property
@@ -179,7 +180,10 @@ class Model(Source):
             self.context.tell(f"No program of a reply passed. The first: {call.tries[0].verdict}")
         call.log(asking.store)
         self._tries += call.tries
-        for each in sorted(call.tries, key=lambda each: (not each.has_passed, len(each.program))):
+        # Models repeat themselves, and mending is dear.
+        fresh = [each for each in call.tries if each.program not in self._offered]
+        self._offered.update(each.program for each in fresh)
+        for each in sorted(fresh, key=lambda each: (not each.has_passed, len(each.program))):
             yield "Start anew from a model's reply", each.program.encode(errors="replace")
 
     def _try(self, asking: Asking, program: str) -> Try:
