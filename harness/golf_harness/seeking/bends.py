@@ -82,6 +82,13 @@ def constants_of(source: bytes) -> Constants:
     return Constants(tuple(dict.fromkeys(near)), tuple(dict.fromkeys(words)))
 
 
+def constants_in(text: bytes) -> Constants:
+    """Of an input."""
+    numbers = map(int, re.findall(rb"-?\d{1,30}", text))
+    words = (word.decode(errors="replace") for word in re.findall(rb'[^\s",\[\]]+', text))
+    return Constants(tuple(dict.fromkeys(numbers)), tuple(dict.fromkeys(words)))
+
+
 def clamped(value: int, low: int, high: int) -> int:
     return max(low, min(value, high))
 

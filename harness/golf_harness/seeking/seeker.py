@@ -17,7 +17,7 @@ from ..running.deadline import Deadline, OutOfTimeError
 from ..running.drivers import Driver
 from ..running.work import Budget
 from . import drawing
-from .bends import CORNER, Bend, Constants, constants_of
+from .bends import CORNER, Bend, Constants, constants_in, constants_of
 from .changes import Changer
 from .choices import Chooser, changed_tape
 from .growth import Grower
@@ -145,6 +145,9 @@ class Seeker:
                 if self.work >= began + work or deadline.has_passed or (mutants and not mutants.wanting):
                     return
                 if self._differs(find, rival, mutants, is_known=batch is known):
+                    if not find.is_legal and self.wants_doubtful:
+                        alike = self._drawn_like(find, deadline)
+                        yield from (each for each in alike if self._differs(each, rival, None, False))
                     yield find
             if self.work - self._news_at > max(PATIENCE, self._news_at - began):
                 return
@@ -186,6 +189,13 @@ class Seeker:
             style = CORNER if not self._turns[generator] and not tape else None
             choosers.append(Chooser(Bend(random, self.constants, style), tape))
         return self._drawn_by(generator, choosers, deadline)
+
+    def _drawn_like(self, doubt: Find, deadline: Deadline) -> Iterator[Find]:
+        """Steered to the numbers and words of a doubtful input, a generator may give one that settles it."""
+        constants = constants_in(doubt.item.text)
+        for generator in self.generators:
+            choosers = [Chooser(Bend(self.random, constants, "constants")) for _ in range(BATCH)]
+            yield from self._drawn_by(generator, choosers, deadline)
 
     def _drawn_by(self, generator: str, choosers: list[Chooser], deadline: Deadline) -> list[Find]:
         with drawing.storing_in(self.setting.hypothesis_home() if generator == "strategy" else None):
@@ -229,11 +239,12 @@ class Seeker:
     def _differs(self, find: Find, rival: Subject | None, mutants: Mutants | None, is_known: bool) -> bool:
         """Runs one input, and keeps it if it is news."""
         item = find.item
-        if hash(item.text) in self._met:
+        # What was doubtful at first is news again once a generator gives it.
+        if not self._met.isdisjoint((hash((item.text, True)), key := hash((item.text, bool(find.is_legal))))):
             return False
         if len(self._met) > _MOST_REPEATS:
             self._met.clear()
-        self._met.add(hash(item.text))
+        self._met.add(key)
         is_patient = is_known or self.random.randrange(_PATIENT_RUNS) == 0
         sight = self.reference.see(item, _PATIENT_RUNS if is_patient else 1)
         self._work += sight.work

@@ -1,5 +1,7 @@
 """Wrong programs that a check could easily let through."""
 
+import shutil
+
 import pytest
 
 from golf_harness import check
@@ -69,7 +71,9 @@ def test_a_pass_says_how_much_was_repeated(make_problem, monkeypatch):
 def test_constants_are_drawn_wherever_the_folder_lies(make_problem, monkeypatch, files, source, blamed):
     monkeypatch.setattr("golf_harness.judging.inputs.ROUND_SIZES", (5,))
     root = make_problem({f"tests/p/{name}": text for name, text in ({"cases.py": INTEGERS} | files).items()})
-    assert check(source.encode(), root / "tests/p", seed=1).counterexample.input == blamed
+    for seed in range(3):
+        shutil.rmtree(root / "tests/p/.golf", ignore_errors=True)
+        assert check(source.encode(), root / "tests/p", seed=seed).counterexample.input == blamed
 
 
 def test_constants_stay_within_the_strategy(make_problem, monkeypatch):

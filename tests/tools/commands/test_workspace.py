@@ -79,8 +79,8 @@ def test_the_page_keeps_programs_as_text_and_sorts_by_the_gap(golf, make_problem
     tags, texts, parser = [], [], HTMLParser()
     parser.handle_starttag, parser.handle_data = lambda tag, _: tags.append(tag), texts.append
     parser.feed((root / "page.html").read_text())
-    assert "script" not in tags and "svg" in tags
-    assert any("</pre><script>" in text for text in texts)
+    assert tags.count("script") == 1
+    assert any(json.dumps(odd) in text for text in texts)
 
 
 FOLDERS = {

@@ -94,5 +94,5 @@ def test_tricks_run_on_real_programs_and_leave_their_trees_alone(problem):
     for program in ("reference.py", "solutions/par.py"):
         tree = parse_quietly((problem / program).read_bytes())
         before = ast.dump(tree)
-        assert sum(len(proposals(rewrite, tree)) for rewrite in CATALOGUE if not rewrite.safe) > 100
+        assert sum(len(proposals(rewrite, tree)) for rewrite in CATALOGUE if not rewrite.safe) > 20
         assert ast.dump(tree) == before

@@ -84,7 +84,7 @@ def test_the_kernel_computes_as_python_does(stored):
         assert [each.text for each in found if each.value(ROWS[at]) != 3] == []
 
 
-@pytest.mark.parametrize("text", ["2<y<x!=7", pytest.param("9<y**x>>50", marks=pytest.mark.slow)])
+@pytest.mark.parametrize("text", ["2<y<x!=7", "9<y**x>>7"])
 @pytest.mark.slow
 def test_long_chains_and_short_powers_are_found(text):
     known = [{"x": x, "y": y} for x in range(0, 64, 7) for y in range(1, 9)]

@@ -377,7 +377,7 @@ def repeating_note(judge: "Judge", work: int, workers: int, is_exact: bool) -> s
     options = f"--seed {judge.inputs.seed} --work {work} --workers {workers}"
     if is_exact:
         return f"To repeat this run: {options}"
-    return f"This run was {options}. It rests on more than those, so another may differ."
+    return f"This run was {options}. More than these steered it, so another with them may differ."
 
 
 def fitting_note(judge: "Judge") -> list[str]:

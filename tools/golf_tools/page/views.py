@@ -76,9 +76,10 @@ def candidates_view(problem: Problem) -> list[View]:
     ]
 
 
-def _rows(judge: Judge, item: Input, output: bytes) -> list[View]:
+def _rows(judge: Judge, item: Input, output: bytes) -> View:
     rows = sorted(judge.comparison.rows(item, output), key=lambda row: row.is_right) if item.cases[1:] else []
-    return [
+    wrong = sum(not row.is_right for row in rows)
+    first = [
         {
             "argument": row.argument,
             "expected": text_of(row.expected),
@@ -87,13 +88,14 @@ def _rows(judge: Judge, item: Input, output: bytes) -> list[View]:
         }
         for row in rows[:MOST_ROWS]
     ]
+    return {"rows": first, "tally": f"{wrong:,} of {len(rows):,} arguments" if wrong else ""}
 
 
 def mark_view(judge: Judge, example: Example, mark: Mark) -> View:
     if mark.has_passed:
         return {"passed": True}
     actual = text_of(judge.driver.shown(mark.output))
-    return {"passed": False, "actual": actual, "rows": _rows(judge, example.item, mark.output)}
+    return {"passed": False, "actual": actual, **_rows(judge, example.item, mark.output)}
 
 
 def _counterexample(judge: Judge, example: Counterexample, title: str) -> View:
@@ -106,7 +108,7 @@ def _counterexample(judge: Judge, example: Counterexample, title: str) -> View:
         "actual": text_of(example.actual),
         "passed": False,
         "error": text_of(example.stderr),
-        "rows": _rows(judge, example.item, example.actual),
+        **_rows(judge, example.item, example.actual),
         "sample": {"text": as_latin(example.item.text), "answer": as_latin(judge.oracle.answer(example.item))}
         if is_new
         else None,

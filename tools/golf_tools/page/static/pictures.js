@@ -83,7 +83,7 @@ function difference(before, after) {
   for (let i = old.length - 1; i >= 0; i--)
     for (let j = now.length - 1; j >= 0; j--)
       shared[i][j] = old[i] === now[j] ? shared[i + 1][j + 1] + 1 : Math.max(shared[i + 1][j], shared[i][j + 1]);
-  if (shared[0][0] < old.length / 2) return element("pre", { className: "code" }, element("ins", {}, after));
+  if (shared[0][0] < old.length / 2) return element("pre", { className: "code" }, after);
   for (let i = 0, j = 0; i < old.length || j < now.length;) {
     const tag = old[i] === now[j] ? "span" : j === now.length || shared[i + 1]?.[j] >= shared[i][j + 1] ? "del" : "ins";
     if (runs.at(-1)?.tag !== tag) runs.push({ tag, tokens: [] });
@@ -97,10 +97,11 @@ function difference(before, after) {
   }));
 }
 
+const inline = line => line.split(/(`.+?`|\*\*.+?\*\*)/).map((part, at) =>
+  at % 2 === 0 ? part : part[0] === "`" ? element("code", {}, part.slice(1, -1)) : element("b", {}, part.slice(2, -2)));
+
 // Enough of Markdown for a statement: fenced blocks, headings, bold and code.
 function prose(text) {
-  const inline = line => line.split(/(\*\*.+?\*\*|`.+?`)/).map((part, at) =>
-    at % 2 === 0 ? part : part[0] === "`" ? element("code", {}, part.slice(1, -1)) : element("b", {}, part.slice(2, -2)));
   return text.split(/^```.*\n?/m).flatMap((block, at) => at % 2 ? element("pre", {}, block) : block.trim().split(/\n{2,}/).map(
     paragraph => /^#+ .*$/.test(paragraph) ? element("h3", {}, paragraph.replace(/^#+ /, "")) : element("p", {}, inline(paragraph))));
 }

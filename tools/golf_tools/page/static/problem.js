@@ -86,15 +86,16 @@ function figureFor(number, title, text, other) {
 }
 
 function card(example) {
-  const { number, label, input, expected, actual, passed, rows, sample, error } = example;
+  const { number, label, input, expected, actual, passed, rows, tally, sample, error } = example;
   const given = input ?? example.arguments?.join("\n");
   const sides = [given === undefined ? "" : figureFor(number, input === undefined ? "arguments" : "input", given)];
-  sides.push(figureFor(number, "expected", expected, actual));
+  // Marks on an expected grid would read as faults. On a text they show what is missing.
+  sides.push(figureFor(number, "expected", expected, expected.startsWith("[[") ? undefined : actual));
   if (actual !== undefined) sides.push(figureFor(number, "got", actual, expected));
   const action = sample ? button("Make it a sample", () => send({ kind: "sample", ...sample })) : number && isLive && chooser(example, "Trace this");
   return element(
     "article", { className: `card ${passed === false ? "failed" : ""} ${isLive && number && number === problem.chosen ? "chosen" : ""}` },
-    element("div", { className: "bar" }, element("h3", {}, number ? `${number}. ${label}` : label), outcome(passed), element("span", { className: "end" }, action)),
+    element("div", { className: "bar" }, element("h3", {}, number ? `${number}. ${label}` : label), outcome(passed), element("span", { className: "faint" }, tally), element("span", { className: "end" }, action)),
     rows?.length ? argumentTable(rows.slice(0, ROWS_AT_ONCE)) : element("div", { className: "sides" }, sides),
     error && element("pre", {}, error));
 }
@@ -224,7 +225,7 @@ const problemHears = {
     $("remarks").lastChild.textContent = notes.join("\n");
     $("gains").replaceChildren(...gains.map(({ bytes, saved, tricks }, at) => element(
       "article", { className: "card" },
-      element("div", { className: "bar" }, saved && element("b", { className: "good" }, `−${count(saved)}`), element("span", { className: "faint" }, tricks.join("; ")),
+      element("div", { className: "bar" }, saved && element("b", { className: "good" }, `−${count(saved)}`), element("span", { className: "faint tricks" }, inline(tricks.join("; "))),
         button(at ? "Take" : "Take (Ctrl+Enter)", () => replaceDraft(bytes), { className: at ? "end" : "end main" })),
       difference(editor.value, shownText(bytes)))));
   },
