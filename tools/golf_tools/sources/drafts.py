@@ -1,7 +1,5 @@
 """Other programs to start from, written from the answers alone. Those must be all the tests."""
 
-import itertools
-
 from ..synthesis.grids.examples import examples_in
 from .program import Program
 from .source import Role, Source, Variants
@@ -31,16 +29,17 @@ class Drafts(Source):
         families = {"Start anew: cut, turn and repeat the grid": pipelines.drafts}
         if (len(program.text) or _LONGEST_DRAFT) > _SHORTEST_REPAINTING:
             families["Start anew: repaint cells by what lies around them"] = induction.drafts
-        streams = [drafts(settings.kept[0], examples, context.work) for drafts in families.values()]
-        turns, spent = itertools.zip_longest(*streams), 0.0
-        while True:
-            before = context.work.done
-            if not (texts := next(turns, None)):
-                return
-            spent += context.work.done - before
+        streams = {
+            step: drafts(settings.kept[0], examples, context.work) for step, drafts in families.items()
+        }
+        spent = dict.fromkeys(streams, 0.0)
+        while streams:
+            step, before = min(streams, key=spent.__getitem__), context.work.done
+            if (draft := next(streams[step], "")) == "":
+                del streams[step]
+            spent[step] += context.work.done - before
             size = len(context.best or b"") or _LONGEST_DRAFT
             odds = (size - _SHORTEST_REPAINTING) / (_LONGEST_DRAFT - _SHORTEST_REPAINTING)
-            self.share = max(_LEAST_SHARE, _LARGEST_SHARE * min(1, odds) / (1 + spent / _FADING_WORK))
-            yield from (
-                (step, text.encode()) if text else None for step, text in zip(families, texts, strict=True)
-            )
+            fading = 1 + sum(spent.values()) / _FADING_WORK
+            self.share = max(_LEAST_SHARE, _LARGEST_SHARE * min(1, odds) / fading)
+            yield (step, draft.encode()) if draft else None
