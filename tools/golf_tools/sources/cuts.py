@@ -21,6 +21,7 @@ class Cuts(Source):
         super().__init__(context)
         self._offered: set[object] = set()
         """Runs of statements. Each costs a printing and has likely failed, so next time they come last."""
+        self._next_part = 0
 
     def variants(self, program: Program) -> Variants:
         assert program.tree
@@ -31,7 +32,7 @@ class Cuts(Source):
         runs.sort(key=lambda run: -len(walk(*run)))
         known = [run for run in runs if t.shape(run) in self._offered]
         yield from self._without((run for run in runs if t.shape(run) not in self._offered), program)
-        yield from _inner_parts(program)
+        yield from self._inner_parts(program)
         yield from self._without(known, program)
 
     def _without(self, runs: Iterable[t.Block], program: Program) -> Variants:
@@ -45,14 +46,16 @@ class Cuts(Source):
                 self.context.work.add(len(text) / BYTES_PRINTED_IN_A_UNIT)
                 yield "Delete statements that the answer does not need", text
 
-
-def _inner_parts(program: Program) -> Variants:
-    parts = program.parts
-    for at, part in enumerate(parts):
-        operands = (program.part_of.get(child) for child in ast.iter_child_nodes(part.node))
-        for inner in dict.fromkeys([*parts[at + 1 : at + _DEPTH], *filter(None, operands)]):
-            if part.start <= inner.start < part.end:
-                yield (
-                    "Keep only a part of an expression",
-                    replaced(program.text, part, inner.text, inner.binding),
-                )
+    def _inner_parts(self, program: Program) -> Variants:
+        """With a new program it goes on from the same place, since the parts before it have just failed."""
+        parts, first = program.parts, self._next_part
+        for offset in range(len(parts)):
+            self._next_part = at = (first + offset) % len(parts)
+            part = parts[at]
+            operands = (program.part_of.get(child) for child in ast.iter_child_nodes(part.node))
+            for inner in dict.fromkeys([*parts[at + 1 : at + _DEPTH], *filter(None, operands)]):
+                if part.start <= inner.start < part.end:
+                    yield (
+                        "Keep only a part of an expression",
+                        replaced(program.text, part, inner.text, inner.binding),
+                    )
