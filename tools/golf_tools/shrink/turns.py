@@ -45,6 +45,11 @@ class Turns:
     def forget(self, lineage: Lineage) -> None:
         self._streams.pop(lineage, None)
 
+    def sweep_anew(self, lineage: Lineage) -> None:
+        """For a phase that allows steps which the last one passed over."""
+        streams = self._streams[lineage]
+        self._streams[lineage] = {each: streams[each] for each in streams if each.role is not Role.SWEEP}
+
     def _stream(self, source: Source, lineage: Lineage) -> _Stream | None:
         """None where the source needs a new one."""
         if not (stream := self._streams[lineage].get(source)):

@@ -101,6 +101,7 @@ class Walk:
         sources = [each for each in self._sources if phase.temperature or each.role is Role.SWEEP]
         size, spent = lineage.current.size, 0.0
         self._tester.set_pace(lineage.record.text)
+        self._turns.sweep_anew(lineage)
         # Annealing is measured out for one program, and not for one of half its size.
         while spent < phase.work and not (phase.temperature and lineage.current.size <= size / 2):
             if not (ready := [source for source in sources if self._turns.is_ready(source, lineage)]):
@@ -117,8 +118,9 @@ class Walk:
                 else:
                     self._turns.give(source, lineage, -phase.least_saving, failed_steps)
             work = self._work.done - began
-            # Mending one reply must not keep the next one waiting.
-            charged = min(work, POLLING_WORK) if source.is_waiting else work
+            # Mending one reply must not keep the next one waiting, and cuts make all else cheaper.
+            keeps_turn = source.is_waiting or (not phase.temperature and lineage.record.size < record)
+            charged = min(work, POLLING_WORK) if keeps_turn else work
             self._scheduler.charge(source, charged, record - lineage.record.size)
             spent += work
             lineage.audit_if_due()
