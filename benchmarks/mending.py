@@ -6,7 +6,7 @@ import subprocess
 import tempfile
 from pathlib import Path
 
-from golf_tools.syntax.tokens import TOKEN
+from golf_tools.syntax.tokens import tokens_in
 from shrinking import GOLF, SAMPLED_TASKS, made_problem
 
 KINDS = (
@@ -18,7 +18,7 @@ KINDS = (
 
 def broken(source: bytes, rng: random.Random) -> bytes:
     """A number, an operator, a function or a variable becomes another of its kind."""
-    tokens = list(TOKEN.finditer(source))
+    tokens = tokens_in(source)
     names = sorted({token[0] for token in tokens if len(token[0]) == 1 and token[0].isalpha()})
     token, kind = rng.choice(
         [(token, kind) for token in tokens for kind in (*KINDS, names) if token[0] in kind]

@@ -9,22 +9,10 @@ from typing import NamedTuple
 from golf_harness import ProblemError
 
 from ..syntax.precedence import Binding, operand_floors
+from ..syntax.tokens import tokens_in
 from ..synthesis.kernel.operators import BINDINGS
 from ..synthesis.search import Place
 
-_TOKEN = re.compile(
-    r"""
-    (?P<skip> \#[^\r\n]* | \\\r?\n | [ \t\f]+ | \A\xef\xbb\xbf )
-    | (?P<string> (?i:[bf]r|r[bf]|ur|[bfru])?
-        (?: '''(?:\\.|[^\\])*?''' | \"\"\"(?:\\.|[^\\])*?\"\"\"
-          | '(?:\\\r\n|\\.|[^\\'\n])*' | "(?:\\\r\n|\\.|[^\\"\n])*" ) )
-    | (?P<number> 0[xX][0-9a-fA-F_]+ | 0[bo][0-7_]+ | (?:\d[\d_]*\.?\d*|\.\d+)(?:[eE][-+]?\d+)?[jJL]? )
-    | (?P<name> [A-Za-z_\x80-\xff][\w\x80-\xff]* )
-    | (?P<hole> \?\? )
-    | (?P<sign> (?:\*\*|//|<<|>>|[-+*/%&|^@<>=!:])=? | . )
-    """,
-    re.VERBOSE | re.DOTALL | re.ASCII,
-)
 _ASSOCIATIVE = ("+", "&", "|", "^", "and", "or")
 _ENDS_A_CONDITION = (":", "else", "for", "if", ")", "]", "}")
 
@@ -112,10 +100,10 @@ def places_of(text: str, source: bytes, python2: bool) -> list[tuple[int, int]]:
 def _tokens(source: bytes, python2: bool) -> list[_Token]:
     keywords = {*keyword.kwlist, *(("print", "exec") if python2 else ())} - {"True", "False", "None"}
     tokens, depth = [], 0
-    for match in _TOKEN.finditer(source.decode("latin-1")):
-        kind, text = match.lastgroup or "", match[0]
+    for match in tokens_in(source):
+        kind, text = match.lastgroup or "", match[0].decode("latin-1")
         depth += (text in ("(", "[", "{")) - (text in (")", "]", "}"))
-        if kind != "skip" and not (depth > 0 and text in ("\r", "\n")):
+        if kind != "comment" and not (depth > 0 and kind == "newline"):
             tokens.append(_Token("keyword" if text in keywords else kind, text, *match.span()))
     return tokens
 

@@ -20,6 +20,8 @@ from .start import TIME_MARGIN, WrongStartError, require_right
 from .undoing import undone
 
 POLISHING_SECONDS = 5
+_QUICK_ENOUGH_TO_UNDO = 0.3
+"""In seconds. Taking back idle changes saves no byte, and runs the quick tests dozens of times."""
 _LAST_AUDIT_WORK = 2000
 """Where the judge runs every input there is, a slow program need not run them all twice."""
 
@@ -130,7 +132,8 @@ class Ledger:
     def _polished(self, found: Found) -> Found:
         tester, size = self._tester, self._metric.size
         polished = self.minified(found, POLISHING_SECONDS)
-        if self.original is None or self.has_holds:
+        is_slow = sum(test.seconds for test in tester.quick) > _QUICK_ENOUGH_TO_UNDO
+        if self.original is None or self.has_holds or is_slow:
             return polished
         tester.set_pace(polished.text)
         text = undone(

@@ -4,7 +4,7 @@ import difflib
 from collections import defaultdict
 from collections.abc import Callable, Iterator
 
-from ..syntax.tokens import TOKEN, joined
+from ..syntax.tokens import joined, token_texts
 
 _LONGEST_RUN = 4
 _MOST_TOKENS_TRIED = 25_000
@@ -46,9 +46,9 @@ def undone(
     start: bytes, result: bytes, size: Callable[[bytes], int], passes: Callable[[bytes], bool]
 ) -> bytes:
     """As much like `start` as it can be, at no greater size."""
-    old, tried, has_changed = TOKEN.findall(start), 0, len(start) < 3 * len(result)
+    old, tried, has_changed = token_texts(start), 0, len(start) < 3 * len(result)
     while has_changed:
-        new, has_changed = TOKEN.findall(result), False
+        new, has_changed = token_texts(result), False
         likeness = _likeness(old, new)
         for tokens in _nearer(old, new):
             if (tried := tried + len(tokens)) > _MOST_TOKENS_TRIED:

@@ -5,7 +5,7 @@ import re
 from collections import defaultdict
 
 from ..rewrites.patterns import Patterns
-from ..syntax.tokens import TOKEN
+from ..syntax.tokens import token_texts
 from .program import Program
 from .source import Context, Role, Source, Variants
 
@@ -22,7 +22,7 @@ class Learnt(Source):
         self._waiting: dict[frozenset[bytes], list[tuple[str, str]]] = defaultdict(list)
         self._seen: set[bytes] = set()
         for before, after in context.settings.learnt:
-            needed = frozenset(TOKEN.findall(_CAPITAL.sub(b" ", before.encode())))
+            needed = frozenset(token_texts(_CAPITAL.sub(b" ", before.encode())))
             self._waiting[needed].append((before, after))
         self._due: list[tuple[str, str]] = []
 

@@ -14,7 +14,7 @@ from golf_harness.running.syntax import parse_quietly
 from ..analysis.facts import Facts
 from ..syntax.printer import expression_source, to_source
 from ..syntax.splicing import Change, Part, line_starts, parts_of, spliced, tightness
-from ..syntax.tokens import TOKEN
+from ..syntax.tokens import tokens_in
 from ..syntax.trees import Edit, apply, walk
 
 BYTES_PRINTED_IN_A_UNIT, BYTES_PARSED_IN_A_UNIT = 130, 14
@@ -57,7 +57,7 @@ class Program:
 
     @cached_property
     def tokens(self) -> list[re.Match[bytes]]:
-        return list(TOKEN.finditer(self.text))
+        return tokens_in(self.text)
 
     @cached_property
     def parts(self) -> list[Part]:

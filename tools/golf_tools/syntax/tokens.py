@@ -6,10 +6,20 @@ from functools import reduce
 
 from .splicing import join
 
-TOKEN = re.compile(
-    rb"""[bfr]{0,2}(?:'{3}.*?'{3}|"{3}.*?"{3}|'(?:\\.|[^'\\])*'|"(?:\\.|[^"\\])*")"""
-    rb"|\n[ \t]*|\d+|\w+|\*\*|//|<<|>>|[=!<>:]=|\S",
-    re.DOTALL,
+_TOKEN = re.compile(
+    rb"""
+    (?P<space> \\\r?\n | [ \t\f]+ | \A\xef\xbb\xbf )
+    | (?P<comment> \#[^\r\n]* )
+    | (?P<newline> (?:\r\n?|\n)[ \t]* )
+    | (?P<string> (?i:[bf]r|r[bf]|ur|[bfru])?
+        (?: '{3}(?:\\.|[^\\])*?'{3} | "{3}(?:\\.|[^\\])*?"{3}
+          | '(?:\\\r\n|\\.|[^\\'\n])*' | "(?:\\\r\n|\\.|[^\\"\n])*" ) )
+    | (?P<number> 0[xX][0-9a-fA-F_]+ | 0[bo][0-7_]+ | (?:\d[\d_]*\.?\d*|\.\d+)(?:[eE][-+]?\d+)?[jJL]? )
+    | (?P<name> [A-Za-z_\x80-\xff][\w\x80-\xff]* )
+    | (?P<hole> \?\? )
+    | (?P<sign> \*\* | // | << | >> | [=!<>:]= | . )
+    """,
+    re.VERBOSE | re.DOTALL,
 )
 CLOSERS = {b"(": b")", b"[": b"]", b"{": b"}"}
 OPERATORS = b"+ - * // % & | ^ >> << < > == != <= >= ** / and or in , : if".split()
@@ -19,6 +29,15 @@ _METHODS = b"count index find pop".split()
 ALIKE = {token: kind for kind in (OPERATORS, FUNCTIONS, _METHODS) for token in kind}
 """For a token, those that may stand in its place."""
 IN_PATTERNS = [bytes([byte]) for byte in b"0123456789.,*+?^$|() "]
+
+
+def tokens_in(source: bytes) -> list[re.Match[bytes]]:
+    """The `lastgroup` of each is its kind. `+=` is two, so that its operator can be changed."""
+    return [match for match in _TOKEN.finditer(source) if match.lastgroup != "space"]
+
+
+def token_texts(source: bytes) -> list[bytes]:
+    return [match[0] for match in tokens_in(source)]
 
 
 def joined(tokens: Iterable[bytes]) -> bytes:

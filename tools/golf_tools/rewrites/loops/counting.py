@@ -1,6 +1,7 @@
 """How a loop counts, and what it runs over."""
 
 import ast
+from itertools import product
 from typing import Any
 
 from ...analysis.facts import Facts
@@ -132,6 +133,27 @@ def compute_in_table(loop: ast.For, facts: Facts) -> Proposals:
         cells = [getattr(row, "elts", []) if names[1:] else [row] for row in rows]
         values = [tidy(t.substitute(first.value, dict(zip(names, row, strict=False)))) for row in cells]
         yield t.changed(loop, target=first.targets[0], iter=t.tuple_of(values), body=loop.body[1:])
+
+
+@example("s=1;d=2\nwhile d*d<n:s+=(n%d<1)*(d+n//d);d+=1", "s=sum(d*(n%d<1)for d in range(1,n))")
+@rewrite(on=ast.Module)
+def try_every_divisor(tree: ast.Module, facts: Facts) -> Proposals:
+    """Run a trial division all the way, not to the square root with cofactors."""
+    for before, loop, _ in t.positions(tree, ast.stmt):
+        remainders = t.find(loop, ast.BinOp) if isinstance(loop, t.LOOPS) else []
+        for test in [node for node in remainders if isinstance(node.op, ast.Mod)][:1]:
+            parts = {"N": test.left, "D": test.right}
+            counter = t.name_of(test.right)
+            if counter not in t.writes(loop) or not t.name_of(test.left):
+                continue
+            guards: t.Change = {line: [] for line in before if isinstance(line, ast.If)}
+            for total in sorted(t.writes(loop) - {counter}):
+                setup: t.Change = {line: [] for line in before if t.assigned_name(line) in (total, counter)}
+                for term, stop in product(("D * (N % D < 1)", "N % D < 1"), ("N", "N + 1")):
+                    form = f"T = sum({term} for D in range(1, {stop}))"
+                    edit: t.Change = {**setup, loop: t.statements(form, T=t.variable(total), **parts)}
+                    yield from (edit, edit | guards)
+            yield {loop: t.statements("for D in range(2, N): BODY", BODY=getattr(loop, "body", []), **parts)}
 
 
 @example("for a in range(len(b)):f()", 'for a in"x"*len(b):f()')
