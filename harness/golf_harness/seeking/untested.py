@@ -122,6 +122,16 @@ def _value(node: ast.AST, coverage: Coverage, enough: int) -> Untested | None:
     return None
 
 
+def _declarations(tree: ast.Module) -> Iterator[ast.AST]:
+    """Literals that only name or set up a type. No input could test them."""
+    for node in walk(tree):
+        match node:
+            case ast.Call(ast.Name("namedtuple") | ast.Attribute(attr="namedtuple"), [name, *_]):
+                yield name
+            case ast.ClassDef(decorator_list=decorators):
+                yield from (part for decorator in decorators for part in walk(decorator))
+
+
 def untested_parts(
     source: bytes, screen: Screen, tests: Sequence[tuple[Input, bytes]], agrees: Agrees, budget: Budget
 ) -> tuple[ast.Module, list[Untested]]:
@@ -142,7 +152,7 @@ def untested_parts(
     found: list[Untested] = []
     parts = parts_of(mutants.tree)
     passed_over = {node.value for node in parts if isinstance(node, ast.Expr)}
-    settled: set[ast.AST] = set()
+    settled = {*_declarations(mutants.tree)}
     for node in parts:
         first = getattr(node, "value", None) if isinstance(node, ast.stmt) else node
         if node in settled or first not in parts:

@@ -11,7 +11,7 @@ from functools import partial
 
 from golf_harness.running.deadline import Deadline
 
-from ..trials.evidence import GROWTH_WORK, Evidence
+from ..trials.evidence import Evidence, Test
 from ..trials.tester import CHALLENGE_WORK, FRESH_RUNS_FACTOR, Tester
 from .ledger import Ledger
 from .messages import ROUND_WORK, Found, MoreTests
@@ -89,9 +89,14 @@ class Rounds:
         processes = 0 if self._evidence.judge.driver.kept else WORK_OF_A_PROCESS * len(self._tester.tests)
         return WORK_OF_A_CHECK + seeking + processes + 2 * self._work_of_all_tests()
 
+    def add_tests(self, found: Callable[[], list[Test]], work: float) -> None:
+        """They take long to find, so each worker does so much `work` meanwhile."""
+        workers = self._workers
+        workers.order(int(work / ROUND_WORK) + (1 if workers.ordered else LEAD))
+        workers.tell(MoreTests([test for test in found() if not test.is_heavy]))
+
     def run(self, most_work: float, deadline: Deadline) -> None:
         workers = self._workers
-        self._begin()
         while self._gather(workers.ordered - LEAD, self._ending(deadline), most_work):
             work = self._counted * self._round_work
             if work >= most_work or workers.is_exhausted or self._ending(deadline).has_passed:
@@ -99,14 +104,6 @@ class Rounds:
             self.work = work + 1
             self._attend()
         workers.pause()
-
-    def _begin(self) -> None:
-        """The largest inputs are grown while the workers set out."""
-        workers, evidence = self._workers, self._evidence
-        workers.order(LEAD + (1 if evidence.knows_all_inputs else GROWTH_WORK // ROUND_WORK // 2))
-        tests = evidence.large()
-        self._tester.add(tests)
-        workers.tell(MoreTests([test for test in tests if not test.is_heavy]))
 
     def _ending(self, deadline: Deadline) -> Deadline:
         """Only the last check comes on top of the budget, and the last find needs every test first."""

@@ -20,7 +20,7 @@ from ..minify import tidied
 from ..sources.program import Program
 from ..sources.source import Context, Settings
 from ..task import asking_for
-from ..trials.evidence import FIRST_GROWTH, Evidence, Test, patience_for
+from ..trials.evidence import FIRST_GROWTH, GROWTH_WORK, Evidence, Test, patience_for
 from ..trials.tester import Tester
 from .ledger import Ledger
 from .messages import Brief, Found, Step
@@ -33,6 +33,8 @@ INTERRUPTED_SECONDS = 3
 UNKNOWN_PROGRAM_SECONDS = 3
 """For one input, where there is no start to go by."""
 MOST_DONORS, MOST_NAMED = 6, 8
+DRAWING_WORK = 16_000
+"""What a worker gets through while the judge's inputs are drawn and answered."""
 SLIGHT_SAVING = 2
 """Where minifying saves no more, it has hidden little, and the other start is not searched."""
 
@@ -154,6 +156,11 @@ class Session:
                 self._tester,
                 options.confirming_share,
             )
+            if self.judge.inputs.is_sampled:
+                self._rounds.add_tests(self._add_judged, DRAWING_WORK)
+            self._rounds.add_tests(
+                self._add_largest, 0 if self._evidence.knows_all_inputs else GROWTH_WORK / 2
+            )
             self._rounds.run(options.work, self.deadline)
             self._rounds.finish(self._starts[0].size if self._starts else math.inf)
             self.workers.stop()
@@ -229,9 +236,8 @@ class Session:
                 tester.add(evidence.telling(starts[-1].text), first=True)
                 untested = {each.text: tester.untested(each.text) for each in starts}
                 self._note_untested(untested[starts[-1].text][1])
-        watch = Deadline()
-        tester.add(evidence.judged)
-        self.deadline = self.deadline.later(watch.spent)  # the last check will not need that time
+        if not judge.inputs.is_sampled:
+            self._add_judged()
         tester.add(evidence.large(FIRST_GROWTH))
         self.ledger.has_holds = any(parts for _, parts in untested.values())
         right = [found for found in starts if tester.passes(found.text, tester.tests[0])] or self._starts[-1:]
@@ -257,6 +263,16 @@ class Session:
             seed=judge.inputs.seed,
             ties=self.options.ties,
         )
+
+    def _add_judged(self) -> list[Test]:
+        watch = Deadline()
+        self._tester.add(tests := self._evidence.judged)
+        self.deadline = self.deadline.later(watch.spent)  # the last check will not need that time
+        return tests
+
+    def _add_largest(self) -> list[Test]:
+        self._tester.add(tests := self._evidence.large())
+        return tests
 
     def _note_untested(self, parts: list[Untested]) -> None:
         self.notes += (f"Left to the safe rewrites: {part}." for part in parts[:MOST_NAMED])

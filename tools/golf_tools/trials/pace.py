@@ -24,7 +24,7 @@ class Leeway(NamedTuple):
         return self.factor * usual + self.slack
 
 
-STEPS_FOR_A_GAIN, STEPS_OTHERWISE = Leeway(5, 4000), Leeway(2, 1500)
+STEPS_FOR_A_GAIN, STEPS_OTHERWISE = Leeway(12, 40_000), Leeway(2, 1500)
 FIRST_SECONDS, LATER_SECONDS = Leeway(12, 0.0012), Leeway(20, 0.01)
 """An endless loop shows on the first input. Whatever gets past that may be slow but right."""
 COUNTED_SECONDS = Leeway(12, 0.003)
