@@ -6,7 +6,7 @@ _STRING = re.compile(rb"""'(?:\\.|[^'\\\n])*'|"(?:\\.|[^"\\\n])*\"""")
 _INFIX_WORD = rb"(?:and|else|for|i[fn]|or)\b"
 _BROKEN = re.compile(
     rb"[-+%&|^~<>=](?:[\])},;\n/%&|^]|\Z|" + _INFIX_WORD + rb")"  # an operator without its right operand
-    rb"|[(\[{,:;](?:[%&|^<>;]|!=|==|" + _INFIX_WORD + rb"(?<!,in))"  # or without its left
+    rb"|[(\[{,:;](?:[%&|^<>;]|!=|==|" + _INFIX_WORD + rb")(?<!,in)(?<!,;)"  # or without its left
     rb"|[-+%&|^~](?:[*<]|[!=]=|:)|\*[/%&|^<>\]}]|/[*%&|^<>\]}]|[(\[{,],"
     rb"|[\])}](?:[0-9{~]|[A-Za-z](?!\w))|(?<![A-Za-z_])\w(?:[{~]| \w(?!\w))"  # two operands in a row
     rb"|(?<![A-Za-z_])(?:and|else|for|i[fn]|or)[/%&|^<>=\])},;]"
