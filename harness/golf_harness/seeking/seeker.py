@@ -36,7 +36,7 @@ PATIENCE = 1200
 LONGEST_INPUT = 20_000
 """In bytes, for the pool. Larger inputs are grown."""
 _MOST_SEEDS, _MOST_SEED_BYTES = 60, 100_000
-_MUTANTS_AT_ONCE = 10
+_MUTANTS_AT_ONCE = _DRAWN_AT_ONCE = 10
 _CHOICES_IN_A_UNIT, _BYTES_IN_A_UNIT = 12, 250
 _PATIENT_RUNS = 16
 """One input in so many may take so many times as long, so that slow ones are seen too."""
@@ -153,7 +153,8 @@ class Seeker:
                 return
 
     def _first_finds(self, deadline: Deadline) -> Iterator[Find]:
-        yield from self.seeds[:_MOST_SEEDS]
+        # Plain draws have been judged already, and must not use up a short hunt before the bent ones.
+        yield from self.seeds[: _MOST_SEEDS // 4 if self.generators else _MOST_SEEDS]
         base = next((find for find in self.seeds if find.is_legal and self.tree_of(find) is not None), None)
         if base and self.setting.legality.can_accept:
             extremes: list[Tree] = []
@@ -179,7 +180,7 @@ class Seeker:
             yield self._changed() if way == "shape" else self._steered(way, deadline)
             self._turns[way] += self.work - before
 
-    def _steered(self, generator: str, deadline: Deadline) -> list[Find]:
+    def _steered(self, generator: str, deadline: Deadline) -> Iterator[Find]:
         random, choosers = self.random, []
         for _ in range(BATCH):
             tape = None
@@ -188,7 +189,9 @@ class Seeker:
                 tape = changed_tape(parent.tape or {}, random, self.constants, _step(gap))
             style = CORNER if not self._turns[generator] and not tape else None
             choosers.append(Chooser(Bend(random, self.constants, style), tape))
-        return self._drawn_by(generator, choosers, deadline)
+        # Long cases are slow to draw, and a whole batch of them could leave no time to run any.
+        for at in range(0, BATCH, _DRAWN_AT_ONCE):
+            yield from self._drawn_by(generator, choosers[at : at + _DRAWN_AT_ONCE], deadline)
 
     def _drawn_like(self, doubt: Find, deadline: Deadline) -> Iterator[Find]:
         """Steered to the numbers and words of a doubtful input, a generator may give one that settles it."""

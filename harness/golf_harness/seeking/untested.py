@@ -18,6 +18,7 @@ _MOST_EVALUATIONS = 100_000
 _GAUGING_SLOWDOWN = 12
 _INPUTS_FOR_EACH_WANTED = 8
 """Where a problem has hardly any inputs, fewer are enough."""
+_PATTERN_READERS = ("compile", "findall", "finditer", "fullmatch", "match", "search", "split", "sub", "subn")
 _FORMAT_READERS = ("len", "int", "float")
 """A length or a number read that never varies is the input's format, and no choice."""
 
@@ -132,6 +133,14 @@ def _declarations(tree: ast.Module) -> Iterator[ast.AST]:
                 yield from (part for decorator in decorators for part in walk(decorator))
 
 
+def _patterns(tree: ast.Module) -> Iterator[ast.AST]:
+    for node in walk(tree):
+        match node:
+            case ast.Call(ast.Attribute(ast.Name("re"), name) | ast.Name(name), [pattern, *_]):
+                if name in _PATTERN_READERS and is_literal(pattern):
+                    yield pattern
+
+
 def untested_parts(
     source: bytes, screen: Screen, tests: Sequence[tuple[Input, bytes]], agrees: Agrees, budget: Budget
 ) -> tuple[ast.Module, list[Untested]]:
@@ -152,6 +161,7 @@ def untested_parts(
     found: list[Untested] = []
     parts = parts_of(mutants.tree)
     passed_over = {node.value for node in parts if isinstance(node, ast.Expr)}
+    patterns = {*_patterns(mutants.tree)}
     settled = {*_declarations(mutants.tree)}
     for node in parts:
         first = getattr(node, "value", None) if isinstance(node, ast.stmt) else node
@@ -160,6 +170,8 @@ def untested_parts(
         part = None
         if coverage.reaching(first) < enough:
             part = Untested(node, f"which is reached by {_inputs(coverage.reaching(first))}")
+        elif node in patterns:
+            part = Untested(node, "a pattern, which has more near misses than inputs can test")
         elif is_literal(node):
             part = _literal(node, by_part[node])
         elif node in tested:
