@@ -16,8 +16,8 @@ from .subjects import Agrees, conditions
 
 _MOST_EVALUATIONS = 100_000
 _GAUGING_SLOWDOWN = 12
-_INPUTS_FOR_EACH_WANTED = 8
-"""Where a problem has hardly any inputs, fewer are enough."""
+PLENTY_OF_INPUTS = 8 * ENOUGH_INPUTS
+"""Where a problem has fewer, fewer are also enough to test a part."""
 _PATTERN_READERS = ("compile", "findall", "finditer", "fullmatch", "match", "search", "split", "sub", "subn")
 _FORMAT_READERS = ("len", "int", "float")
 """A length or a number read that never varies is the input's format, and no choice."""
@@ -145,7 +145,7 @@ def untested_parts(
     source: bytes, screen: Screen, tests: Sequence[tuple[Input, bytes]], agrees: Agrees, budget: Budget
 ) -> tuple[ast.Module, list[Untested]]:
     """With the tree that they are in. A part that the budget did not reach counts as untested."""
-    enough = max(1, min(ENOUGH_INPUTS, len(tests) // _INPUTS_FOR_EACH_WANTED))
+    enough = max(1, ENOUGH_INPUTS * min(len(tests), PLENTY_OF_INPUTS) // PLENTY_OF_INPUTS)
     mutants = Mutants(source, screen, agrees, enough)
     coverage, tested = Coverage(mutants.tree, screen), {*conditions(mutants.tree)}
     telling = [each for each in mutants.all if each.stuck_at is not None or is_literal(each.part)]

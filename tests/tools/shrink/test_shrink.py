@@ -13,13 +13,13 @@ import pytest
 from golf_harness import check
 from golf_harness.judging.judge import Judge
 from golf_harness.problem.finding import load_problem
-from golf_tools.shrink import session
+from golf_tools.shrink import ledger, session
 from golf_tools.shrink.effects import outside_effect
 from golf_tools.shrink.undoing import undone
 from golf_tools.sources.cuts import Cuts
 from golf_tools.sources.mutations import Mutations
 from golf_tools.sources.scheduler import Scheduler
-from golf_tools.trials.tester import Confirmation, Tester
+from golf_tools.trials.confirming import Confirmation, confirm
 
 VERSION = sys.version_info[:2]
 JOIN = "def join(cases):\n    return f'{len(cases)}\\n' + ''.join(cases)\n"
@@ -139,15 +139,15 @@ def test_what_one_variant_leaves_behind_does_not_help_another(make_problem, golf
 @pytest.mark.slow
 def test_a_find_survives_when_the_last_check_refuses_a_shorter_one(make_problem, monkeypatch):
     folder = make_problem({"reference.py": PARITY, "cases.py": EVERY})
-    refused, confirm = [], Tester.confirm
+    refused = []
 
-    def refuse_once(tester, source, *arguments, **options):
+    def refuse_once(source, *arguments, **options):
         if refused:
-            return confirm(tester, source, *arguments, **options)
+            return confirm(source, *arguments, **options)
         refused.append(source)
         return Confirmation((check(b"", folder),))
 
-    monkeypatch.setattr(Tester, "confirm", refuse_once)
+    monkeypatch.setattr(ledger, "confirm", refuse_once)
     with Judge(load_problem(folder), (), 1) as judge:
         run = session.Session(judge, PARITY.encode(), session.Options(work=20_000, workers=2))
         run.run(print)

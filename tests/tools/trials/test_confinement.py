@@ -12,6 +12,7 @@ from golf_harness.running.deadline import NEVER
 from golf_harness.running.drivers import Driver
 from golf_harness.running.interpreters import running_python
 from golf_harness.running.screen import Screen
+from golf_tools.trials.confirming import confirm
 
 BREACHES = [
     "open(path,'w').write('x')",
@@ -82,7 +83,7 @@ def test_a_counterexample_keeps_its_plain_spelling(make_problem, open_tester):
     cases = "def every_case():\n return [f'{n}\\n' for n in range(200)]\ndef layouts(text):\n yield text[:-1]"
     root = make_problem({"reference.py": "print(open(0).read().index('\\n'))", "cases.py": cases})
     tester, evidence = open_tester(root)
-    failure = tester.confirm(b"s=open(0).read();print(len(s.strip())+(s=='150'))", evidence, NEVER).failure
+    failure = confirm(b"s=open(0).read();print(len(s.strip())+(s=='150'))", tester, evidence, NEVER).failure
     assert (failure.text, failure.item.plain, failure.expected) == (b"150", b"150\n", b"3\n")
 
 

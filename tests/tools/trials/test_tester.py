@@ -13,6 +13,7 @@ from golf_tools.sources.mutations import Mutations
 from golf_tools.sources.program import Program
 from golf_tools.sources.source import Context, Settings
 from golf_tools.syntax.glance import is_plainly_broken
+from golf_tools.trials.confirming import confirm
 
 ROOT = Path(__file__).parents[3]
 PROBLEM = {
@@ -63,11 +64,11 @@ def test_an_input_that_refutes_a_program_joins_the_quick_tests(make_problem, ope
     tester, evidence = open_tester(make_problem(PROBLEM))
     wrong = b"n=int(input());print(n%2+(n==38))"
     tester.use_as_quick([next(test for test in tester.tests if test.text != b"38\n")])
-    failure = tester.confirm(wrong, evidence).failure
+    failure = confirm(wrong, tester, evidence).failure
     assert failure.item.cases == ("38\n",)
     assert tester.learn(failure, PROBLEM["reference.py"].encode())
     assert not tester.sift([wrong + b"\n"], 1)
-    assert "all 40 cases" in tester.confirm(PROBLEM["reference.py"].encode(), evidence).basis
+    assert "all 40 cases" in confirm(PROBLEM["reference.py"].encode(), tester, evidence).basis
 
 
 def test_a_lost_memo_is_refused_on_an_input_that_is_quick_with_it(make_problem, open_tester):

@@ -18,7 +18,7 @@ from golf_harness.problem.workspace import Workspace
 
 from ..contest.additions import Offer, Weighed, add_program, keep, weighed
 from ..contest.survey import Contest, Terms
-from . import common
+from . import notices, parameters, places, terminal
 from .archives import MOST_MEMBERS, members_of
 from .display import table, tally_text
 from .waste import notes_hint, remarks
@@ -45,15 +45,15 @@ def _files_below(folder: Path) -> list[Path]:
 def _offers(path: Path, place: Place, passed_over: list[str]) -> Iterator[Offer]:
     if path.is_dir():
         if not (files := _files_below(path)):
-            common.note(f"{shown(path)}: the folder holds no file, hidden ones apart.")
+            terminal.note(f"{shown(path)}: the folder holds no file, hidden ones apart.")
         for file in files:
             if _is_program(file.relative_to(path), place) and file.is_file():
-                yield Offer(shown(file), file, common.read_content(file))
+                yield Offer(shown(file), file, places.read_content(file))
             else:
                 passed_over.append(shown(file))
     elif path.suffix.lower() == ".zip":
         if not (members := members_of(path)):
-            common.note(f"{shown(path)}: the zip holds no file.")
+            terminal.note(f"{shown(path)}: the zip holds no file.")
         for member, content in members.items():
             origin, name = f"{shown(path)}/{member}", Path(member.replace("\\", "/"))
             if _is_program(name, place):
@@ -61,12 +61,12 @@ def _offers(path: Path, place: Place, passed_over: list[str]) -> Iterator[Offer]
             else:
                 passed_over.append(origin)
     else:
-        yield Offer(shown(path), path, common.read_content(path))
+        yield Offer(shown(path), path, places.read_content(path))
 
 
 def _searched_on(place: Place, offer: Offer) -> str | None:
     """A program that `golf shrink` has piped here has no name, but its problem has noted it."""
-    if isinstance(place, Workspace) and offer.name == common.STDIN:
+    if isinstance(place, Workspace) and offer.name == places.STDIN:
         stores = ((name, place.problem(name).store) for name in place.names())
         return next((name for name, store in stores if store.has_seen("made", offer.content)), None)
     return None
@@ -81,7 +81,7 @@ def _outcome(problem: Problem, row: Weighed, kept: Path | None) -> str:
 
 def add_result(problem: Problem, program: bytes) -> None:
     """For the --add of a search."""
-    common.note(f"The result: {_outcome(problem, *add_program(problem, program))}")
+    terminal.note(f"The result: {_outcome(problem, *add_program(problem, program))}")
 
 
 def _gain(row: Weighed, unit: str) -> int | None:
@@ -119,14 +119,14 @@ def _cells(problem: Problem, row: Weighed, kept: Path | None) -> list[str]:
 
 
 @click.command()
-@click.argument("files", nargs=-1, required=True, type=common.ProgramPath(), metavar="FILE...")
-@common.directory_option
-@common.problem_option
-@common.json_option
-@common.seed_option
+@click.argument("files", nargs=-1, required=True, type=parameters.ProgramPath(), metavar="FILE...")
+@parameters.directory_option
+@parameters.problem_option
+@parameters.json_option
+@parameters.seed_option
 def command(files: tuple[Path, ...], as_json: bool, seed: int | None) -> int:
     """Judge files, folders or zips, and keep each program that is the shortest to pass."""
-    place, chosen = load_place(Path()), common.chosen_problem()
+    place, chosen = load_place(Path()), places.chosen_problem()
     if chosen and isinstance(place, Problem):
         place = chosen
     by_problem: dict[str, list[Offer]] = defaultdict(list)
@@ -145,12 +145,12 @@ def command(files: tuple[Path, ...], as_json: bool, seed: int | None) -> int:
         else:
             strays.append(offer.origin)
     if strays and not by_problem:
-        raise ProblemError(f"{common.some_of(strays)}: no problem has such a name; use --problem NAME")
+        raise ProblemError(f"{terminal.some_of(strays)}: no problem has such a name; use --problem NAME")
     for why, names in (("they are no programs", passed_over), ("no problem has such a name", strays)):
         if names:
-            common.note(f"Passed over, since {why}: {common.some_of(names)}")
+            terminal.note(f"Passed over, since {why}: {terminal.some_of(names)}")
     contest = Contest(place, [glob.escape(name) for name in by_problem])
-    with common.status_line() as show:
+    with terminal.status_line() as show:
         question = partial(weighed, offers=dict(by_problem))
         judged = contest.survey(question, Terms(place.store, (), seed), show) if by_problem else {}
     rows: list[tuple[Problem, Weighed, Path | None]] = []
@@ -170,5 +170,5 @@ def command(files: tuple[Path, ...], as_json: bool, seed: int | None) -> int:
             f"{added:,} of {len(rows):,} added."
             + (f" Gained, in {place.config.score}: {gained:,}." if gained else "")
         )
-    common.note_broken(contest.broken)
+    notices.note_broken(contest.broken)
     return 2 if contest.broken else int(not added)

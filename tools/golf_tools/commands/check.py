@@ -12,26 +12,26 @@ from golf_harness.problem.finding import problem_in
 from golf_harness.problem.folder import Problem
 from golf_harness.problem.workspace import Workspace
 
-from . import common
+from . import notices, parameters, places, terminal
 from .display import table
 from .reporting import introduce, json_row, judge_file
 
 
 @click.command()
-@click.argument("files", nargs=-1, type=common.ProgramPath(), metavar="[FILE]...")
-@common.directory_option
-@common.json_option
+@click.argument("files", nargs=-1, type=parameters.ProgramPath(), metavar="[FILE]...")
+@parameters.directory_option
+@parameters.json_option
 @click.option(
     "--python", "pythons", multiple=True, metavar="X", help="A version, command or path. Repeatable."
 )
-@common.seed_option
+@parameters.seed_option
 @click.option("--watch", is_flag=True, help="Judge again on each save.")
 @click.option(
     "--thorough", is_flag=True, help="Also run each case alone in each layout, and draw ten times more."
 )
 @click.option("--fresh", is_flag=True, help="Ignore the cache, and start a new process for each run.")
-@common.only_option
-@common.problem_option
+@parameters.only_option
+@parameters.problem_option
 def command(
     files: tuple[Path, ...],
     as_json: bool,
@@ -44,9 +44,9 @@ def command(
     """Judge candidates (default: all of solutions/)."""
     if watch and as_json:
         raise click.UsageError("--json prints one object, so it does not go with --watch")
-    if watch and common.STDIN in files:
+    if watch and places.STDIN in files:
         raise click.UsageError("--watch follows files, so it does not go with -")
-    if not files and isinstance(place := common.place_here(), Workspace):
+    if not files and isinstance(place := places.place_here(), Workspace):
         from ..contest.survey import Contest, Terms
         from .workspace import check_all, watch_all
 
@@ -55,14 +55,14 @@ def command(
     if watch:
         from .watch import Watcher
 
-        problem, *others = common.by_problem(files) if files else [problem_in(common.place_here())]
+        problem, *others = places.by_problem(files) if files else [problem_in(places.place_here())]
         if others:
             raise click.UsageError("--watch follows one problem, and these files belong to several")
         Watcher(problem, files, pythons, seed, options).run()
         return 0
-    groups = common.chosen(common.by_problem(files), only)
+    groups = places.chosen(places.by_problem(files), only)
     sources = {
-        path: common.read_program(path, problem) for problem, paths in groups.items() for path in paths
+        path: places.read_program(path, problem) for problem, paths in groups.items() for path in paths
     }
     rows: dict[Path, list[dict[str, object]]] = {}
     for problem, paths in groups.items():
@@ -70,7 +70,12 @@ def command(
         check = partial(
             _check, problem, {path: sources[path] for path in ordered}, as_json, pythons, seed, options
         )
-        rows |= common.in_own_process(check) if problem.cases and len(groups) > 1 else check()
+        if problem.cases and len(groups) > 1:
+            from ..contest.processes import apart
+
+            rows |= apart(check)
+        else:
+            rows |= check()
     listed = [row for path in (dict.fromkeys(files) or sources) for row in rows.get(path, ())]
     if as_json:
         click.echo(json.dumps({"results": listed}))
@@ -87,11 +92,11 @@ def _check(
 ) -> dict[Path, list[dict[str, object]]]:
     width = max(len(shown(path)) for path in sources)
     results: dict[Path, list[Result]] = {}
-    with common.status_line() as show, common.open_judge(problem, show, pythons, seed) as judge:
+    with terminal.status_line() as show, notices.open_judge(problem, show, pythons, seed) as judge:
         introduce(judge)
         for path, source in sources.items():
-            judge.progress = common.judging_progress(show, shown(path))
-            say = (lambda line: None) if as_json else common.say
+            judge.progress = terminal.judging_progress(show, shown(path))
+            say = (lambda line: None) if as_json else terminal.say
             results[path] = judge_file(judge, path, source, say, width, **options)
     if len(judge.pythons) > 1 and not as_json:
         click.echo()

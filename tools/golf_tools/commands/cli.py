@@ -11,8 +11,9 @@ import click
 
 from golf_harness import ProblemError
 
-from .common import directory_option, suggestion
 from .display import harmless
+from .parameters import directory_option
+from .terminal import suggestion
 
 COMMANDS = (
     *("new", "pull", "show", "run", "check", "harden", "add", "size", "score", "serve"),

@@ -19,7 +19,7 @@ from golf_harness.problem.metric import METRICS, Metric
 from golf_harness.problem.store import user_store
 
 from ..syntax.notes import without_notes_marker
-from . import common
+from . import notices, terminal
 
 if TYPE_CHECKING:
     from golf_harness.judging.judge import Judge
@@ -57,9 +57,9 @@ def unjudged(problem: Problem | None, metric: Metric, python: str | None) -> Riv
     """For a result that no judge has seen. One is opened only if a file is at stake."""
 
     def passes(source: bytes) -> bool:
-        with contextlib.suppress(ProblemError), common.status_line() as show:
+        with contextlib.suppress(ProblemError), terminal.status_line() as show:
             if problem:
-                with common.open_judge(problem, show, [python] if python else ()) as judge:
+                with notices.open_judge(problem, show, [python] if python else ()) as judge:
                     return judged_by(judge, metric).passes(source)
         return False
 
@@ -123,7 +123,7 @@ class Destination:
             )
         write_atomically(path, content)
         if copy:
-            common.note(f"The earlier {shown(path)} ({len(earlier):,} bytes) is kept as {shown(copy)}")
+            terminal.note(f"The earlier {shown(path)} ({len(earlier):,} bytes) is kept as {shown(copy)}")
 
     def readable(self, program: bytes) -> bytes:
         """Spelled so that golf takes none of it for notes, where that can be done."""
@@ -168,7 +168,7 @@ class Destination:
             if split and self._keeps_notes:
                 earlier, notes = split(earlier)
             if rivalry and self._is_better(earlier, content, rivalry):
-                common.note(
+                terminal.note(
                     f"{shown(self.path)} is left as it is: it passes with {rivalry.metric.size(earlier):,} "
                     f"{rivalry.metric.unit}, and the new program is no better. Delete it to have it replaced."
                 )

@@ -11,7 +11,7 @@ from golf_harness.problem.files import shown
 from ..fill.filling import Filling
 from ..fill.session import Options, Session
 from ..synthesis.kernel.bank import Reach
-from . import common
+from . import notices, parameters, places, terminal
 from .destination import Destination, judged_by
 from .display import harmless
 from .waste import pasting_warning
@@ -20,16 +20,16 @@ _NAMES_SHOWN = 12
 
 
 @click.command("fill")
-@common.directory_option
-@click.argument("file", type=common.ProgramPath())
-@common.output_option
-@common.time_option
-@common.work_option
-@common.workers_option
-@common.seed_option
-@common.problem_option
-@common.json_option
-@common.add_option
+@parameters.directory_option
+@click.argument("file", type=parameters.ProgramPath())
+@parameters.output_option
+@parameters.time_option
+@parameters.work_option
+@parameters.workers_option
+@parameters.seed_option
+@parameters.problem_option
+@parameters.json_option
+@parameters.add_option
 @click.option("--floats", is_flag=True, help="Use / and float literals even where the result is an integer.")
 @click.option(
     "--replace", metavar="TEXT", help="FILE works as it is: seek something shorter for this expression."
@@ -50,19 +50,19 @@ def command(
 
     Ctrl-C stops the search and says how far it came.
     """
-    source, problem = common.read_program(file), common.problem_for(file)
-    common.require_python(file, problem)
+    source, problem = places.read_program(file), places.problem_for(file)
+    places.require_python(file, problem)
     destination = Destination(output, problem, as_json, adds=add)
-    seconds, most_work = common.budget(seconds, work)
+    seconds, most_work = parameters.budget(seconds, work)
     options = Options(seconds=seconds, work=most_work, workers=workers or 0, floats=floats, replace=replace)
-    with common.status_line() as show, common.open_judge(problem, show, (), seed) as judge:
-        common.note_caveats(judge)
+    with terminal.status_line() as show, notices.open_judge(problem, show, (), seed) as judge:
+        notices.note_caveats(judge)
         session = Session(judge, source, shown(file), options)
         try:
-            with common.ticking(lambda: show(_status(session))):
-                session.run(common.note)
+            with terminal.ticking(lambda: show(_status(session))):
+                session.run(terminal.note)
         except KeyboardInterrupt:
-            common.note("Interrupted.")
+            terminal.note("Interrupted.")
         finally:
             if finds := session.finds:
                 destination.write(finds[-1].source, judged_by(judge, problem.metric))
@@ -71,13 +71,13 @@ def command(
         repeating = {"seed": judge.inputs.seed, "work": work, "workers": session.worker_count}
         destination.report(finds[-1].source if finds else None, source, holes=holes or None, **repeating)
         for filling in session.fillings:
-            common.note("\n".join(_report(filling)))
+            terminal.note("\n".join(_report(filling)))
         tried, runs = (
             sum(each.tried for each in session.fillings),
             sum(each.attempts.runs for each in session.fillings),
         )
-        common.note(f"{tried:,} expressions tried and {runs:,} run in {session.deadline.spent:.1f} s.")
-        common.note(common.repeating_note(judge, work or 0, session.worker_count, session.can_be_repeated))
+        terminal.note(f"{tried:,} expressions tried and {runs:,} run in {session.deadline.spent:.1f} s.")
+        terminal.note(notices.repeating_note(judge, work or 0, session.worker_count, session.can_be_repeated))
     if finds:
         destination.add(finds[-1].source)
     return 0 if finds else 1
@@ -95,19 +95,19 @@ def _status(session: Session) -> str:
 
 def _report(filling: Filling) -> Iterator[str]:
     template, judge = filling.template, filling.evidence.judge
-    places = [f"{template.name}:{hole.line}:{hole.column}" for hole in template.holes]
+    labels = [f"{template.name}:{hole.line}:{hole.column}" for hole in template.holes]
     if best := filling.best:
-        yield from (f"{place}: {harmless(text)}" for place, text in zip(places, best.texts, strict=True))
+        yield from (f"{place}: {harmless(text)}" for place, text in zip(labels, best.texts, strict=True))
         size, config = judge.problem.metric.size(best.source), judge.problem.config
         yield f"{size} {config.score}, accepted on {best.basis}."
-        yield from common.fitting_note(judge)
+        yield from notices.fitting_note(judge)
         yield from pasting_warning(best.source)
         if config.source is not None and size > config.source:
             yield f"That is {size - config.source} over the limit, so golf check will say SLE."
     else:
         yield "Nothing shorter found." if template.original else "Nothing found."
-        yield from _obstacles(filling, places)
-    if filling.formulas and not (best and filling.formulas[0].exhausted < len(places)):
+        yield from _obstacles(filling, labels)
+    if filling.formulas and not (best and filling.formulas[0].exhausted < len(labels)):
         yield _coverage(filling)
     if count := min(filling.blind.exhausted, filling.cost - 1):
         yield f"Every literal, variable and plain operation of up to {count} characters was run."
@@ -115,7 +115,7 @@ def _report(filling: Filling) -> Iterator[str]:
         yield f"Next, {filling.magic.outlook}. Another run starts there."
 
 
-def _obstacles(filling: Filling, places: list[str]) -> Iterator[str]:
+def _obstacles(filling: Filling, labels: list[str]) -> Iterator[str]:
     if filling.magic.wants_table and filling.magic.has_begun:
         yield "No table of numbers or characters was found that fits."
     elif filling.magic.wants_table:
@@ -124,7 +124,7 @@ def _obstacles(filling: Filling, places: list[str]) -> Iterator[str]:
         yield "The search had not begun, so no length was exhausted."
         return
     for place, constraints, least in zip(
-        places, filling.learner.holes, filling.formulas[0].shortest, strict=True
+        labels, filling.learner.holes, filling.formulas[0].shortest, strict=True
     ):
         names = [spelling.text for spelling in constraints.offered]
         if constraints.conflict:
@@ -142,7 +142,7 @@ def _obstacles(filling: Filling, places: list[str]) -> Iterator[str]:
                 known = "no value could be singled out as right, so candidates were run one by one"
             more = f" and {len(names) - _NAMES_SHOWN} more" if len(names) > _NAMES_SHOWN else ""
             yield f"{place}: over {', '.join(names[:_NAMES_SHOWN]) or 'literals alone'}{more}; {known}."
-            if len(places) > 1 and least > 1:
+            if len(labels) > 1 and least > 1:
                 yield f"{place}: nothing shorter than {least} fits."
 
 

@@ -12,7 +12,7 @@ from golf_harness.problem.finding import problem_in
 from golf_harness.running.deadline import Deadline
 
 from ..hardening import Hardened, harden
-from . import common
+from . import notices, parameters, places, terminal
 from .display import block, harmless
 
 _MOST_COLUMNS = 120
@@ -60,21 +60,21 @@ def _report(judge: Judge, result: Hardened) -> Iterator[str]:
 
 
 @click.command()
-@common.directory_option
-@common.problem_option
-@common.time_option
-@common.seed_option
-@common.json_option
+@parameters.directory_option
+@parameters.problem_option
+@parameters.time_option
+@parameters.seed_option
+@parameters.json_option
 def command(seconds: float, seed: int | None, as_json: bool) -> int:
     """Say how good the problem's inputs are, and seek better ones for every later check."""
     with (
-        common.status_line() as show,
-        common.open_judge(problem_in(common.place_here()), show, (), seed) as judge,
+        terminal.status_line() as show,
+        notices.open_judge(problem_in(places.place_here()), show, (), seed) as judge,
     ):
-        common.note_caveats(judge)
+        notices.note_caveats(judge)
         result = harden(judge, Deadline.after(seconds), show)
         if not as_json:
-            common.say("\n".join(_report(judge, result)))
+            terminal.say("\n".join(_report(judge, result)))
             return 0
         report = {
             "mutants": result.mutants,

@@ -11,29 +11,29 @@ from golf_harness.problem.finding import load_place
 from ..learning.book import Book
 from ..learning.generalising import rows_between, text_of
 from ..learning.history import LONGEST_GOLF, History
-from . import common
+from . import parameters, terminal
 
 
 @click.command()
-@click.argument("repositories", nargs=-1, required=True, type=common.ProgramPath(), metavar="REPO...")
-@common.directory_option
+@click.argument("repositories", nargs=-1, required=True, type=parameters.ProgramPath(), metavar="REPO...")
+@parameters.directory_option
 @click.option(
     "--only", multiple=True, metavar="GLOB", help="Just the files whose path or name fits. Repeatable."
 )
-@common.json_option
+@parameters.json_option
 def command(repositories: tuple[Path, ...], only: tuple[str, ...], as_json: bool) -> int:
     """Learn rules for golf shrink from successive versions of golfs in git histories."""
     place = load_place(Path())
     book, pairs = Book(place.store), 0
     known = len(book.problems)
-    with common.status_line() as show:
+    with terminal.status_line() as show:
         for repository in repositories:
             history = History(repository, only, place.config.notes or "##")
             for problem, old, new in history.pairs(text_of):
                 book.add(problem, rows_between(old, new))
                 pairs += 1
                 show(f"{shown(repository)}: {pairs:,} pairs, {len(book.problems):,} rules")
-            common.note(
+            terminal.note(
                 f"{shown(repository)}: {history.versions:,} versions, of which {history.unread:,} were "
                 f"passed over as missing, broken or over {LONGEST_GOLF:,} bytes."
             )

@@ -8,20 +8,20 @@ from golf_harness.problem.files import shown
 from golf_harness.problem.metric import BYTES, CHARS
 from golf_harness.problem.venues import NO_VENUE
 
-from . import common
+from . import notices, parameters, places, terminal
 from .destination import Destination, unjudged
 
 
 @click.command("minify")
-@click.argument("file", type=common.ProgramPath())
-@common.output_option
+@click.argument("file", type=parameters.ProgramPath())
+@parameters.output_option
 @click.option("--python", metavar="X", help="The target: a version, command or path. Default: the problem's.")
 @click.option("--chars", is_flag=True, help="Count characters, not bytes. Default: as the problem scores.")
 @click.option("-v", "--verbose", is_flag=True, help="List each rewrite with what it saved.")
-@common.keep_option
-@common.directory_option
-@common.problem_option
-@common.json_option
+@parameters.keep_option
+@parameters.directory_option
+@parameters.problem_option
+@parameters.json_option
 def command(
     file: Path,
     output: Path | None,
@@ -35,17 +35,17 @@ def command(
     from ..minify import minify
     from ..packing.unwrapping import inside
 
-    original = common.read_program(file)
+    original = places.read_program(file)
     source = inside(original)
-    target, problem = common.target_python(python, file)
+    target, problem = places.target_python(python, file)
     destination = Destination(output, problem, as_json)
     metric = CHARS if chars else problem.metric if problem else BYTES
-    with common.status_line() as show:
+    with terminal.status_line() as show:
         result = minify(
             source,
             target,
             metric=metric,
-            kept=common.kept_names(problem, keep, source),
+            kept=places.kept_names(problem, keep, source),
             name=shown(file),
             show=lambda text: show(f"{shown(file)}: {text}"),
         )
@@ -55,15 +55,15 @@ def command(
 
         site = problem.config.site if problem else NO_VENUE
         program = min(original, pack(program, target, metric=metric, site=site), key=metric.size)
-        common.note(f"{shown(file)}: it is packed, so the program inside it was minified")
+        terminal.note(f"{shown(file)}: it is packed, so the program inside it was minified")
     program = min(destination.readable(program), original, key=metric.size)
     destination.write(program, unjudged(problem, metric, python))
     destination.report(program, original, steps=result.steps, notes=result.notes)
     if verbose:
         for step in result.steps:
-            common.note(f"{step.saved:6}  {step.name}")
-    common.note_failures()
+            terminal.note(f"{step.saved:6}  {step.name}")
+    notices.note_failures()
     for text in result.notes:
-        common.note(f"{shown(file)}: {text}")
+        terminal.note(f"{shown(file)}: {text}")
     before, after = map(metric.size, (original, program))
-    common.note(f"{shown(file)}: {before} -> {after} {metric.unit}")
+    terminal.note(f"{shown(file)}: {before} -> {after} {metric.unit}")

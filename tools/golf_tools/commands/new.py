@@ -9,7 +9,7 @@ import click
 from golf_harness import ProblemError
 from golf_harness.problem.venues import VENUES
 
-from . import common
+from . import parameters, terminal
 
 _PACKAGE = Path(__file__).parent.parent
 _PARTS = ("golf.toml", "reference.py", "cases.py", "reference", "samples", "solutions")
@@ -34,7 +34,7 @@ def _template(example: str | None, venue: str | None, way: str | None) -> Path:
 @click.option(
     "--input", "way", type=click.Choice(["argv"]), help="For code.golf: a hole that takes arguments."
 )
-@common.directory_option
+@parameters.directory_option
 def command(folder: Path, example: str | None, venue: str | None, way: str | None) -> None:
     """Start a problem folder. Nothing is ever overwritten."""
     template = _template(example, venue, way)
@@ -52,5 +52,5 @@ def command(folder: Path, example: str | None, venue: str | None, way: str | Non
             )
         else:
             shutil.copyfile(template / name, folder / name)
-    common.note(f"Made {folder}, a small working problem. Replace its {', '.join(parts[1:])} with yours.")
-    common.note(f"Next: cd {shlex.quote(str(folder))} && golf check")
+    terminal.note(f"Made {folder}, a small working problem. Replace its {', '.join(parts[1:])} with yours.")
+    terminal.note(f"Next: cd {shlex.quote(str(folder))} && golf check")

@@ -17,21 +17,21 @@ from ..packing.pack import pack
 from ..packing.unwrapping import inside
 from ..syntax.notes import without_notes_marker
 from ..syntax.parsing import compiles_on, parse
-from . import common
+from . import parameters, places, terminal
 from .destination import Destination, unjudged
 from .waste import pasting_warning
 
 
 @click.command("pack")
-@click.argument("file", type=common.ProgramPath())
-@common.output_option
+@click.argument("file", type=parameters.ProgramPath())
+@parameters.output_option
 @click.option("--chars/--bytes", default=None, help="What to save. Default: the problem's score, else bytes.")
 @click.option("--rename", is_flag=True, help="Also search for the variable names that compress best.")
 @click.option("--python", metavar="X", help="The target: a version, a command or a path.")
-@common.keep_option
-@common.directory_option
-@common.problem_option
-@common.json_option
+@parameters.keep_option
+@parameters.directory_option
+@parameters.problem_option
+@parameters.json_option
 def command(
     file: Path,
     output: Path | None,
@@ -42,9 +42,9 @@ def command(
     as_json: bool,
 ) -> None:
     """Wrap FILE in the shortest self-extracting form."""
-    original = common.read_program(file)
+    original = places.read_program(file)
     source = inside(original)
-    target, problem = common.target_python(python, file)
+    target, problem = places.target_python(python, file)
     destination = Destination(output, problem, as_json)
     is_readable = target.language <= sys.version_info[:2] or not compiles_on(source, target)
     if target.language >= (3, 0) and is_readable:
@@ -60,7 +60,7 @@ def command(
         target,
         metric=metric,
         site=site,
-        kept=common.kept_names(problem, keep, source),
+        kept=places.kept_names(problem, keep, source),
         rename=rename,
     )
     is_in_doubt = problem is not None and may_see_import(source)
@@ -78,8 +78,8 @@ def command(
         reason = obstacle(source) or (
             "no packing that saves bytes works on this site" if is_barred else "packing does not pay"
         )
-        common.note(f"{shown(file)}: unchanged at {before:,} {unit}: {reason}")
+        terminal.note(f"{shown(file)}: unchanged at {before:,} {unit}: {reason}")
         return
-    common.note(f"{shown(file)}: {before:,} -> {metric.size(packed):,} {unit}")
+    terminal.note(f"{shown(file)}: {before:,} -> {metric.size(packed):,} {unit}")
     for warning in pasting_warning(packed):
-        common.note(warning)
+        terminal.note(warning)

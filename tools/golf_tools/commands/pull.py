@@ -20,7 +20,7 @@ from ..holes.clone import Clone
 from ..holes.hole import Hole, files_of, hole_id
 from ..holes.records import keep_records
 from ..holes.site import ADDRESS, Site, records_of
-from . import common
+from . import parameters, places, terminal
 
 _PULLED_CASES = ("cases.py", "samples/site.json", "samples/cases.json", "samples/answer.out")
 _SETTINGS = b'[workspace]\n\n[judge]\nvenue = "code.golf"\n'
@@ -47,7 +47,7 @@ def _chosen(origin: Clone | Site, words: tuple[str, ...]) -> list[str]:
     keys = []
     for name in (hole_id(word.rstrip("/")) for word in words):
         if not (key := name if name in origin.ids else known.get(plain_name(name))):
-            raise ProblemError(f"{name}: the site has no such hole{common.suggestion(name, origin.ids)}")
+            raise ProblemError(f"{name}: the site has no such hole{terminal.suggestion(name, origin.ids)}")
         keys.append(key)
     for key in (keys := list(dict.fromkeys(keys or origin.ids))):
         if not re.fullmatch(r"[^./\\\0][^/\\\0]{0,99}", key):
@@ -84,26 +84,26 @@ def _refresh(folder: Path, hole: Hole, *, is_from_source: bool) -> list[Path]:
 
 
 @click.command()
-@click.argument("words", nargs=-1, metavar="[HOLE]...", shell_complete=common.complete_name)
-@common.directory_option
+@click.argument("words", nargs=-1, metavar="[HOLE]...", shell_complete=places.complete_name)
+@parameters.directory_option
 @click.option(
-    "--from", "clone", type=common.ProgramPath(), metavar="CLONE", help="A clone of code-golf/code-golf."
+    "--from", "clone", type=parameters.ProgramPath(), metavar="CLONE", help="A clone of code-golf/code-golf."
 )
 @click.option("--site", metavar="URL", help=f"Default: {ADDRESS}. Beside --from, it gives the records.")
-@common.json_option
+@parameters.json_option
 def command(words: tuple[str, ...], clone: Path | None, site: str | None, as_json: bool) -> None:
     """Make or refresh code.golf holes (default: all) as folders of a workspace. Your own files stay."""
     root = _workspace_root()
     origin = Clone(clone) if clone else Site(site or ADDRESS)
     holes: list[Hole] = []
-    with common.status_line() as show:
+    with terminal.status_line() as show:
         for key in (keys := _chosen(origin, words)):
             show(f"{len(holes):,} of {len(keys):,} holes")
             holes.append(origin.hole(key))
     write_new(root / "golf.toml", _SETTINGS)
     refreshed = (_refresh(root / hole.id, hole, is_from_source=bool(clone)) for hole in holes)
     if own := [shown(path) for paths in refreshed for path in paths]:
-        common.note(f"Left as you have them: {common.some_of(own)}. Delete one to pull it anew.")
+        terminal.note(f"Left as you have them: {terminal.some_of(own)}. Delete one to pull it anew.")
     if site or not clone:
         _pull_records(site or ADDRESS, root, keys)
     partial = [hole.id for hole in holes if not hole.is_judged_as_on_the_site]
@@ -116,14 +116,14 @@ def command(words: tuple[str, ...], clone: Path | None, site: str | None, as_jso
     else:
         click.echo(f"{len(holes):,} pulled, of which {len(holes) - len(partial):,} judge as the site does.")
     if partial:
-        common.note(f"The site makes its own cases for {common.some_of(partial)}: {origin.lack}.")
+        terminal.note(f"The site makes its own cases for {terminal.some_of(partial)}: {origin.lack}.")
 
 
 def _pull_records(address: str, root: Path, keys: list[str]) -> None:
     try:
         records = records_of(address, keys)
     except ProblemError as error:
-        common.note(f"The records are as they were: {error}")
+        terminal.note(f"The records are as they were: {error}")
         return
     for key in keys:
         if key in records:

@@ -9,14 +9,14 @@ from golf_harness.problem.files import shown
 from golf_harness.problem.folder import Problem
 from golf_harness.problem.metric import count_characters
 
-from . import common
+from . import notices, terminal
 from .display import details, headline, sizes
 
 
 def introduce(judge: Judge) -> None:
     pythons = ", ".join(python.label for python in judge.pythons)
-    common.note(f"{judge.problem.name} on Python {pythons}, seed {judge.inputs.seed}")
-    common.note_caveats(judge)
+    terminal.note(f"{judge.problem.name} on Python {pythons}, seed {judge.inputs.seed}")
+    notices.note_caveats(judge)
 
 
 def judge_file(
@@ -43,8 +43,10 @@ def judge_file(
         others = problem.candidates(problem.extension_of(path)).values()
         is_news = all(problem.metric.size(source) < problem.metric.size(each) for each in others)
         if is_news:
-            common.note("    It is shorter than every candidate, and counts once `golf add` has made it one.")
-        common.note(f"    A copy is in {shown(copy)}")
+            terminal.note(
+                "    It is shorter than every candidate, and counts once `golf add` has made it one."
+            )
+        terminal.note(f"    A copy is in {shown(copy)}")
     return results
 
 

@@ -15,7 +15,7 @@ from golf_harness.running.server import STDERR_KEPT
 
 from ..packing.unwrapping import inside
 from ..playing import Played, play, remember, save_as_sample
-from . import common
+from . import notices, parameters, places, terminal
 from .display import block, contrast, excerpt, harmless, sizes
 
 if TYPE_CHECKING:
@@ -78,9 +78,9 @@ def _as_json(judge: Judge, played: Played) -> dict[str, object]:
 
 
 @click.command()
-@click.argument("file", type=common.ProgramPath())
-@common.directory_option
-@common.problem_option
+@click.argument("file", type=parameters.ProgramPath())
+@parameters.directory_option
+@parameters.problem_option
 @click.option("--example", "number", type=int, metavar="N", help="Default: the first that fails, else 1.")
 @click.option(
     "--input", "texts", multiple=True, metavar="TEXT", help="Run on this. Repeat for more arguments."
@@ -88,8 +88,8 @@ def _as_json(judge: Judge, played: Played) -> dict[str, object]:
 @click.option("--save", is_flag=True, help="Make the typed input a sample, with the reference's answer.")
 @click.option("--trace", "is_traced", is_flag=True, help="Also list each sub-expression's values.")
 @click.option("--python", metavar="X", help="A version, command or path.")
-@common.seed_option
-@common.json_option
+@parameters.seed_option
+@parameters.json_option
 def command(
     file: Path,
     number: int | None,
@@ -105,16 +105,16 @@ def command(
         raise click.UsageError("give --example or --input, not both")
     if save and not texts:
         raise click.UsageError("--save goes with --input")
-    problem, name = common.problem_for(file), shown(file)
-    source = common.read_program(file, problem)
+    problem, name = places.problem_for(file), shown(file)
+    source = places.read_program(file, problem)
     with (
-        common.status_line() as show,
-        common.open_judge(problem, show, [python] if python else (), seed) as judge,
+        terminal.status_line() as show,
+        notices.open_judge(problem, show, [python] if python else (), seed) as judge,
     ):
         interpreter = judge.interpreters_for(file)[0]
         trial = judge.trial(source if interpreter.foreign else inside(source), interpreter)
         if (refusal := judge.prepare(trial)) is not None:
-            common.report_failure(file, refusal, judge)
+            notices.report_failure(file, refusal, judge)
             if as_json:
                 click.echo(json.dumps({"file": name, "verdict": refusal.verdict, "detail": refusal.detail}))
             return 1
@@ -134,10 +134,10 @@ def command(
             summary = harmless(
                 f"{name}  {sizes(problem, source)}  {seconds:.2f} s  {played.detail}{stand_in}"
             )
-            common.say("\n".join([*_as_text(judge, played, rows), f"{label} {summary}"]))
+            terminal.say("\n".join([*_as_text(judge, played, rows), f"{label} {summary}"]))
         if save:
-            common.note(f"It is a sample: {shown(save_as_sample(judge, played.example.item))}")
+            terminal.note(f"It is a sample: {shown(save_as_sample(judge, played.example.item))}")
         else:
             remember(judge, played)
-        common.note_stand_ins([interpreter], problem)
+        notices.note_stand_ins([interpreter], problem)
     return int(not is_right)

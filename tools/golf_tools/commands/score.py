@@ -14,7 +14,7 @@ from golf_harness.problem.metric import CHARS, METRICS
 
 from ..contest.scores import Score, score_of
 from ..contest.survey import Contest, Terms
-from . import common
+from . import notices, parameters, terminal
 from .destination import Destination
 from .display import harmless, table
 from .known_sizes import read_known_sizes, sizes_of_programs
@@ -97,19 +97,19 @@ def _cells(lines: list[Score], unit: str, others: dict[str, Score]) -> tuple[lis
 
 
 @click.command()
-@common.directory_option
-@common.json_option
-@common.only_option
+@parameters.directory_option
+@parameters.json_option
+@parameters.only_option
 @click.option(
     "--against",
-    type=common.ProgramPath(),
+    type=parameters.ProgramPath(),
     metavar="PATH",
     help="A CSV of best known sizes, or a folder of programs. Default: the site's records.",
 )
 @click.option("--html", type=click.Path(path_type=Path), metavar="FILE", help="Also write a page.")
-@common.fresh_option
-@common.seed_option
-@common.chars_option
+@parameters.fresh_option
+@parameters.seed_option
+@parameters.chars_option
 def command(
     as_json: bool,
     only: tuple[str, ...],
@@ -127,11 +127,11 @@ def command(
     if against:
         known, strays = _known_sizes(against, Contest(place), unit)
         if strays:
-            common.note(
-                f"{shown(against)}: passed over, since no problem has such a name: {common.some_of(strays)}"
+            terminal.note(
+                f"{shown(against)}: passed over, since no problem has such a name: {terminal.some_of(strays)}"
             )
         if missing := [name for name in contest.names if name not in known]:
-            common.note(f"{shown(against)}: no size for {common.some_of(missing)}")
+            terminal.note(f"{shown(against)}: no size for {terminal.some_of(missing)}")
     best = survey_best(contest, Terms(place.store, (), seed, recalls=not fresh), unit)
     lines = [
         score_of(contest.problem(name), standing, unit, known if against else None)
@@ -164,13 +164,13 @@ def command(
     else:
         table(header, rows, header[1:-1])
         if len(unsolved := [line.problem.name for line in lines if not line.form]) > MOST_UNSOLVED:
-            click.echo(harmless(f"{len(unsolved):,} unsolved: {common.some_of(unsolved)}"))
+            click.echo(harmless(f"{len(unsolved):,} unsolved: {terminal.some_of(unsolved)}"))
             if failing := [line.problem.name for line in lines if not line.form and line.problem.solutions()]:
-                click.echo(harmless(f"No candidate passes for {common.some_of(failing)}"))
+                click.echo(harmless(f"No candidate passes for {terminal.some_of(failing)}"))
     note_basis(best)
     if page:
         from ..page.document import workspace_copy
 
         page.write(workspace_copy(place, lines, unit or place.config.score))
-    common.note_broken(contest.broken)
+    notices.note_broken(contest.broken)
     return 2 if contest.broken else int(not any(line.form for line in lines))

@@ -13,7 +13,7 @@ from golf_harness.problem.folder import Problem
 from ..packing.unwrapping import inside
 from ..sources.prompts import first_prompt
 from ..task import Shown, Task, asking_for, task_of
-from . import common, grids
+from . import grids, notices, parameters, places, terminal
 from .destination import Destination
 from .display import MOST_COLUMNS, MOST_LINES, block, excerpt, harmless
 
@@ -79,20 +79,20 @@ def _as_json(problem: Problem, task: Task) -> dict[str, object]:
 
 
 @click.command()
-@click.argument("name", required=False, shell_complete=common.complete_name)
-@common.directory_option
-@common.problem_option
+@click.argument("name", required=False, shell_complete=places.complete_name)
+@parameters.directory_option
+@parameters.problem_option
 @click.option("--example", "numbers", type=int, multiple=True, metavar="N", help="Show this one. Repeatable.")
 @click.option("--html", type=click.Path(path_type=Path), metavar="FILE", help="Write a page instead.")
 @click.option("--prompt", "as_prompt", is_flag=True, help="Print what golf shrink --ask would send first.")
-@common.json_option
+@parameters.json_option
 def command(
     name: str | None, numbers: tuple[int, ...], html: Path | None, as_prompt: bool, as_json: bool
 ) -> None:
     """The statement, the rules, the size to beat and some examples. NAME is as --problem."""
-    problem = common.named_problem(name) if name else problem_in(common.place_here())
+    problem = places.named_problem(name) if name else problem_in(places.place_here())
     page = html and Destination(html, problem, is_program=False)
-    with common.status_line() as show, common.open_judge(problem, show) as judge:
+    with terminal.status_line() as show, notices.open_judge(problem, show) as judge:
         task = task_of(judge, numbers)
         if as_prompt:
             best = task.best.get(problem.metric.unit)

@@ -24,7 +24,7 @@ from ..packing.unwrapping import inside
 from ..shrink.session import Options, Session
 from ..shrink.start import WrongStartError
 from ..task import shortest_candidate
-from . import common, steps
+from . import notices, parameters, places, steps, terminal
 from .destination import Destination, judged_by
 
 ASKS = 8
@@ -39,7 +39,7 @@ def _command_in(text: str) -> tuple[str, ...]:
         found := words
         and shutil.which(
             os.path.expanduser(
-                str(common.locate(Path(words[0])))
+                str(places.locate(Path(words[0])))
                 if "/" in words[0] and not os.path.exists(words[0])
                 else words[0]
             )
@@ -50,16 +50,16 @@ def _command_in(text: str) -> tuple[str, ...]:
 
 
 @click.command("shrink")
-@common.directory_option
-@click.argument("file", type=common.ProgramPath(), required=False)
-@common.output_option
-@common.time_option
-@common.work_option
-@common.workers_option
-@common.seed_option
-@common.problem_option
-@common.chars_option
-@common.json_option
+@parameters.directory_option
+@click.argument("file", type=parameters.ProgramPath(), required=False)
+@parameters.output_option
+@parameters.time_option
+@parameters.work_option
+@parameters.workers_option
+@parameters.seed_option
+@parameters.problem_option
+@parameters.chars_option
+@parameters.json_option
 @click.option("--no-expressions", is_flag=True, help="Do not search for shorter expressions by enumeration.")
 @click.option("--packed", is_flag=True, help="Count the size after packing.")
 @click.option(
@@ -74,12 +74,12 @@ def _command_in(text: str) -> tuple[str, ...]:
 @click.option(
     "--asks-at-once", type=click.IntRange(1, 64), metavar="N", help="Calls side by side. Default 1."
 )
-@common.add_option
+@parameters.add_option
 @click.option(
     "--asks", type=click.IntRange(0), metavar="N", help=f"The most calls for one problem. Default {ASKS}."
 )
 @click.option("--without", multiple=True, metavar="NAME", hidden=True)
-@common.only_option
+@parameters.only_option
 @click.option("--scheduler", metavar="ADDRESS", help="With --all: search on this Dask cluster.")
 def command(
     file: Path | None,
@@ -94,7 +94,7 @@ def command(
 
     Without FILE, it starts from the shortest passing candidate. Ctrl-C writes the best confirmed so far.
     """
-    seconds, work = common.budget(flags["seconds"], flags["work"])
+    seconds, work = parameters.budget(flags["seconds"], flags["work"])
     options = Options(
         seconds=seconds,
         work=work,
@@ -123,22 +123,22 @@ def command(
         return shrink_all(output, options, seed, only, scheduler, flags["as_json"])
     if everything or only or scheduler:
         raise click.UsageError("--all takes no FILE and needs -o DIR; --only and --scheduler go with --all")
-    if file and file != common.STDIN and not file.exists() and not file.suffix:
+    if file and file != places.STDIN and not file.exists() and not file.suffix:
         raise ProblemError(f"{file}: no such file. To name a problem, use --problem {file}")
-    problem = common.problem_for(file) if file else problem_in(common.place_here())
-    original = common.read_program(file, problem) if file else None
+    problem = places.problem_for(file) if file else problem_in(places.place_here())
+    original = places.read_program(file, problem) if file else None
     if file:
-        common.require_python(file, problem)
+        places.require_python(file, problem)
     destination = Destination(output, problem, flags["as_json"], adds=flags["add"])
     if flags["packed"] and ("deflate" not in problem.config.site.packers or problem.metric != BYTES):
         raise ProblemError("--packed: it counts deflated bytes, and this problem does not score those")
-    with common.status_line() as show, common.open_judge(problem, show, (), seed) as judge:
-        common.note_caveats(judge)
+    with terminal.status_line() as show, notices.open_judge(problem, show, (), seed) as judge:
+        notices.note_caveats(judge)
         judge.progress, judge.confines_all = no_progress, bool(options.model)
         if not file and (best := shortest_candidate(judge, options.metric or problem.metric, NEVER, {})):
             file, original = best.file, best.source
         if original is None and not options.model:
-            common.note(f"{problem.name}: no candidate passes, so name a FILE to start from.")
+            terminal.note(f"{problem.name}: no candidate passes, so name a FILE to start from.")
             return 1
         options = dataclasses.replace(options, learnt=rows_for(problem))
         return _shrink(judge, file or Path(problem.name), original, options, destination, show)
@@ -164,17 +164,17 @@ def _shrink(
         dataclasses.replace(options, metric=PACKED) if is_deflated else options,
     )
     try:
-        with common.ticking(lambda: show(steps.status(session))):
-            session.run(common.note)
+        with terminal.ticking(lambda: show(steps.status(session))):
+            session.run(terminal.note)
     except WrongStartError as error:
-        common.report_failure(file, error.result, judge)
+        notices.report_failure(file, error.result, judge)
         destination.report(None, original)
         return 1
     except KeyboardInterrupt:
         session.notes.append("Interrupted.")
-    common.note_failures()
+    notices.note_failures()
     if not (best := session.ledger.best):
-        common.note("\n".join([*session.notes, "Nothing was confirmed, so nothing is written."]))
+        terminal.note("\n".join([*session.notes, "Nothing was confirmed, so nothing is written."]))
         destination.report(None, original)
         return 1
     result, metric = best.found.text, options.metric or judge.problem.metric
@@ -185,9 +185,9 @@ def _shrink(
     result = destination.readable(result)
     is_written = destination.write(result, judged_by(judge, metric))
     destination.report(result, original, **steps.as_json(session, best.found))
-    common.note("\n".join(steps.report(shown(file), session, best.found)))
+    terminal.note("\n".join(steps.report(shown(file), session, best.found)))
     if destination.path and is_written:
-        common.note(f"The result is in {shown(destination.path)}.")
+        terminal.note(f"The result is in {shown(destination.path)}.")
     destination.add(result)
     return 0
 

@@ -17,7 +17,7 @@ from ..contest.campaign import Campaign, Entry
 from ..contest.slices import Cluster
 from ..contest.survey import Contest, Terms
 from ..shrink.session import Options
-from . import common
+from . import notices, terminal
 from .destination import Destination
 
 
@@ -51,7 +51,7 @@ def shrink_all(
     as_json: bool,
 ) -> int:
     contest = Contest(place := load_place(Path()), only)
-    common.note_strays(place)
+    notices.note_strays(place)
     _require_apart(contest, folder)
     folder.mkdir(parents=True, exist_ok=True)
     destinations = {
@@ -63,7 +63,7 @@ def shrink_all(
     def write(entry: Entry, source: bytes) -> None:
         destinations[entry.problem.name].write(source)
         unit = entry.metric.unit
-        common.note(f"{shown(entry.target)}: {entry.size} {unit} as submitted ({-entry.gained:+})")
+        terminal.note(f"{shown(entry.target)}: {entry.size} {unit} as submitted ({-entry.gained:+})")
 
     with contextlib.ExitStack() as stack:
         cluster = stack.enter_context(contextlib.closing(Cluster(scheduler))) if scheduler else None
@@ -75,14 +75,14 @@ def shrink_all(
             write,
             cluster,
         )
-        show = stack.enter_context(common.status_line())
+        show = stack.enter_context(terminal.status_line())
         try:
             campaign.run(lambda: show(f"{_progress(campaign)}; {campaign.deadline.left:.0f} s left"))
         except KeyboardInterrupt:
-            common.note("Interrupted.")
+            terminal.note("Interrupted.")
     for line in dict.fromkeys(campaign.notes):
-        common.note(line)
-    common.note(f"{_progress(campaign)}.")
+        terminal.note(line)
+    terminal.note(f"{_progress(campaign)}.")
     if as_json:
         rows = [
             {"name": each.problem.name, "size": each.size, "gained": each.gained, "slices": each.slices}
@@ -90,12 +90,12 @@ def shrink_all(
         ]
         click.echo(json.dumps({"problems": rows, "broken": contest.broken}))
     if campaign.lost or (cluster and not campaign.proposals):
-        common.note(
+        terminal.note(
             f"{campaign.lost:,} slices were lost. Has the cluster any workers, with golfbench installed?"
         )
     if campaign.unsolved:
-        common.note(f"No passing candidate to start from: {common.some_of(sorted(campaign.unsolved))}")
-    common.note_broken(contest.broken)
+        terminal.note(f"No passing candidate to start from: {terminal.some_of(sorted(campaign.unsolved))}")
+    notices.note_broken(contest.broken)
     return 2 if contest.broken else int(not any(entry.slices for entry in campaign.entries))
 
 

@@ -13,14 +13,14 @@ from golf_harness.problem.folder import Problem
 from golf_harness.problem.metric import count_characters
 from golf_harness.problem.workspace import Workspace
 
-from . import common
+from . import notices, parameters, places
 from .display import table
 from .waste import remarks
 
 
 def _rows(problem: Problem, paths: list[Path]) -> list[dict[str, Any]]:
     limit, size = problem.config.source, problem.metric.size
-    sources = {path: common.read_program(path, problem) for path in paths}
+    sources = {path: places.read_program(path, problem) for path in paths}
     return [
         {
             **({"problem": problem.name} if problem.listing else {}),
@@ -38,16 +38,16 @@ def _rows(problem: Problem, paths: list[Path]) -> list[dict[str, Any]]:
 
 
 @click.command()
-@click.argument("files", nargs=-1, type=common.ProgramPath(), metavar="[FILE]...")
-@common.directory_option
-@common.json_option
-@common.only_option
-@common.problem_option
+@click.argument("files", nargs=-1, type=parameters.ProgramPath(), metavar="[FILE]...")
+@parameters.directory_option
+@parameters.json_option
+@parameters.only_option
+@parameters.problem_option
 def command(files: tuple[Path, ...], as_json: bool, only: tuple[str, ...]) -> int:
     """Show sizes against the limit, without running anything."""
     rows, broken = [], {}
-    if not files and isinstance(place := common.place_here(), Workspace):
-        common.note_strays(place)
+    if not files and isinstance(place := places.place_here(), Workspace):
+        notices.note_strays(place)
         config = place.config
         for name in place.names(only):
             try:
@@ -56,11 +56,11 @@ def command(files: tuple[Path, ...], as_json: bool, only: tuple[str, ...]) -> in
             except ProblemError as error:
                 broken[name] = str(error)
     else:
-        groups = common.by_problem(
-            files, lambda file: common.nearby_problem(file) or Problem(Path(), Config())
+        groups = places.by_problem(
+            files, lambda file: places.nearby_problem(file) or Problem(Path(), Config())
         )
         rows = [
-            row for problem, paths in common.chosen(groups, only).items() for row in _rows(problem, paths)
+            row for problem, paths in places.chosen(groups, only).items() for row in _rows(problem, paths)
         ]
         config = next(iter(groups)).config
     if as_json:
@@ -78,5 +78,5 @@ def command(files: tuple[Path, ...], as_json: bool, only: tuple[str, ...]) -> in
             for row in rows
         ]
         table(["file", *numbers, ""], cells, numbers)
-    common.note_broken(broken)
+    notices.note_broken(broken)
     return 2 if broken else int(any((row["left"] or 0) < 0 for row in rows))

@@ -10,7 +10,7 @@ from collections.abc import Iterator
 
 from ..shrink.messages import Effort, Found
 from ..shrink.session import Session
-from . import common
+from . import notices
 from .display import harmless
 from .waste import pasting_warning
 
@@ -115,8 +115,8 @@ def report(name: str, session: Session, found: Found) -> Iterator[str]:
     yield f"{name}: {before}{found.size} {session.metric.unit} ({effort})"
     yield f"It passes {session.basis}."
     if session.workers.variants:
-        yield from common.fitting_note(session.judge)
-    yield common.repeating_note(session.judge, _work(session), session.worker_count, session.can_be_repeated)
+        yield from notices.fitting_note(session.judge)
+    yield notices.repeating_note(session.judge, _work(session), session.worker_count, session.can_be_repeated)
     yield from pasting_warning(found.text)
     if config.source is not None and found.size > config.source:
         yield f"It is still {found.size - config.source} over the limit of {config.source}."

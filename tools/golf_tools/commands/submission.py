@@ -19,7 +19,7 @@ from golf_harness.problem.workspace import Workspace, select
 
 from ..contest.survey import Contest, Terms, passing
 from ..forms import Form, Forms
-from . import common
+from . import notices, parameters, places, terminal
 from .archives import members_of, zipped
 from .destination import Destination, judged_by
 from .display import harmless
@@ -35,7 +35,7 @@ def _shortest_passing(
     for form, results in forms.judged(judge, paths):
         if all(results):
             return form, results
-        common.note(f"{results[-1].verdict:3} {form.origin}: {results[-1].detail}")
+        terminal.note(f"{results[-1].verdict:3} {form.origin}: {results[-1].detail}")
     return None
 
 
@@ -49,7 +49,7 @@ def _warnings(problem: Problem, source: bytes, seconds: float) -> Iterator[str]:
 def _recall_shorter(judge: Judge, form: Form) -> None:
     (copies := judge.best_like(form.path)).keep_if_shortest(form.source)
     for copy in copies.shorter_than(judge.problem.metric.size(form.source)):
-        common.note(f"A shorter program once passed. To submit it, run golf add on {shown(copy)}")
+        terminal.note(f"A shorter program once passed. To submit it, run golf add on {shown(copy)}")
 
 
 def _submit(
@@ -62,9 +62,9 @@ def _submit(
         f"{shown(destination.path) if destination.path else '-'}: {metric.size(form.source)} {metric.unit}, "
         f"{seconds:.2f} s at worst, from {form.origin}\nAccepted in fresh processes: {results[0].detail}"
     )
-    common.say(harmless(summary), err=destination.path is None)
+    terminal.say(harmless(summary), err=destination.path is None)
     for warning in _warnings(judge.problem, form.source, seconds):
-        common.note(warning)
+        terminal.note(warning)
 
 
 def _boards(place: Place, output: Path) -> dict[Metric, Destination]:
@@ -73,7 +73,7 @@ def _boards(place: Place, output: Path) -> dict[Metric, Destination]:
     boards = {METRICS[place.config.score]: first}
     for other in (METRICS[unit] for unit in place.config.site.boards if unit != place.config.score):
         if first.path is None or (output.exists() and not output.is_file()):
-            common.note(f"The best in {other.unit} is written only beside a file.")
+            terminal.note(f"The best in {other.unit} is written only beside a file.")
         else:
             boards[other] = Destination(
                 output.with_name(f"{output.stem}-{other.unit}{output.suffix}"), place, keeps_notes=False
@@ -88,7 +88,9 @@ def _outputs(problem: Problem, output: Path | None) -> dict[Path, list[Path]]:
         is_plain = problem.extension_of(output) == "py" and output.suffix != ".py" and len(groups) == 1
         key = next(iter(groups)) if is_plain else problem.extension_of(output)
         if others := sorted(groups.keys() - {key}):
-            common.note(f"Only the best in {key} is written. Without -o, so is that in {', '.join(others)}.")
+            terminal.note(
+                f"Only the best in {key} is written. Without -o, so is that in {', '.join(others)}."
+            )
         return {output: groups.get(key, [])}
     outputs = {problem.root / f"submission.{key}": paths for key, paths in groups.items()}
     own = {
@@ -109,7 +111,7 @@ def _submit_language(
 ) -> bool:
     for metric, destination in boards.items():
         if (found := _shortest_passing(judge, paths, metric, show)) is None:
-            common.note(f"No candidate in solutions/ passes, so {shown(file)} is left as it was.")
+            terminal.note(f"No candidate in solutions/ passes, so {shown(file)} is left as it was.")
             return False
         if metric == judge.problem.metric:
             _recall_shorter(judge, found[0])
@@ -147,9 +149,9 @@ def _still_best(
         f"{member_name(name)}.{key}": source for name, row in passed.items() for key, source in row.items()
     }
     if kept:
-        common.note(f"Kept from the earlier zip, as nothing new is as short: {common.some_of([*kept])}")
+        terminal.note(f"Kept from the earlier zip, as nothing new is as short: {terminal.some_of([*kept])}")
     if gone := sorted(earlier.keys() - kept.keys() - files.keys()):
-        common.note(f"Left out, though the earlier zip had them: {common.some_of(gone)}")
+        terminal.note(f"Left out, though the earlier zip had them: {terminal.some_of(gone)}")
     return kept
 
 
@@ -165,37 +167,37 @@ def _submit_all(contest: Contest, terms: Terms, output: Path | None) -> int:
             if each.best
         }
         if not board and (unsolved := [name for name in contest.names if not best.get(name)]):
-            common.note(f"Unsolved: {common.some_of(unsolved)}")
+            terminal.note(f"Unsolved: {terminal.some_of(unsolved)}")
         if not files:
-            common.note(f"No problem is solved, so {shown(output)} is left as it was.")
+            terminal.note(f"No problem is solved, so {shown(output)} is left as it was.")
             break
         files |= _still_best(destination.path, files, contest, terms, metric)
         destination.write(zipped(files))
         total, stems = sum(map(metric.size, files.values())), {name.rpartition(".")[0] for name in files}
         solved = f"{len(stems):,} of {len(stems | {*map(member_name, contest.names)}):,} problems"
         summary = f"{shown(destination.path or output)}: {solved}, {total:,} {metric.unit}"
-        common.say(harmless(summary), err=destination.path is None)
+        terminal.say(harmless(summary), err=destination.path is None)
         if not board:
             note_basis(best)
-    common.note_broken(contest.broken)
+    notices.note_broken(contest.broken)
     return 2 if contest.broken else int(not files)
 
 
 @click.command()
-@common.directory_option
-@common.output_option
-@common.seed_option
-@common.only_option
-@common.problem_option
-@common.fresh_option
+@parameters.directory_option
+@parameters.output_option
+@parameters.seed_option
+@parameters.only_option
+@parameters.problem_option
+@parameters.fresh_option
 def command(output: Path | None, seed: int | None, only: tuple[str, ...], fresh: bool) -> int:
     """Write the shortest candidate that passes (default: submission.py), or for a workspace a zip of them."""
-    problem = common.place_here()
+    problem = places.place_here()
     if isinstance(problem, Workspace):
         return _submit_all(Contest(problem, only), Terms(problem.store, (), seed, recalls=not fresh), output)
     select([problem.name], only)
     jobs = [(paths, file, _boards(problem, file)) for file, paths in _outputs(problem, output).items()]
-    with common.status_line() as show, common.open_judge(problem, show, (), seed) as judge:
+    with terminal.status_line() as show, notices.open_judge(problem, show, (), seed) as judge:
         introduce(judge)
         written = [_submit_language(judge, *job, show) for job in jobs]
     return int(not any(written))

@@ -15,7 +15,7 @@ from golf_harness.problem.finding import load_problem
 from golf_harness.problem.folder import Problem
 from golf_harness.problem.input import Progress, no_progress
 
-from . import common
+from . import terminal
 from .reporting import introduce, judge_file
 
 _Stamp = tuple[int, int, int] | None
@@ -106,7 +106,7 @@ class Watcher:
         if stamp is None:
             return  # an editor is between removing the file and writing it
         source = judge.problem.read_program(path)
-        report = common.judging_progress(show, shown(path))
+        report = terminal.judging_progress(show, shown(path))
 
         def progress(stage: str, done: int, total: int) -> None:
             if _stamp(path) != stamp:
@@ -119,7 +119,7 @@ class Watcher:
         )
 
         def say(line: str) -> None:
-            common.say(line + change * (not line.startswith(" ")))
+            terminal.say(line + change * (not line.startswith(" ")))
 
         judge.progress = progress
         with contextlib.suppress(_SavedAgainError):
@@ -139,17 +139,17 @@ class Watcher:
                 finally:
                     self._note_dependencies(self._judge, self._loaded_at)
             except ProblemError as error:
-                common.note(f"golf: {error}")  # the next save may mend it
+                terminal.note(f"golf: {error}")  # the next save may mend it
 
     def run(self) -> None:
         for file in self._files:
             read_source(file)
         folders = {self._root, *(file.parent for file in self._files)}
         try:
-            with common.status_line() as show:
-                self._progress = common.judging_progress(show, shown(self._root))
+            with terminal.status_line() as show:
+                self._progress = terminal.judging_progress(show, shown(self._root))
                 self._reload()
-                common.note("Watching for saves. Ctrl-C stops.")
+                terminal.note("Watching for saves. Ctrl-C stops.")
                 self._catch_up(show)
                 # Events only wake us. The timeout covers files elsewhere, and saves made while judging.
                 for _ in watchfiles.watch(

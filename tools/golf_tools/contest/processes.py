@@ -123,7 +123,7 @@ class Processes:
 
 
 def apart(function: Callable[[], Value]) -> Value:
-    """In a process of its own, which shares this one's terminal."""
+    """For one of several problems, since its cases.py may change anything in the process that runs it."""
     sys.stdout.flush()
     with ProcessPoolExecutor(1, multiprocessing.get_context("fork")) as executor:
         try:

@@ -6,6 +6,7 @@ from functools import cached_property
 
 from golf_harness.running.deadline import NEVER
 
+from ..trials.confirming import confirm
 from ..trials.evidence import FIRST_GROWTH, Evidence, Test
 from ..trials.tester import Tester
 from .routes import Texts
@@ -90,7 +91,7 @@ class Attempts:
         with tester.until(NEVER):
             tester.add(evidence.judged)
             if not (failure := tester.audit(source)):
-                confirmation = tester.confirm(source, evidence)
+                confirmation = confirm(source, tester, evidence)
                 if confirmation and not (
                     failure := next((test for test in self._large if not tester.passes(source, test)), None)
                 ):

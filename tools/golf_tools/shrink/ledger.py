@@ -13,6 +13,7 @@ from golf_harness.problem.metric import Metric
 from golf_harness.running.deadline import NEVER, Deadline
 
 from ..minify import minify
+from ..trials.confirming import challenge, confirm
 from ..trials.evidence import Evidence, Test
 from ..trials.tester import Tester
 from .messages import Found, Refuted, Step
@@ -45,6 +46,8 @@ class Ledger:
         self._evidence, self._tester, self._metric, self._tell = evidence, tester, metric, tell
         self.original = original
         """The user's program, once it is taken to be right."""
+        is_all_judged = evidence.knows_all_inputs and not evidence.judge.inputs.is_sampled
+        self.last_audit_work = _LAST_AUDIT_WORK if is_all_judged else math.inf
         self.has_holds = False
         self.refusals = 0
         """By the judge."""
@@ -109,20 +112,18 @@ class Ledger:
 
     def challenge(self, found: Found, work: float) -> None:
         """A search tries so many programs that it finds those wrong on one input in thousands."""
-        if killer := self._tester.challenge(found.text, self._evidence, work):
+        if killer := challenge(found.text, self._tester, self._evidence, work):
             self._refute(found.text, killer)
 
     def settle(self, found: Found, deadline: Deadline = NEVER) -> bool:
         """Takes a find through every gate, polished if that passes. Whether it is confirmed."""
-        evidence = self._evidence
-        is_all_judged = evidence.knows_all_inputs and not evidence.judge.inputs.is_sampled
         for each in {each.text: each for each in (self._polished(found), found)}.values():
             # The input that refutes the polished one often topples this one too.
             is_standing = any(found in finds for finds in self._finds.values())
             if (
                 is_standing
                 and not self._tester.has_failed(each.text)
-                and self.examine(each, _LAST_AUDIT_WORK if is_all_judged else math.inf)
+                and self.examine(each, self.last_audit_work)
                 and self._confirm(each, deadline)
             ):
                 return True
@@ -147,7 +148,7 @@ class Ledger:
         )
 
     def _confirm(self, found: Found, deadline: Deadline, *, is_own: bool = False) -> bool:
-        confirmation = self._tester.confirm(found.text, self._evidence, deadline, is_own=is_own)
+        confirmation = confirm(found.text, self._tester, self._evidence, deadline, is_own=is_own)
         slowest = max((result.seconds for result in confirmation.results), default=0)
         is_too_slow = (
             not (is_own or self._evidence.judge.driver.kept)
@@ -222,5 +223,5 @@ class Ledger:
         texts = dict.fromkeys(
             each.text for each in finds if each.size == best.found.size and each.text != best.found.text
         )
-        right = (text for text in texts if not tester.audit(text) and tester.confirm(text, self._evidence))
+        right = (text for text in texts if not tester.audit(text) and confirm(text, tester, self._evidence))
         return list(itertools.islice(right, count))

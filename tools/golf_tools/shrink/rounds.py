@@ -11,8 +11,9 @@ from functools import partial
 
 from golf_harness.running.deadline import Deadline
 
+from ..trials.confirming import CHALLENGE_WORK, FRESH_RUNS_FACTOR
 from ..trials.evidence import Evidence, Test
-from ..trials.tester import CHALLENGE_WORK, FRESH_RUNS_FACTOR, Tester
+from ..trials.tester import Tester
 from .ledger import Ledger
 from .messages import ROUND_WORK, Found, MoreTests
 from .workers import WorkerPool
@@ -38,8 +39,6 @@ class _Job:
     share: float
     due: float = 0
     """In rounds."""
-    seconds: float = 0
-    """What it took the last time, for ending the rounds early enough."""
 
 
 class Rounds:
@@ -56,13 +55,11 @@ class Rounds:
         self._round_work = count * ROUND_WORK
         self._counted = self.work = 0
         """That a run needs in order to come this far."""
-        self._examining = _Job(
-            lambda: ledger.unexamined, ledger.examine, self._work_of_all_tests, EXAMINING_SHARE
-        )
+        examining = _Job(lambda: ledger.unexamined, ledger.examine, self._work_of_all_tests, EXAMINING_SHARE)
         confirming = _Job(self._examined, ledger.settle, self._work_of_confirming, confirming_share)
         # It is paid for in advance, so that a short run spends none of its time on it.
         confirming.due = confirming.work() / confirming.share / ROUND_WORK
-        self._jobs = [self._examining, confirming]
+        self._jobs = [examining, confirming]
         if cost := self._work_of_seeking(SEEKING_WORK):
             challenge = partial(ledger.challenge, work=SEEKING_WORK)
             self._jobs.append(_Job(self._challenged, challenge, lambda: cost, SEEKING_SHARE))
@@ -89,25 +86,35 @@ class Rounds:
         processes = 0 if self._evidence.judge.driver.kept else WORK_OF_A_PROCESS * len(self._tester.tests)
         return WORK_OF_A_CHECK + seeking + processes + 2 * self._work_of_all_tests()
 
-    def add_tests(self, found: Callable[[], list[Test]], work: float) -> None:
+    def add_tests(self, find: Callable[[], list[Test]], work: float) -> None:
         """They take long to find, so each worker does so much `work` meanwhile."""
         workers = self._workers
         workers.order(int(work / ROUND_WORK) + (1 if workers.ordered else LEAD))
-        workers.tell(MoreTests([test for test in found() if not test.is_heavy]))
+        self._tester.add(tests := find())
+        workers.tell(MoreTests([test for test in tests if not test.is_heavy]))
 
     def run(self, most_work: float, deadline: Deadline) -> None:
-        workers = self._workers
-        while self._gather(workers.ordered - LEAD, self._ending(deadline), most_work):
-            work = self._counted * self._round_work
-            if work >= most_work or workers.is_exhausted or self._ending(deadline).has_passed:
+        """Only the last check comes on top of the budget, so the rounds end early enough for all else."""
+        workers, watch, first_round, ending = self._workers, Deadline(), self._workers.ordered, deadline
+        while self._gather(workers.ordered - LEAD, ending, most_work):
+            seconds_a_unit = watch.spent / max(LEAD, workers.reported - first_round) / ROUND_WORK
+            ending = deadline.later(
+                -seconds_a_unit * min(self._work_of_all_tests(), self._ledger.last_audit_work)
+            )
+            job = self._due_job()
+            work, job_work = self._counted * self._round_work, job.work() if job else 0
+            if work >= most_work or workers.is_exhausted or seconds_a_unit * job_work >= ending.left:
                 break
             self.work = work + 1
-            self._attend()
+            workers.order(1 + int(job_work / ROUND_WORK))
+            if job and (found := job.subject()):
+                job.run(found)
+                job.due = workers.reported + job_work / ROUND_WORK / job.share
         workers.pause()
 
-    def _ending(self, deadline: Deadline) -> Deadline:
-        """Only the last check comes on top of the budget, and the last find needs every test first."""
-        return deadline.later(-self._examining.seconds)
+    def _due_job(self) -> _Job | None:
+        due = (job for job in self._jobs if job.due <= self._workers.reported and job.subject())
+        return min(due, key=lambda job: job.due, default=None)
 
     def _gather(self, rounds: float, deadline: Deadline, most_work: float = math.inf) -> bool:
         """False if the budget ends first. Rounds in which a model's reply is awaited are not counted."""
@@ -127,18 +134,6 @@ class Rounds:
                     if ledger.leader is not leader:
                         workers.tell(report.find, but=number)
         return True
-
-    def _attend(self) -> None:
-        """Orders the next round, and as many more as the session's own job will last."""
-        workers = self._workers
-        for job in sorted(self._jobs, key=lambda job: job.due):
-            if job.due <= workers.reported and (found := job.subject()):
-                rounds, watch = job.work() / ROUND_WORK, Deadline()
-                workers.order(1 + int(rounds))
-                job.run(found)
-                job.due, job.seconds = workers.reported + rounds / job.share, watch.spent
-                return
-        workers.order(1)
 
     def finish(self, longest: float = math.inf) -> None:
         """Confirms the shortest find that can be, if it has less than the `longest` size."""

@@ -1,5 +1,6 @@
 """One run of `golf shrink`: it vets the start, makes the tests and briefs the workers for their rounds."""
 
+import ast
 import contextlib
 import dataclasses
 import math
@@ -13,13 +14,14 @@ from golf_harness.problem.answers import Answers
 from golf_harness.problem.metric import Metric
 from golf_harness.running.deadline import Deadline, OutOfTimeError
 from golf_harness.running.runner import core_count
-from golf_harness.seeking.untested import Untested
+from golf_harness.seeking.untested import PLENTY_OF_INPUTS, Untested
 
 from ..minify import SECONDS as MINIFYING_SECONDS
 from ..minify import tidied
 from ..sources.program import Program
 from ..sources.source import Context, Settings
 from ..task import asking_for
+from ..trials.confirming import confirm
 from ..trials.evidence import FIRST_GROWTH, GROWTH_WORK, Evidence, Test, patience_for
 from ..trials.tester import Tester
 from .ledger import Ledger
@@ -35,6 +37,8 @@ UNKNOWN_PROGRAM_SECONDS = 3
 MOST_DONORS, MOST_NAMED = 6, 8
 DRAWING_WORK = 16_000
 """What a worker gets through while the judge's inputs are drawn and answered."""
+LEAST_SEARCHING_SHARE = 0.1
+"""Of the budget, however long the tests took to find."""
 SLIGHT_SAVING = 2
 """Where minifying saves no more, it has hidden little, and the other start is not searched."""
 
@@ -147,27 +151,24 @@ class Session:
             done = "Only the rewrites that are always safe were applied" if start else "Nothing was asked"
             self.notes.append(f"{done}: {reason}")
         else:
-            self.workers.brief(self._brief())
-            self._rounds = Rounds(
-                self.workers,
-                self.worker_count,
-                ledger,
-                self._evidence,
-                self._tester,
-                options.confirming_share,
-            )
-            if self.judge.inputs.is_sampled:
-                self._rounds.add_tests(self._add_judged, DRAWING_WORK)
-            self._rounds.add_tests(
-                self._add_largest, 0 if self._evidence.knows_all_inputs else GROWTH_WORK / 2
-            )
-            self._rounds.run(options.work, self.deadline)
-            self._rounds.finish(self._starts[0].size if self._starts else math.inf)
-            self.workers.stop()
+            self._search()
         if self._starts:
             ledger.confirm_start(self._starts)
         if options.ties:
             self.ties = ledger.ties(options.ties)
+
+    def _search(self) -> None:
+        evidence, options = self._evidence, self.options
+        self.workers.brief(self._brief())
+        self._rounds = rounds = Rounds(
+            self.workers, self.worker_count, self.ledger, evidence, self._tester, options.confirming_share
+        )
+        if self.judge.inputs.is_sampled:
+            rounds.add_tests(lambda: evidence.judged, DRAWING_WORK)
+        rounds.add_tests(evidence.large, 0 if evidence.knows_all_inputs else GROWTH_WORK / 2)
+        rounds.run(options.work, self.deadline.no_sooner_than(LEAST_SEARCHING_SHARE * options.seconds))
+        rounds.finish(self._starts[0].size if self._starts else math.inf)
+        self.workers.stop()
 
     def _vetted(self, start: Found, say: Callable[[str], None]) -> tuple[Found, str | None]:
         """The start, mended if need be, and any reason why it cannot be searched."""
@@ -215,7 +216,7 @@ class Session:
                 tester.learn(failure)
             if not (text := mended(context, start.text, budget)):
                 raise error
-            if confirmation := tester.confirm(text, self._evidence):
+            if confirmation := confirm(text, tester, self._evidence):
                 break
             if not (failure := confirmation.failure):
                 raise error
@@ -233,17 +234,13 @@ class Session:
             if (size := self.metric.size(text)) > starts[0].size + SLIGHT_SAVING:
                 starts.append(self._starts[-1].after(Step("minify", "Layout and names"), text, size))
             if not evidence.knows_all_inputs:
-                tester.add(evidence.telling(starts[-1].text), first=True)
-                untested = {each.text: tester.untested(each.text) for each in starts}
-                self._note_untested(untested[starts[-1].text][1])
+                untested = self._untested(starts)
         if not judge.inputs.is_sampled:
-            self._add_judged()
+            tester.add(evidence.judged)
         tester.add(evidence.large(FIRST_GROWTH))
         self.ledger.has_holds = any(parts for _, parts in untested.values())
         right = [found for found in starts if tester.passes(found.text, tester.tests[0])] or self._starts[-1:]
         tester.choose_quick_tests(right[0].text if right else None)
-        # However long the tests took to find, the search gets its share.
-        self.deadline = self.deadline.no_sooner_than(self.options.seconds / 2)
         return Brief(
             problem=dataclasses.replace(judge.problem, root=judge.problem.root.resolve()),
             needs_cases=judge.cases.has("join") or judge.cases.has("check"),
@@ -264,20 +261,20 @@ class Session:
             ties=self.options.ties,
         )
 
-    def _add_judged(self) -> list[Test]:
-        watch = Deadline()
-        self._tester.add(tests := self._evidence.judged)
-        self.deadline = self.deadline.later(watch.spent)  # the last check will not need that time
-        return tests
-
-    def _add_largest(self) -> list[Test]:
-        self._tester.add(tests := self._evidence.large())
-        return tests
-
-    def _note_untested(self, parts: list[Untested]) -> None:
+    def _untested(self, starts: list[Found]) -> dict[bytes, tuple[ast.Module, list[Untested]]]:
+        """Inputs are sought first, unless the drawn ones already test every part."""
+        tester, plainest = self._tester, starts[-1].text
+        if self.judge.cases.generators and len(tester.tests) >= PLENTY_OF_INPUTS:
+            untested = {each.text: tester.untested(each.text) for each in starts}
+            if not any(parts for _, parts in untested.values()):
+                return untested
+        tester.add(self._evidence.telling(plainest), first=True)
+        untested = {each.text: tester.untested(each.text) for each in starts}
+        parts = untested[plainest][1]
         self.notes += (f"Left to the safe rewrites: {part}." for part in parts[:MOST_NAMED])
         if rest := len(parts[MOST_NAMED:]):
             self.notes.append(f"So are {rest} more parts. `golf harden` shows what the inputs miss.")
+        return untested
 
     def _donors(self) -> Iterator[bytes]:
         """The other candidates that look right. What is made of them is judged like all else."""

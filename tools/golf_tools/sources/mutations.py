@@ -8,7 +8,7 @@ from collections.abc import Callable
 from random import Random
 
 from ..syntax.precedence import B, operand_floors
-from ..syntax.splicing import Change, Part, join, spliced
+from ..syntax.splicing import Change, Part, join, splice, spliced
 from ..syntax.tokens import ALIKE, CLOSERS, DIGITS, IN_PATTERNS, OPERATORS, is_string, joined, run_end
 from .program import Program
 from .source import Role, Source, Variants
@@ -40,7 +40,7 @@ _WRAPPERS = [
 ]
 _SECOND_CHANGE_SHARE = 0.3
 """Some changes are right only together."""
-_FOCUS_SHARE, _TOKENS_SHARE = 0.5, 0.15
+_FOCUS_SHARE, _TOKENS_SHARE = 0.5, 0.2
 
 
 def nearby_numbers(value: int, pick: Callable[[int, int], int]) -> list[int]:
@@ -65,6 +65,7 @@ class _Mutator:
         self.parts, self.texts = program.parts, [token[0] for token in program.tokens]
         self.leaves = [*program.names, *program.names, *_SMALL]
         self.numbers = [part for part in self.parts if type(getattr(part.node, "value", None)) is int]
+        self.assignments = [at for at, part in enumerate(self.parts) if isinstance(part.node, ast.NamedExpr)]
         start, end = program.focus or (0, 0)
         self.near_focus = [
             at for at, part in enumerate(self.parts) if program.focus and start - 4 <= part.start <= end + 4
@@ -78,6 +79,10 @@ class _Mutator:
 
     def near(self, at: int) -> Part:
         return self.parts[(at + round(self.random.gauss(0, 8))) % len(self.parts)]
+
+    def operand_of(self, part: Part) -> Part | None:
+        operands = [*filter(None, map(self.program.part_of.get, ast.iter_child_nodes(part.node)))]
+        return self.pick(operands) if operands else None
 
     def operand(self, at: int) -> Part:
         chance = self.random.random()
@@ -130,6 +135,37 @@ class _Mutator:
         return (
             self.put(self.parts[at], text, binding) if len(operands) == 2 else [(left.start, right.end, text)]
         )
+
+    def regroup(self, at: int) -> list[Change]:
+        """An operation moves onto an operand of the one inside it: `max(a[0])` gives `max(a)[0]`."""
+        outer, text = self.parts[at], self.program.text
+        if not (middle := self.operand_of(outer)) or not (inner := self.operand_of(middle)):
+            return []
+
+        def around(whole: Part, part: Part, new: bytes, binding: int) -> bytes:
+            start = text.index(whole.text, whole.start)
+            new = new if binding >= part.floor else b"(" + new + b")"
+            return splice(whole.text, part.start - start, part.end - start, new)
+
+        moved = around(outer, middle, inner.text, inner.binding)
+        return self.put(outer, around(middle, inner, moved, outer.binding), middle.binding)
+
+    def move_assignment(self, at: int) -> list[Change]:
+        """A `:=` goes to another expression nearby, which may hold the same value where it matters."""
+        if not self.assignments:
+            return []
+        at = self.pick(self.assignments)
+        old, new, text = self.parts[at], self.near(at), self.program.text
+        if not (value := self.program.part_of.get(old.node.value)):
+            return []
+        opening, closing = self.pick(((b"(", b")"), (b"", b"")))
+        opening += old.node.target.id.encode() + b":="
+        if new.start <= old.start and old.end <= new.end:
+            inside = splice(
+                text[new.start : new.end], old.start - new.start, old.end - new.start, value.within(old.floor)
+            )
+            return [(new.start, new.end, opening + inside + closing)]
+        return [*self.put(old, value.text, value.binding), (new.start, new.end, opening + new.text + closing)]
 
     def change_number(self, at: int) -> list[Change]:
         if not self.numbers:
@@ -212,6 +248,8 @@ _MOVES: list[tuple[int, Callable[[_Mutator, int], list[Change]], str]] = [
     (4, _Mutator.swap, "Swap two expressions"),
     (14, _Mutator.recombine, "Combine the parts of an expression another way"),
     (12, _Mutator.change_operator, "Use another operator"),
+    (3, _Mutator.regroup, "Regroup operators, so that brackets go"),
+    (2, _Mutator.move_assignment, "Assign with `:=` at another expression"),
     (5, _Mutator.change_number, "Use another constant"),
     (3, _Mutator.absorb_offset, "Fold an offset into other constants"),
     (3, _Mutator.borrow, "Borrow from another program"),

@@ -16,7 +16,7 @@ _TESTS, _LARGEST_SAVING = 6, 25
 
 
 class NearMisses(Source):
-    name, role, share, needs_tree = "near misses", Role.STUDY, 3, False
+    name, role, share, needs_tree = "near misses", Role.STUDY, 1, False
 
     def __init__(self, context: Context) -> None:
         super().__init__(context)

@@ -232,6 +232,8 @@ class Evidence:
         """Whether a legal input does. It is kept, for the judge to show."""
         if not ((seeker := self.seeker) and (start := self._start)):
             return False
+        if self.judge.problem.reference and start.source == seeker.reference.source:
+            return False
         trial, opponent = self.judge.trial(start.source, self.judge.pythons[0]), self.judge.opponent
         with self.cut_off() as deadline:
             for find in seeker.differences(start, _START_WORK, deadline):

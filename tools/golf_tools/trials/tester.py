@@ -1,8 +1,8 @@
 """Whether a variant is right, and which input refuted it.
 
 The gates, cheapest first: the memo, a glance at the syntax, the quick tests (`sift`), the rules that no run
-shows (`is_allowed`), every test in a clean process (`audit`), the seeker and the judge (`confirm`). Only the
-last can accept. Whatever input refutes a program at a later gate joins the quick tests.
+shows (`is_allowed`), and every test in a clean process (`audit`). These can only refuse: `confirming.py`
+has the gates that follow. Whatever input refutes a program at a later gate joins the quick tests.
 """
 
 import ast
@@ -10,16 +10,14 @@ import contextlib
 import itertools
 import math
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from dataclasses import dataclass
 from pathlib import Path
 from random import Random
 from typing import Self
 
 from golf_harness.judging.compare import Comparison
-from golf_harness.judging.results import Result
 from golf_harness.judging.twins import twin_of
 from golf_harness.problem.input import Input
-from golf_harness.running.deadline import NEVER, Deadline
+from golf_harness.running.deadline import Deadline
 from golf_harness.running.interpreters import Interpreter
 from golf_harness.running.library import library_error
 from golf_harness.running.screen import EXHAUSTION, Known, Outcome, Screen
@@ -37,10 +35,6 @@ FIRST_QUICK_TESTS, MOST_QUICK_TESTS, FEWEST_QUICK_TESTS = 16, 60, 4
 QUICK_WORK = 200
 """For all the quick tests together."""
 CHOOSING_WORK, UNTESTED_WORK, NARROWING_WORK = 1500, 10_000, 5000
-CHALLENGE_WORK = 4000
-"""For the seeker, against a program that has passed every test."""
-FRESH_RUNS_FACTOR, WORK_OF_A_FRESH_RUN = 6, 10
-"""The site's own runs get so many times the seeker's work, since most of them are alike."""
 RENEWING_WORK = 25
 BYTES_COMPILED_IN_A_UNIT = 150
 MOST_TELLING = 400
@@ -48,20 +42,6 @@ MOST_TELLING = 400
 _PACE_CANDIDATES = 10
 Answerer = Callable[[tuple[str, ...], int | None], Test | None]
 """The test that some cases make, in a layout."""
-
-
-@dataclass(frozen=True)
-class Confirmation:
-    results: tuple[Result, ...] = ()
-    """The judge's, one for each interpreter that it got to."""
-    failure: Test | None = None
-
-    def __bool__(self) -> bool:
-        return bool(self.results) and all(self.results)
-
-    @property
-    def basis(self) -> str:
-        return self.results[0].detail
 
 
 class Tester:
@@ -392,45 +372,3 @@ class Tester:
         """One that has turned out to be no fair test, and the program that it has refuted."""
         self.tests[:] = [other for other in self.tests if other != test]
         self._memo.pop(hash(blamed), None)
-
-    def challenge(self, source: bytes, evidence: Evidence, work: float) -> Test | None:
-        """An input that the seeker finds this program to fail.
-
-        It joins the tests, and the seeker's own pool.
-        """
-        with contextlib.closing(evidence.challenges(source, work)) as found:
-            killer = next((test for test in found if not self.passes(source, test)), None)
-        for test in self.work.budget(FRESH_RUNS_FACTOR * work).over(() if killer else evidence.fresh_runs()):
-            self.work.add(WORK_OF_A_FRESH_RUN + len(test.text) / BYTES_COMPILED_IN_A_UNIT)
-            if not self.passes(source, test):
-                killer = self.narrowed(source, test)
-                break
-        if killer:
-            if evidence.seeker:
-                evidence.seeker.favour(killer.item, None if killer.is_doubtful else True)
-            self.add([killer])
-            self.refuse(source)
-        return killer
-
-    def confirm(
-        self, source: bytes, evidence: Evidence, deadline: Deadline = NEVER, *, is_own: bool = False
-    ) -> Confirmation:
-        """The seeker's word, and then the judge's on every interpreter.
-
-        Only the user's own runs unconfined.
-        """
-        if not is_own and (killer := self.challenge(source, evidence, CHALLENGE_WORK)):
-            return Confirmation((), killer)
-        judge, results = evidence.judge, []
-        for python in judge.pythons:
-            result = judge.check(
-                source, python, any_size=True, confined=not is_own, brief=True, seeks=False, deadline=deadline
-            )
-            results.append(result)
-            if not result:
-                self.refuse(source)
-                example = result.counterexample
-                failure = self.narrowed(source, Test(example.item, example.expected)) if example else None
-                return Confirmation(tuple(results), failure)
-        judge.best.keep_if_shortest(source)
-        return Confirmation(tuple(results))

@@ -28,6 +28,7 @@ rule(
     "Search or count in the text of a value",
     ("str(A)", "'%s' % A"), ("A in sum(G, [])", "f'{A}' in str(G)"),
     ("len({*sum(G, A)})", "len({*str(G)}) - 4"), ("str(A) * N", "'%r' % A * N"), ("f'{A}'", "'%s' % A"),
+    ("'%s' % A", "str(A)"), ("f'{[*A]}'", "f'{*A,}'"),
     ("[*map(ord, A)]", "A.encode()"), ("map(ord, A)", "A.encode()"),
     ("sum(map(int, str(A)))", "sum(b'%d' % A) % 48", "eval('+'.join(str(A)))"),
 )  # fmt: skip

@@ -11,6 +11,8 @@ from ..patterns import Match, Patterns
 from ..rewrite import Proposals, example, rewrite, rule
 from .counting import loops_of, relooped
 
+_LIKELY_SIZES = (*range(2, 22), 30)
+
 rule(
     "Flatten, filter or take columns with `sum`, `map`, `filter` and `zip`",
     ("[X for R in G for X in R]", "sum(G, [])"), ("(X for R in G for X in R)", "sum(G, [])"),
@@ -171,14 +173,14 @@ def _sum(node: ast.expr) -> ast.expr:
 
 rule(
     "Write a size that never changes as a number",
-    ("len(A)", *map(str, range(2, 22)), "30"),
+    ("len(A)", *map(str, _LIKELY_SIZES)),
     fits=True,
 )  # fmt: skip
 
 
 @example("[r[j]or r[j+5]for j in range(4)]", "eval('r.pop(0)or r[4],'*4)")
 @example("[f()for i in range(3)]", "eval('f(),'*3)")
-@rewrite(on=Patterns(("[E for I in range(N)]",), ("[E for I in [0]*N]",)), late=True)
+@rewrite(on=Patterns(("[E for I in range(N)]",), ("[E for I in [0]*N]",), ("[E for I in L]",)), late=True)
 def comprehension_to_eval(match: Match, facts: Facts) -> Proposals:
     """Repeat an expression with `eval`, popping the items that an index reached."""
     index, item = t.name_of(match["I"]), match["E"]
@@ -191,4 +193,5 @@ def comprehension_to_eval(match: Match, facts: Facts) -> Proposals:
         item = t.swapped(item, lookup, t.expression(form, R=lookup.value))
     if index not in t.reads(item):
         text = to_source(ast.Module([ast.Expr(item)], []), facts.version)
-        yield t.expression("eval(S*N)", S=ast.Constant(f"{text},"), N=match["N"])
+        for count in [match["N"]] if "N" in match.found else map(t.number, _LIKELY_SIZES):
+            yield t.expression("eval(S*N)", S=ast.Constant(f"{text},"), N=count)

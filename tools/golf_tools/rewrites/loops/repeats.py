@@ -14,7 +14,7 @@ from ..patterns import Patterns
 from ..rewrite import Proposals, example, rewrite
 from .turning import grid_lambdas, with_default
 
-_ROWS = (9, 20, 30, 50, 70, 99, 999)
+_ROWS = (3, 5, 8, 9, 20, 30, 50, 70, 99, 999)
 """Where a grid that doubles with each call may stop."""
 _TURNED_ELSEWHERE = Patterns(
     (
@@ -46,7 +46,9 @@ def _doubled(body: ast.expr, grid: ast.Name) -> Iterator[ast.expr]:
                 yield step
 
 
-def _repeated_step(function: ast.Lambda, tree: ast.Module) -> Iterator[tuple[ast.expr, int, t.Change]]:
+def _repeated_step(
+    own_name: str, function: ast.Lambda, tree: ast.Module
+) -> Iterator[tuple[ast.expr, int, t.Change]]:
     """What the function does to its grid again and again, how often, and what else that made needless."""
     grid = t.variable(function.args.args[0].arg)
     match function.body, function.args.defaults[:1]:
@@ -69,15 +71,20 @@ def _repeated_step(function: ast.Lambda, tree: ast.Module) -> Iterator[tuple[ast
                     step = t.substitute(helper.body, {own["G"].id: grid})
                     yield step, 1 + len(inner), {line: [], function: helper}
     yield from ((step, 2, {}) for step in _doubled(function.body, grid))
+    for choice in t.find(function.body, ast.BoolOp):
+        match choice:
+            case ast.BoolOp(ast.Or(), [ast.Name() | ast.Subscript(), ast.Call(ast.Name(name))]) if (
+                name == own_name
+            ):
+                yield from ((t.swapped(function.body, choice, grid), count, {}) for count in (2, 4))
 
 
 def _parameters(function: ast.Lambda, grid: str, step: ast.expr) -> ast.arguments:
     """The grid, and those with defaults that the step needs."""
     old, used = function.args, t.reads(step)
     pairs = [each for each in zip(old.args[1:], old.defaults, strict=False) if each[0].arg in used]
-    return t.changed(
-        old, args=[ast.arg(grid), *(name for name, _ in pairs)], defaults=[value for _, value in pairs]
-    )
+    names = [ast.arg(grid), *(name for name, _ in pairs)]
+    return t.changed(old, args=names, vararg=None, defaults=[value for _, value in pairs])
 
 
 def _forms(bare: ast.Lambda, count: int, parts: dict[str, Any], facts: Facts) -> Iterator[ast.Lambda]:
@@ -108,12 +115,13 @@ def _forms(bare: ast.Lambda, count: int, parts: dict[str, Any], facts: Facts) ->
 @example("p=lambda g:exec('g[:]=f(g);'*4)or g", "p=lambda g:[*f(g[50:]or p(g*2))]")
 @example("p=lambda g,k=1:-k*g or p([*zip(*g)],k-1)", "p=lambda g,*v0:[*zip(*v0 or p(*g))]")
 @example("p=lambda g:[*zip(*f(zip(*f(g))))]", "p=lambda g,v0=0:[*zip(*f(v0 or p(g,g)))]")
+@example("p=lambda g,h=0:f(h or p(g,g))", "p=lambda g:f(g[9:]or p(g*2))")
 @rewrite(on=ast.Module, since=(3, 8))
 def repeat_another_way(tree: ast.Module, facts: Facts) -> Proposals:
     """Repeat a step with `:=`, `exec`, a counter, or recursion on a grid that grows."""
     for _, function, parts in grid_lambdas(tree):
         parts["K"] = next(t.fresh_names(tree))
-        for step, count, edit in _repeated_step(function, tree):
+        for step, count, edit in _repeated_step(parts["P"].id, function, tree):
             parameters = _parameters(edit.get(function, function), parts["G"].id, step)
             matches = _TURNED_ELSEWHERE.matches(step, facts)
             moved = [turned[step] for match in matches for turned in match.edits(facts)]
