@@ -22,7 +22,7 @@ from ..sources.program import Program
 from ..sources.source import Context, Settings
 from ..task import asking_for
 from ..trials.confirming import confirm
-from ..trials.evidence import FIRST_GROWTH, GROWTH_WORK, Evidence, Test, patience_for
+from ..trials.evidence import FIRST_GROWTH, GROWTH_WORK, TELLING_WORK, Evidence, Test, patience_for
 from ..trials.tester import Tester
 from .ledger import Ledger
 from .messages import Brief, Found, Step
@@ -264,12 +264,14 @@ class Session:
     def _untested(self, starts: list[Found]) -> dict[bytes, tuple[ast.Module, list[Untested]]]:
         """Inputs are sought first, unless the drawn ones already test every part."""
         tester, plainest = self._tester, starts[-1].text
-        if self.judge.cases.generators and len(tester.tests) >= PLENTY_OF_INPUTS:
-            untested = {each.text: tester.untested(each.text) for each in starts}
-            if not any(parts for _, parts in untested.values()):
-                return untested
-        tester.add(self._evidence.telling(plainest), first=True)
-        untested = {each.text: tester.untested(each.text) for each in starts}
+        has_drawn = bool(self.judge.cases.generators) and len(tester.tests) >= PLENTY_OF_INPUTS
+        if not has_drawn or (own := tester.untested(plainest))[1]:
+            work = TELLING_WORK / 2 if has_drawn else TELLING_WORK
+            tester.add(self._evidence.telling(plainest, work), first=True)
+            own = tester.untested(plainest)
+        untested = {
+            each.text: own if each.text == plainest else tester.untested(each.text) for each in starts
+        }
         parts = untested[plainest][1]
         self.notes += (f"Left to the safe rewrites: {part}." for part in parts[:MOST_NAMED])
         if rest := len(parts[MOST_NAMED:]):

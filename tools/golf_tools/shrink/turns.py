@@ -7,6 +7,7 @@ from golf_harness.problem.metric import Metric
 
 from ..sources.source import Context, Role, Source, Variants
 from ..syntax.splicing import difference
+from ..trials.pace import BRISK
 from ..trials.tester import MOST_REMEMBERED
 from .lineage import Lineage, Stop
 from .messages import Effort, Step
@@ -111,7 +112,7 @@ class Turns:
                 break
         else:
             stream.variants = None
-        passed = tester.sift([*gains, *others], len(gains))
+        passed = tester.sift([*gains, *others], len(gains), source.patience if gains else BRISK)
         effort.variants += len(self._seen) - seen
         if failed_steps is not None:
             failed_steps.update(_place(base.text, text) for text in gains if text not in passed)

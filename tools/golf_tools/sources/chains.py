@@ -9,6 +9,7 @@ from typing import NamedTuple
 
 from ..rewrites.rewrite import Rewrite
 from ..syntax.splicing import difference
+from ..trials.pace import BRISK
 from .program import BYTES_PARSED_IN_A_UNIT, Program
 from .rules import Rules
 from .source import Role, Variants
@@ -59,7 +60,7 @@ class Chains(Rules):
         while chains:
             chain = heapq.heappop(chains)
             end = context.view(chain.text)
-            if context.tester.sift([end.text], 0) and end.tree:
+            if context.tester.sift([end.text], 0, BRISK) and end.tree:
                 context.work.add(_MATCHING_WORK + 2 * len(end.text) / BYTES_PARSED_IN_A_UNIT)
                 yield from continued(end, _touched(chain.before, end), chain.effort)
             yield None

@@ -15,7 +15,7 @@ _DEPTH = 6
 
 
 class Cuts(Source):
-    name, role, share, effort = "cuts", Role.SWEEP, 3, 0.3
+    name, role, share, effort = "cuts", Role.SWEEP, 1.2, 0.3
 
     def __init__(self, context: Context) -> None:
         super().__init__(context)

@@ -11,7 +11,7 @@ from golf_harness.running.work import Budget
 
 from ..syntax.splicing import difference
 from ..trials.evidence import Test
-from ..trials.pace import STEPS_FOR_A_GAIN
+from ..trials.pace import BRISK, PATIENT
 from .mutations import Mutations
 from .program import BYTES_PARSED_IN_A_UNIT
 from .single_edits import SingleEdits
@@ -27,7 +27,7 @@ _MOST_TESTS, _STEPS_OF_A_STRANGER, _RUNAWAY_SECONDS = 24, 300_000, 1
 _AUDIT_WORK = 3000
 
 
-class _Patient(NamedTuple):
+class _Miss(NamedTuple):
     text: bytes
     failing: list[Test]
     wrongness: float
@@ -51,7 +51,8 @@ class Mending:
         self._context, self._tester = context, context.tester
         self._sources = [source(dataclasses.replace(context, worker=0, workers=1)) for source in sources]
         self.tests, self._least_steps = [*tests], least_steps
-        self._waiting: list[tuple[float, int, int, _Patient]] = []
+        self._patience = PATIENT if least_steps else BRISK
+        self._waiting: list[tuple[float, int, int, _Miss]] = []
         self._numbers = itertools.count()
         self._seen: set[bytes] = set()
 
@@ -60,7 +61,7 @@ class Mending:
         tester, failing, wrongness = self._tester, [], 0.0
         self._seen.add(text)
         for number, test in enumerate(self.tests, 1):
-            most_steps = max(self._least_steps, STEPS_FOR_A_GAIN.over(tester.pace.steps_on(test)))
+            most_steps = max(self._least_steps, self._patience.steps.over(tester.pace.steps_on(test)))
             outcome = tester.pace.counted(
                 text, test, most_steps, _RUNAWAY_SECONDS if self._least_steps else 0.03 + 40 * test.seconds
             )
@@ -77,8 +78,8 @@ class Mending:
             if wrongness / len(self.tests) >= most_wrong or (before and wrongness == number * _CRASH):
                 return False
         if failing:
-            patient = _Patient(text, failing, wrongness / len(self.tests), self._changes(text, before))
-            self._queue(patient, 1)
+            miss = _Miss(text, failing, wrongness / len(self.tests), self._changes(text, before))
+            self._queue(miss, 1)
         return not failing
 
     def _changes(self, text: bytes, before: bytes | None) -> Iterator[Variants]:
@@ -87,9 +88,9 @@ class Mending:
         self._context.work.add(len(text) / BYTES_PARSED_IN_A_UNIT)
         yield from itertools.cycle([source.counted_variants(program) for source in self._sources])
 
-    def _queue(self, patient: _Patient, turn: int) -> None:
+    def _queue(self, miss: _Miss, turn: int) -> None:
         heapq.heappush(
-            self._waiting, (turn * (_FLOOR + patient.wrongness) ** 2, next(self._numbers), turn, patient)
+            self._waiting, (turn * (_FLOOR + miss.wrongness) ** 2, next(self._numbers), turn, miss)
         )
 
     def __bool__(self) -> bool:
@@ -97,14 +98,14 @@ class Mending:
 
     def turn(self, longest: float = math.inf) -> list[bytes]:
         """One batch of changes of one program. Returns those that pass these tests."""
-        *_, turn, patient = heapq.heappop(self._waiting)
-        variants = filter(None, self._context.work.budget(_BATCH_WORK).over(next(patient.changes)))
+        *_, turn, miss = heapq.heappop(self._waiting)
+        variants = filter(None, self._context.work.budget(_BATCH_WORK).over(next(miss.changes)))
         fresh = (text for _, text in variants if len(text) <= longest and text not in self._seen)
         batch = list(dict.fromkeys(itertools.islice(fresh, _BATCH)))
         self._seen.update(batch)
-        self._queue(patient, turn + 1)
-        hopeful = sorted(self._tester.passing(batch, patient.failing[0]), key=len)
-        return [text for text in hopeful if self.admit(text, patient.text, patient.wrongness)]
+        self._queue(miss, turn + 1)
+        hopeful = sorted(self._tester.passing(batch, miss.failing[0], self._patience), key=len)
+        return [text for text in hopeful if self.admit(text, miss.text, miss.wrongness)]
 
 
 def mended(context: Context, text: bytes, budget: Budget) -> bytes | None:

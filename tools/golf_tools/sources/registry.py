@@ -3,7 +3,7 @@
 from .chains import Chains
 from .cuts import Cuts
 from .donors import Donors
-from .drafts import Drafts
+from .drafts import Drafts, Repaintings
 from .learnt import Learnt
 from .model import Model
 from .mutations import Mutations
@@ -26,5 +26,6 @@ SOURCES: list[type[Source]] = [
     Chains,
     Tables,
     Drafts,
+    Repaintings,
     Model,
 ]

@@ -7,6 +7,7 @@ from ..analysis.renaming import choose_names, renaming_edit
 from ..rewrites.catalogue import CATALOGUE
 from ..rewrites.rewrite import Rewrite
 from ..syntax.trees import Edit
+from ..trials.pace import PATIENT
 from .program import BYTES_PRINTED_IN_A_UNIT, Program
 from .source import Context, Role, Source, Variants
 
@@ -17,6 +18,7 @@ class Rules(Source):
     """A few offers of each rewrite in turn. With a new program it goes on from the same rewrite."""
 
     name, role, share, effort = "rules", Role.SWEEP, 2.5, 0.18
+    patience = PATIENT
 
     def __init__(self, context: Context) -> None:
         super().__init__(context)

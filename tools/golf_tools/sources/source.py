@@ -10,6 +10,7 @@ from golf_harness.running.deadline import NEVER, Deadline
 from golf_harness.running.interpreters import Version
 from golf_harness.running.work import Work
 
+from ..trials.pace import BRISK, Patience
 from ..trials.tester import Tester
 from .program import Program
 from .prompts import Asking
@@ -88,6 +89,8 @@ class Source:
     It adds any other to its context.
     """
     needs_tree: ClassVar[bool] = True
+    patience: ClassVar[Patience] = BRISK
+    """How much slower than the present program a shorter variant may be."""
 
     def __init__(self, context: Context) -> None:
         self.context = context

@@ -25,7 +25,7 @@ _GUESSES = 60
 """For each site and effort: how many expressions of its kind are tried although their values differ."""
 _FIRST_ROWS = 2
 """Most expressions differ from every site already in these, and the rest need not be viewed."""
-_BYTES_READ_IN_A_UNIT = 2000
+_BYTES_READ_IN_A_UNIT, _RECORDING_WORK_A_BYTE = 2000, 4
 _GATHERERS = ("set", "min", "max", "any", "all", "sorted", "sum")
 
 
@@ -169,7 +169,7 @@ class Values(Source):
             node: [*dict.fromkeys(each.name for each in program.facts.visible(node))][:_MOST_NAMES]
             for node in sorted(nodes, key=lambda node: -len(program.part_of[node].text))[:_MOST_SITES]
         }
-        context.work.add(len(program.text))
+        context.work.add(_RECORDING_WORK_A_BYTE * len(program.text))
         try:
             return recordings(context.tester, program.tree, names, context.random)
         except (ValueError, RecursionError):  # the probe's calls nest it too deeply, or cannot be spelled

@@ -22,7 +22,7 @@ from golf_harness.seeking.subjects import Subject
 
 _SCREENED_ANSWERS_CHECKED = 6
 _LONE_CASES = 40
-_START_WORK, _TELLING_WORK = 3000, 7000
+_START_WORK, TELLING_WORK = 3000, 7000
 """For the seeker: against the start, and against its mutants."""
 FIRST_GROWTH = 0.04
 """Inputs are grown so far toward golf's limits before a search, and the rest of the way beside it."""
@@ -242,7 +242,7 @@ class Evidence:
                     return True
         return False
 
-    def telling(self, source: bytes) -> list[Test]:
+    def telling(self, source: bytes, work: float = TELLING_WORK) -> list[Test]:
         """Inputs that tell a right program from its mutants, those of the rarest kinds first."""
         if not (seeker := self.seeker):
             return []
@@ -252,7 +252,7 @@ class Evidence:
             self.cut_off() as deadline,
             contextlib.suppress(SyntaxError, ValueError),
         ):
-            seeker.kill(Mutants(source, screen, opponent.agrees, ENOUGH_INPUTS), _TELLING_WORK, deadline)
+            seeker.kill(Mutants(source, screen, opponent.agrees, ENOUGH_INPUTS), work, deadline)
         return [*filter(None, map(self._test_from, seeker.pool.finds()))]
 
     def large(self, share: float = 1) -> list[Test]:

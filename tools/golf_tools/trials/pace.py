@@ -24,10 +24,18 @@ class Leeway(NamedTuple):
         return self.factor * usual + self.slack
 
 
-STEPS_FOR_A_GAIN, STEPS_OTHERWISE = Leeway(12, 40_000), Leeway(2, 1500)
-FIRST_SECONDS, LATER_SECONDS = Leeway(12, 0.0012), Leeway(20, 0.01)
-"""An endless loop shows on the first input. Whatever gets past that may be slow but right."""
-COUNTED_SECONDS = Leeway(12, 0.003)
+class Patience(NamedTuple):
+    steps: Leeway
+    first_seconds: Leeway
+    """An endless loop shows on the first input. Whatever gets past that may be slow but right."""
+
+
+PATIENT = Patience(Leeway(12, 40_000), Leeway(16, 0.005))
+"""For a trick that saves bytes, which it often does by wasting time."""
+BRISK = Patience(Leeway(3, 3000), Leeway(5, 0.0008))
+"""For a guess. So many are endless that waiting for them would take half of the search."""
+LATER_SECONDS = Leeway(20, 0.01)
+COUNTED_SECONDS = Leeway(20, 0.015)
 COUNTING_SLOWDOWN = 3
 MOST_STEPS = 1_500_000
 _LEAST_WORK = 0.15
@@ -73,11 +81,10 @@ class Pace:
         if known := [(run.steps, test.steps) for test, run in self._usual.items() if test.steps]:
             self._slowdown = sum(now for now, _ in known) / sum(before for _, before in known)
 
-    def is_kept_by(self, source: bytes, is_gain: bool) -> bool:
+    def is_kept_by(self, source: bytes, patience: Patience) -> bool:
         """A refusal counts as no work, since the clock may have caught the same variant a step earlier."""
-        leeway = STEPS_FOR_A_GAIN if is_gain else STEPS_OTHERWISE
         for test, usual in self._usual.items():
-            seconds, most = COUNTED_SECONDS.over(usual.seconds), int(leeway.over(usual.steps))
+            seconds, most = COUNTED_SECONDS.over(usual.seconds), int(patience.steps.over(usual.steps))
             runs = (self._screen.run(source, test.text, 2 * seconds, most_steps=most) for _ in range(2))
             # The second run is for a first that the machine held up.
             if not any(run.seconds < seconds for run in runs):
@@ -90,7 +97,7 @@ class Pace:
         for test in sorted(tests, key=self.steps_on):
             usual = self.counted(sound, test, MOST_STEPS / 30, seconds)
             if usual.seconds < math.inf:
-                most = STEPS_FOR_A_GAIN.over(usual.steps)
+                most = PATIENT.steps.over(usual.steps)
                 if self.counted(slow, test, most, COUNTED_SECONDS.over(usual.seconds)).seconds == math.inf:
                     self._learnt = [test, *self._learnt][:_MOST_LEARNT]
                     self._usual[test] = usual

@@ -28,7 +28,7 @@ from golf_harness.seeking.untested import Untested, untested_parts
 from ..syntax.glance import is_plainly_broken
 from .evidence import Evidence, Test
 from .holds import Holds
-from .pace import FIRST_SECONDS, LATER_SECONDS, MOST_STEPS, Pace
+from .pace import BRISK, LATER_SECONDS, MOST_STEPS, PATIENT, Pace, Patience
 
 MOST_REMEMBERED = 1_000_000
 FIRST_QUICK_TESTS, MOST_QUICK_TESTS, FEWEST_QUICK_TESTS = 16, 60, 4
@@ -189,7 +189,7 @@ class Tester:
     def refuse(self, source: bytes) -> None:
         self._memo[hash(source)] = 0
 
-    def sift(self, sources: Sequence[bytes], gains: int) -> list[bytes]:
+    def sift(self, sources: Sequence[bytes], gains: int, patience: Patience = PATIENT) -> list[bytes]:
         """Those that pass the quick tests: all among the first, which are `gains`, and one of the rest."""
         if len(self._memo) > MOST_REMEMBERED:
             self._memo.clear()
@@ -203,13 +203,13 @@ class Tester:
             elif known != 0 and not is_plainly_broken(source):
                 waiting[source] = number < gains
         while waiting:
-            tests = self._quick_with_limits(len(self.quick))
+            tests = self._quick_with_limits(patience)
             verdicts = self._verdicts([*waiting], sum(waiting.values()), [*tests.values()])
             for source, (place, output) in zip([*waiting], verdicts, strict=False):
                 is_gain = waiting.pop(source)
                 self._charge_run(source, self.quick[0])
                 is_right = self._ends_well(source, tests, place, output) and self.pace.is_kept_by(
-                    source, is_gain
+                    source, patience if is_gain else BRISK
                 )
                 self._memo[hash(source)] = passed if is_right else 0
                 if is_right:
@@ -223,8 +223,8 @@ class Tester:
         self.runs += 1
         self.work.add(len(source) / BYTES_COMPILED_IN_A_UNIT + 2 * self.pace.work_on(test))
 
-    def _quick_with_limits(self, count: int) -> dict[Test, Known]:
-        limits = {self.quick[0]: FIRST_SECONDS} | dict.fromkeys(self._order[: count - 1], LATER_SECONDS)
+    def _quick_with_limits(self, patience: Patience) -> dict[Test, Known]:
+        limits = {self.quick[0]: patience.first_seconds} | dict.fromkeys(self._order, LATER_SECONDS)
         return {
             test: Known(test.text, test.wanted, min(leeway.over(test.seconds), self._allowed(test)))
             for test, leeway in limits.items()
@@ -245,10 +245,11 @@ class Tester:
             self._order.insert(at // 3, self._order.pop(at))
         return place == len(order)
 
-    def passing(self, sources: Sequence[bytes], test: Test) -> list[bytes]:
+    def passing(self, sources: Sequence[bytes], test: Test, patience: Patience) -> list[bytes]:
         """Those that pass one test, whatever else they fail."""
         sources = [source for source in sources if not is_plainly_broken(source)]
-        known = [Known(test.text, test.wanted, min(FIRST_SECONDS.over(test.seconds), self._allowed(test)))]
+        seconds = min(patience.first_seconds.over(test.seconds), self._allowed(test))
+        known = [Known(test.text, test.wanted, seconds)]
         passing = []
         for source, (place, output) in zip(
             sources, self._verdicts(sources, len(sources), known), strict=True

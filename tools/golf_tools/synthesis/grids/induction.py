@@ -24,7 +24,7 @@ _PLACES: list[tuple[int, int, Reach]] = [
     *((down, right, Reach.CELL) for down in _NEAR for right in _NEAR if down or right),
     *((*step, reach) for step in ((0, 1), (1, 0), (1, 1), (1, -1)) for reach in (Reach.FIRST, Reach.ANY)),
 ]
-_CELLS_SETTLED_IN_A_UNIT, _WORDS_IN_A_UNIT = 5000, 1000
+_CELLS_SETTLED_IN_A_UNIT, _WORDS_IN_A_UNIT = 2500, 500
 
 
 def _counts(words: Array) -> Array:
@@ -104,7 +104,7 @@ class _Learner:
                 for each in conditions
             ]
         )
-        self.work.add(len(conditions) * len(scenes) / 20 + table.size / _WORDS_IN_A_UNIT)
+        self.work.add(len(conditions) * len(scenes) / 10 + table.size / _WORDS_IN_A_UNIT)
         good = words(having(planes, old - {new}) & board.wanted[new] for _, new, _ in scenes)
         bad = words(having(seen, old - {new}) & ~board.wanted[new] for seen, new, _ in scenes)
         due = good * (np.arange(len(good)) < len(good) // 2)  # a rule must also have a cell to start from
