@@ -80,9 +80,11 @@ def championship_tasks(group: str, clones: list[Path], scratch: Path) -> Iterato
 def tasks(group: str, clones: list[Path], scratch: Path) -> Iterator[Task]:
     """`plain` is the references again, without the expression search."""
     if group in GROUPS[-3:]:
-        yield from championship_tasks(group, clones, scratch) if clones else ()
+        if clones:
+            yield from (championship_tasks(group, clones, scratch))
     elif group == "near":
-        yield from near_tasks(clones[2], scratch) if clones else ()
+        if clones:
+            yield from (near_tasks(clones[2], scratch))
     elif group == "holes":
         for path in sorted(ROOT.glob("benchmarks/holes/*.py")):
             answer = subprocess.check_output([sys.executable, path])
@@ -134,7 +136,8 @@ def measure(task: Task, budget: list[str], seed: int, checkout: Path, rules: Pat
             (folder / ".golf/learnt").mkdir(parents=True)
             (folder / ".golf/learnt/rules.tsv").write_text(rules_from_others(rules, task.name))
         command = [*GOLF, "shrink", str(task.program), *budget, "--seed", str(seed)]
-        command += ["--json"] if checkout == ROOT else []
+        if checkout == ROOT:
+            command.append("--json")
         code = os.environ | {"PYTHONPATH": f"{checkout}/harness:{checkout}/tools"}
         started = time.monotonic()
         shrunk = subprocess.run([*command, *task.options], cwd=folder, capture_output=True, env=code)

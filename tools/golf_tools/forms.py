@@ -32,7 +32,7 @@ class Form:
     path: Path
     treatment: str = ""
     packed_from: bytes | None = None
-    """Set on a boldly packed form, which has a careful twin."""
+    """Set where the packer counted on the judge, so that a form which needs none can follow."""
     inside: bytes | None = None
     """Set on any packed form."""
 

@@ -31,7 +31,7 @@ SECONDS = 20.0
 """The time after which no more rewrites are tried. Only files of thousands of lines come near it."""
 
 
-class Step(NamedTuple):
+class Saving(NamedTuple):
     name: str
     saved: int
 
@@ -39,7 +39,7 @@ class Step(NamedTuple):
 @dataclass(frozen=True)
 class Minified:
     source: bytes
-    steps: tuple[Step, ...] = ()
+    steps: tuple[Saving, ...] = ()
     """What was done, in order. The savings add up to the whole saving."""
     notes: tuple[str, ...] = ()
 
@@ -212,7 +212,9 @@ def _or_shorter(
     theirs = by_python_minifier(source, python, kept, is_plain)
     if metric.size(theirs) >= metric.size(ours.source) or not compiles_on(theirs, python):
         return ours
-    return Minified(theirs, (Step("python-minifier", metric.size(source) - metric.size(theirs)),), ours.notes)
+    return Minified(
+        theirs, (Saving("python-minifier", metric.size(source) - metric.size(theirs)),), ours.notes
+    )
 
 
 def _minify(
@@ -251,7 +253,7 @@ def _minify(
             notes.append(f"the program does not compile on Python {dotted(python.language)}")
         if measure(text) >= measure(source):
             return Minified(source, notes=tuple(notes))
-        saved = [Step(new.name, old.size - new.size) for old, new in itertools.pairwise(stages)]
-        layout = Step("Layout", measure(source) - stages[0].size)
+        saved = [Saving(new.name, old.size - new.size) for old, new in itertools.pairwise(stages)]
+        layout = Saving("Layout", measure(source) - stages[0].size)
         return Minified(text, tuple(step for step in (layout, *saved) if step.saved), tuple(notes))
     return Minified(source, notes=("no shorter text reads back as the same program: it is unchanged",))

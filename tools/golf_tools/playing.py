@@ -119,17 +119,11 @@ def play(judge: Judge, trial: Trial, name: str, number: int | None, texts: Seque
         or (judge.problem.reference and judge.oracle.can_answer(example.item))
     )
     attempt = trial.attempt(example.item, 0, None if has_answer else b"")
-    run, verdict = (
-        attempt.run,
-        attempt.verdict if has_answer or attempt.run.exceeded or attempt.run.status else None,
-    )
-    detail = (
-        "no answer is known"
-        if verdict is None
-        else "right"
-        if verdict is Verdict.AC
-        else trial.describe(attempt)
-    )
+    run = attempt.run
+    verdict, detail = None, "no answer is known"
+    if has_answer or run.exceeded or run.status:
+        verdict = attempt.verdict
+        detail = "right" if verdict is Verdict.AC else trial.describe(attempt)
     # The site makes all calls in one process, and a program may lean on that or trip over it.
     is_one_of_many = example in judge.examples and not example.item.sample
     if is_one_of_many and not run.exceeded and (failing is not None or verdict is not Verdict.AC):

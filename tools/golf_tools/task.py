@@ -124,7 +124,8 @@ def rules_of(judge: Judge) -> Iterator[str]:
         }
         yield f"{way}. The program prints the output: {'; '.join([how, *filter(leniency.get, leniency)])}."
     limits = [f"{config.time:g} s", f"{config.memory:g} MiB"]
-    limits += [f"{config.source:,} {config.score}"] if config.source else []
+    if config.source:
+        limits.append(f"{config.source:,} {config.score}")
     library = " Only the standard library may be imported." if config.site.has_only_stdlib else ""
     yield f"Limits: {', '.join(limits)}.{library}"
     if judge.inputs.is_empty:

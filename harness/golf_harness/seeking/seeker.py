@@ -36,7 +36,7 @@ PATIENCE = 1200
 LONGEST_INPUT = 20_000
 """In bytes, for the pool. Larger inputs are grown."""
 _MOST_SEEDS, _MOST_SEED_BYTES = 60, 100_000
-_MUTANTS_AT_ONCE = _DRAWN_AT_ONCE = 10
+_MUTANTS_AT_ONCE, _DRAWN_AT_ONCE = 10, 10
 _CHOICES_IN_A_UNIT, _BYTES_IN_A_UNIT = 12, 250
 _PATIENT_RUNS = 16
 """One input in so many may take so many times as long, so that slow ones are seen too."""
@@ -189,9 +189,7 @@ class Seeker:
                 tape = changed_tape(parent.tape or {}, random, self.constants, _step(gap))
             style = CORNER if not self._turns[generator] and not tape else None
             choosers.append(Chooser(Bend(random, self.constants, style), tape))
-        # Long cases are slow to draw, and a whole batch of them could leave no time to run any.
-        for at in range(0, BATCH, _DRAWN_AT_ONCE):
-            yield from self._drawn_by(generator, choosers[at : at + _DRAWN_AT_ONCE], deadline)
+        return self._drawn_by(generator, choosers, deadline)
 
     def _drawn_like(self, doubt: Find, deadline: Deadline) -> Iterator[Find]:
         """Steered to the numbers and words of a doubtful input, a generator may give one that settles it."""
@@ -200,15 +198,16 @@ class Seeker:
             choosers = [Chooser(Bend(self.random, constants, "constants")) for _ in range(BATCH)]
             yield from self._drawn_by(generator, choosers, deadline)
 
-    def _drawn_by(self, generator: str, choosers: list[Chooser], deadline: Deadline) -> list[Find]:
-        with drawing.storing_in(self.setting.hypothesis_home() if generator == "strategy" else None):
-            drawn = drawing.steered(self.setting.cases, generator, choosers, deadline.ends)
-        for chooser in choosers:
-            self._work += 1 + sum(map(len, chooser.made.values())) // _CHOICES_IN_A_UNIT
-        return [
-            Find(replace(self.setting.build(case), origin=ORIGIN), True, generator=generator, tape=tape)
-            for case, tape in drawn
-        ]
+    def _drawn_by(self, generator: str, choosers: list[Chooser], deadline: Deadline) -> Iterator[Find]:
+        """Long cases are slow to draw, and a whole batch of them could leave no time to run any."""
+        for at in range(0, len(choosers), _DRAWN_AT_ONCE):
+            some = choosers[at : at + _DRAWN_AT_ONCE]
+            with drawing.storing_in(self.setting.hypothesis_home() if generator == "strategy" else None):
+                drawn = drawing.steered(self.setting.cases, generator, some, deadline.ends)
+            self._work += sum(1 + sum(map(len, each.made.values())) // _CHOICES_IN_A_UNIT for each in some)
+            for case, tape in drawn:
+                item = replace(self.setting.build(case), origin=ORIGIN)
+                yield Find(item, True, generator=generator, tape=tape)
 
     def _kept_rules(self, find: Find) -> list[Rule]:
         if find.rules is None:
@@ -243,7 +242,8 @@ class Seeker:
         """Runs one input, and keeps it if it is news."""
         item = find.item
         # What was doubtful at first is news again once a generator gives it.
-        if not self._met.isdisjoint((hash((item.text, True)), key := hash((item.text, bool(find.is_legal))))):
+        key = hash((item.text, bool(find.is_legal)))
+        if key in self._met or hash((item.text, True)) in self._met:
             return False
         if len(self._met) > _MOST_REPEATS:
             self._met.clear()
@@ -315,7 +315,7 @@ class Seeker:
             if is_tied_to_tape:
                 tapes = [changed_tape(find.tape or {}, self.random, Constants(), 1) for _ in range(BATCH)]
                 choosers = [Chooser(Bend(self.random, Constants(), "least"), tape) for tape in tapes]
-                others = self._drawn_by(find.generator, choosers, deadline)
+                others = [*self._drawn_by(find.generator, choosers, deadline)]
             elif self.tree_of(find) is not None:
                 tree = self._changer.simplified(find.tree, self._kept_rules(find))
                 others = [Find(item, None, tree=tree)] if (item := self.written(tree)) else []

@@ -31,7 +31,7 @@ class Untested(NamedTuple):
 
     def __str__(self) -> str:
         first_line = ast.unparse(self.node).splitlines()[0]
-        return f"`{first_line[:60]}{'...' * (len(first_line) > 60)}`, {self.reason}"
+        return f"`{first_line[:60]}{'...' if len(first_line) > 60 else ''}`, {self.reason}"
 
 
 def _inputs(count: int) -> str:

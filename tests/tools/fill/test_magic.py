@@ -7,7 +7,7 @@ import pytest
 
 from golf_tools.synthesis.allowed import only
 from golf_tools.synthesis.constants import lifted, odds, swept
-from golf_tools.synthesis.shapes import Row, Shape
+from golf_tools.synthesis.skeletons import Row, Skeleton
 from golf_tools.synthesis.threads import Threads
 
 MONTHS = [
@@ -91,8 +91,8 @@ def test_solving_and_sweeping_agree_with_a_plain_loop(text):
     planted, keys = rng.randrange(1000, 9999), [11, 13, 17] if "%X0" in text else [0, 1, 2, 4]
     rows = [Row((key,), only(value(planted, key))) for key in keys]
     fitting = [c for c in range(10_000) if all(value(c, key) == value(planted, key) for key in keys)]
-    assert [*lifted(Shape(text), rows, threads)] == [[str(fitting[0])]]
-    assert next(filter(None, swept(Shape(text), rows, 4, threads))) == [
+    assert [*lifted(Skeleton(text), rows, threads)] == [[str(fitting[0])]]
+    assert next(filter(None, swept(Skeleton(text), rows, 4, threads))) == [
         str(next(c for c in fitting if c > 999))
     ]
 
@@ -116,7 +116,7 @@ def test_a_second_run_goes_on_where_the_first_stopped(golf, make_problem):
 
 def test_the_odds_of_a_sweep_are_those_of_luck():
     rows = [Row((key,), only(key % 5)) for key in (11, 13, 17, 19, 23, 29)]
-    assert odds(Shape("C0%X0"), rows, 7) == pytest.approx(1 - math.exp(-9e6 / 30808063), rel=0.5)
+    assert odds(Skeleton("C0%X0"), rows, 7) == pytest.approx(1 - math.exp(-9e6 / 30808063), rel=0.5)
 
 
 @pytest.mark.slow

@@ -7,7 +7,7 @@ import pytest
 from golf_harness import check
 from golf_harness.problem.input import Input
 from golf_harness.running.work import Work
-from golf_tools.sources.drafts import Drafts
+from golf_tools.sources.drafts import Repaintings
 from golf_tools.synthesis.grids import induction, pipelines
 from golf_tools.synthesis.grids.examples import Example, examples_in
 from golf_tools.trials.evidence import Test
@@ -111,7 +111,7 @@ def halo_problem(make_problem, is_hidden):
 @pytest.mark.parametrize("is_hidden", [False, True])
 @pytest.mark.slow
 def test_drafts_are_only_for_where_the_examples_are_all(make_problem, offers, is_hidden):
-    assert bool(next(offers(Drafts, halo_problem(make_problem, is_hidden), HALO), None)) != is_hidden
+    assert bool(next(offers(Repaintings, halo_problem(make_problem, is_hidden), HALO), None)) != is_hidden
 
 
 @pytest.mark.slow

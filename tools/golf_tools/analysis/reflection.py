@@ -1,7 +1,7 @@
 """The third layer of facts: what a program can observe of itself.
 
-Each answer is "it may" unless the program keeps to what is known to be harmless. Bold facts give the benefit
-of the doubt instead, since an oracle will judge.
+Each answer is "it may" unless the program keeps to what is known to be harmless. Where an oracle will judge,
+the program gets the benefit of the doubt instead.
 """
 
 import ast

@@ -64,12 +64,14 @@ def _offers(path: Path, place: Place, passed_over: list[str]) -> Iterator[Offer]
         yield Offer(shown(path), path, places.read_content(path))
 
 
-def _searched_on(place: Place, offer: Offer) -> str | None:
-    """A program that `golf shrink` has piped here has no name, but its problem has noted it."""
-    if isinstance(place, Workspace) and offer.name == places.STDIN:
-        stores = ((name, place.problem(name).store) for name in place.names())
-        return next((name for name, store in stores if store.has_seen("made", offer.content)), None)
-    return None
+def _problem_of(place: Place, offer: Offer) -> str | None:
+    if not isinstance(place, Workspace):
+        return place.name
+    if offer.name != places.STDIN:
+        return place.owner_of(offer.name)
+    # A program that `golf shrink` has piped here has no name, but its problem has noted it.
+    stores = ((name, place.problem(name).store) for name in place.names())
+    return next((name for name, store in stores if store.has_seen("made", offer.content)), None)
 
 
 def _outcome(problem: Problem, row: Weighed, kept: Path | None) -> str:
@@ -133,14 +135,7 @@ def command(files: tuple[Path, ...], as_json: bool, seed: int | None) -> int:
     passed_over: list[str] = []
     strays = []
     for offer in (offer for path in dict.fromkeys(files) for offer in _offers(path, place, passed_over)):
-        name = (
-            chosen.name
-            if chosen
-            else place.owner_of(offer.name)
-            if isinstance(place, Workspace)
-            else place.name
-        )
-        if name := name or _searched_on(place, offer):
+        if name := chosen.name if chosen else _problem_of(place, offer):
             by_problem[name].append(offer)
         else:
             strays.append(offer.origin)

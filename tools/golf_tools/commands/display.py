@@ -132,7 +132,8 @@ def contrast(example: Counterexample, comparison: Comparison) -> list[str]:
     if pictures := grids.side_by_side(example):
         lines += block(title, pictures)
     else:
-        lines += [] if example.input == comparison.driver.no_input else block(title, excerpt(example.input))
+        if example.input != comparison.driver.no_input:
+            lines += block(title, excerpt(example.input))
         lines += _comparison(example.item, example.expected, example.actual, comparison)
     return lines
 
@@ -217,7 +218,8 @@ def details(file: Path, result: Result, judge: "Judge", python: str = "python3")
             number = next(
                 (each.number for each in judge.examples if each.item.text == example.item.text), None
             )
-            lines += [f"`golf run --example {number}` shows it in full."] if number else []
+            if number:
+                lines.append(f"`golf run --example {number}` shows it in full.")
         elif example.saved_as:
             given = example.item.text, shown(example.saved_as)
             command = judge.driver.command(python, shown(file), *given)

@@ -36,13 +36,12 @@ def _finder(names: Sequence[str]) -> Callable[[str], str | None]:
     for name in names:
         by_spelling[_plain(name)].add(name)
     exact = set(names)
-    return lambda cell: (
-        cell
-        if cell in exact
-        else next(iter(found))
-        if len(found := by_spelling.get(_plain(cell), ())) == 1
-        else None
-    )
+
+    def find(cell: str) -> str | None:
+        found = {cell} if cell in exact else by_spelling.get(_plain(cell), set())
+        return next(iter(found)) if len(found) == 1 else None
+
+    return find
 
 
 def _rows(text: str, delimiter: str) -> list[tuple[int, list[str]]]:
@@ -59,12 +58,8 @@ def _size_column(path: Path, body: list[list[str]], above: list[list[str]], name
         if at != name_column and any(_size(row[at]) is not None for row in body)
     ]
     for words in _SIZE_TITLES:
-        if (
-            len(
-                titled := [at for at in columns if any(re.search(words, row[at], re.I) for row in above[-1:])]
-            )
-            == 1
-        ):
+        titled = [at for at in columns if any(re.search(words, row[at], re.I) for row in above[-1:])]
+        if len(titled) == 1:
             return titled[0]
         columns = titled or columns
     if len(columns) != 1:
@@ -127,11 +122,8 @@ def read_known_sizes(path: Path, names: Sequence[str]) -> tuple[dict[str, int], 
     for line, row in rows:
         name, size = find(row[name_column]), _size(row[size_column])
         if name is None:
-            others += (
-                [f"line {line} ({abridged(row[name_column], 30)})"]
-                if size is not None or line > rows[named[0]][0]
-                else []
-            )
+            if size is not None or line > rows[named[0]][0]:
+                others.append(f"line {line} ({abridged(row[name_column], 30)})")
         elif size is None and not _BLANK.fullmatch(row[size_column]):
             raise ProblemError(
                 f"{shown(path)}: line {line}: '{abridged(row[size_column], 30)}' is no whole number"

@@ -38,7 +38,8 @@ def _example(example: Shown, is_asked_for: bool) -> list[str]:
 
 def _text(task: Task, is_asked_for: bool) -> Iterator[str]:
     yield click.style(harmless(task.name), bold=True)
-    yield from ("", harmless(task.statement.expandtabs().strip())) if task.statement else ()
+    if task.statement:
+        yield from (("", harmless(task.statement.expandtabs().strip())))
     yield from ("", *map(harmless, task.rules))
     for example in task.examples:
         yield from ("", *block(harmless(example.title), _example(example, is_asked_for)))

@@ -35,16 +35,10 @@ def _command_in(text: str) -> tuple[str, ...]:
         words = shlex.split(text)
     except ValueError as error:
         raise ProblemError(f"--ask {text}: {error}") from None
-    if not (
-        found := words
-        and shutil.which(
-            os.path.expanduser(
-                str(places.locate(Path(words[0])))
-                if "/" in words[0] and not os.path.exists(words[0])
-                else words[0]
-            )
-        )
-    ):
+    program = words[0] if words else ""
+    if "/" in program and not os.path.exists(program):
+        program = str(places.locate(Path(program)))
+    if not (found := shutil.which(os.path.expanduser(program))):
         raise ProblemError(f"--ask {text}: no such command")
     return os.path.abspath(found), *words[1:]
 

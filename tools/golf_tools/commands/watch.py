@@ -119,7 +119,7 @@ class Watcher:
         )
 
         def say(line: str) -> None:
-            terminal.say(line + change * (not line.startswith(" ")))
+            terminal.say(line if line.startswith(" ") else line + change)
 
         judge.progress = progress
         with contextlib.suppress(_SavedAgainError):

@@ -42,7 +42,7 @@ LONGEST_CHECK = 120
 """How long past its slice a cluster's answer is waited for."""
 
 
-class Effort:
+class FruitlessTimes:
     """Seconds spent in vain on each problem since its last gain, kept between runs."""
 
     def __init__(self, store: Store) -> None:
@@ -52,7 +52,7 @@ class Effort:
             saved = json.loads((store.home / "shrink/effort.json").read_bytes())
             self._entries = {name: (str(key), float(seconds)) for name, (key, seconds) in saved.items()}
 
-    def in_vain(self, name: str, candidates: str) -> float:
+    def seconds_on(self, name: str, candidates: str) -> float:
         """A new candidate is a new chance."""
         key, seconds = self._entries.get(name, ("", 0))
         return seconds if key == candidates else 0
@@ -72,7 +72,7 @@ class Entry:
     """A digest of its candidates."""
     size: int
     """Of the shortest candidate, and later of the shortest that passes."""
-    vain: float
+    fruitless_seconds: float
     standing: Standing | None = None
     slices: int = 0
     gained: int = 0
@@ -82,7 +82,7 @@ class Entry:
     @property
     def rank(self) -> tuple[float, bool, int]:
         """The least goes first. A long program is worth more patience."""
-        return self.vain / (self.size + 1), self.slices > 0, -self.size
+        return self.fruitless_seconds / (self.size + 1), self.slices > 0, -self.size
 
 
 def _passes(source: bytes, name: str, unit: str, judge: RecordingJudge) -> Standing:
@@ -103,7 +103,7 @@ class Campaign:
 
     def __post_init__(self) -> None:
         self.deadline = Deadline.after(self.options.seconds)
-        self._effort, self._lock = Effort(self.terms.store), threading.Lock()
+        self._fruitless, self._lock = FruitlessTimes(self.terms.store), threading.Lock()
         self.entries: list[Entry] = []
         self.unsolved: list[str] = []
         self.notes: list[str] = []
@@ -128,7 +128,7 @@ class Campaign:
                     target,
                     key,
                     min(map(len, sources), default=UNSOLVED_SIZE),
-                    self._effort.in_vain(problem.name, key),
+                    self._fruitless.seconds_on(problem.name, key),
                 )
             )
         else:
@@ -193,7 +193,7 @@ class Campaign:
             learnt = tuple(dict.fromkeys([*self._fresh_rows, *rows_for(problem)]))
         options = replace(
             options,
-            seconds=min(max(least, first, entry.vain), most, self.deadline.left),
+            seconds=min(max(least, first, entry.fruitless_seconds), most, self.deadline.left),
             metric=PACKED if is_packed else entry.metric,
             workers=1,
             learnt=learnt,
@@ -238,8 +238,8 @@ class Campaign:
             entry.standing = now
         elif best and entry.slices == 1 and size(best.unpacked) < size(problem.read_program(best.path)):
             self._keep(entry, best, 0)  # the safe rewrites alone have shortened it
-        entry.vain = 0 if gain > 0 else entry.vain + job.options.seconds
-        self._effort.record(problem.name, entry.key, entry.vain)
+        entry.fruitless_seconds = 0 if gain > 0 else entry.fruitless_seconds + job.options.seconds
+        self._fruitless.record(problem.name, entry.key, entry.fruitless_seconds)
 
     def _learn(self, name: str, before: bytes | None, after: bytes) -> None:
         """A step that paid on one problem is tried on the others."""

@@ -9,7 +9,7 @@ from ..trials.evidence import Evidence
 from ..trials.tester import Tester
 from .attempts import Attempts, Solution
 from .learning import STUDY_WORK, Learner, require_syntax
-from .magic import LONGEST_PLAIN, GivenShape, Means, OwnShapes
+from .magic import LONGEST_PLAIN, GivenSkeleton, Means, OwnSkeletons
 from .progress import Progress
 from .routes import PATIENCE, AnyValues, Blind, Formulas, Route, Texts
 from .template import Template
@@ -43,7 +43,7 @@ class Filling:
         self.learner: Learner | None = None
         self.formulas: list[Formulas] = []
         """The first makes no guesses."""
-        self.magic, self.blind = GivenShape(self._means, earlier.digits), Blind(template)
+        self.magic, self.blind = GivenSkeleton(self._means, earlier.digits), Blind(template)
         self.values = AnyValues(template, tester, self._room)
         self._scheduler = Scheduler()
         self._routes = [self.magic, self.values, self.blind, Route(self._studying(), is_owed=True)]
@@ -138,7 +138,7 @@ class Filling:
             and self.evidence.can_vouch
             and not (self.magic.wants_table or self.magic.is_solved)
         ):
-            self._routes.append(OwnShapes(self._means))
+            self._routes.append(OwnSkeletons(self._means))
 
     @property
     def progress(self) -> Progress:

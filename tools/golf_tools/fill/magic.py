@@ -1,4 +1,4 @@
-"""Routes to magic constants and tables: in the shape that surrounds the holes, or in shapes of their own."""
+"""Routes to magic constants and tables: in the skeleton around the holes, or in ones of their own."""
 
 import math
 import re
@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from ..synthesis.constants import how_many, odds
 from ..synthesis.families import MOST_UNPROMPTED_DIGITS, solutions, unprompted
-from ..synthesis.shapes import Row
+from ..synthesis.skeletons import Row
 from ..synthesis.tables import LONGEST_TABLE
 from ..synthesis.terminals import key_spellings
 from ..synthesis.threads import Threads
@@ -25,7 +25,7 @@ MOST_ROWS = 400
 LONGEST_PLAIN = 6
 """A formula no longer than this leaves a large constant or a table no chance worth the work."""
 _PROMPTED_SHARE, _TABLE_SHARE, _UNPROMPTED_SHARE = 2, 12, 0.3
-_MOST_SHAPES, _MOST_RESTARTS = 3, 40
+_MOST_SKELETONS, _MOST_RESTARTS = 3, 40
 _WORTH_A_FORECAST = 50_000_000
 
 
@@ -99,21 +99,23 @@ class _Fitting(Route):
             yield from learner.study(STUDY_WORK / 6)
 
 
-class GivenShape(_Fitting):
+class GivenSkeleton(_Fitting):
     def __init__(self, means: Means, swept_digits: int) -> None:
-        # Only a shape that cuts a number down can make use of a large one.
-        self._shapes = [each for each in surroundings(means.template) if re.search("[%&T]", each.shape.text)]
-        self.wants_table = any(each.shape.lookup for each in self._shapes)
+        # Only a skeleton that cuts a number down can make use of a large one.
+        self._skeletons = [
+            each for each in surroundings(means.template) if re.search("[%&T]", each.skeleton.text)
+        ]
+        self.wants_table = any(each.skeleton.lookup for each in self._skeletons)
         super().__init__(means, _TABLE_SHARE if self.wants_table else _PROMPTED_SHARE)
         self.patience = PATIENCE * (8 if self.wants_table else 1)
         self.swept_digits = swept_digits
-        """Every constant of up to so many digits, in all, was tried in the template's own shape."""
+        """Every constant of up to so many digits, in all, was tried in the template's own skeleton."""
         self.outlook: Outlook | None = None
         self.has_begun = self.is_solved = False
 
     def _steps(self) -> Iterator[Texts | None]:
         means = self._means
-        for given in self._shapes[:_MOST_SHAPES]:
+        for given in self._skeletons[:_MOST_SKELETONS]:
             learner = Learner(
                 given.template, means.evidence, means.tester, False, partial(_given_terminals, given)
             )
@@ -126,25 +128,25 @@ class GivenShape(_Fitting):
                     return
 
     def _fillings(self, learner: Learner, given: Surrounding) -> Iterator[Texts | None]:
-        shape, room, rows = given.shape, self._means.room, _rows(learner, range(len(given.terminals)))
+        skeleton, room, rows = given.skeleton, self._means.room, _rows(learner, range(len(given.terminals)))
         if not rows:
             return
         for digits in (0, *range(self.swept_digits + 1, MOST_DIGITS + 1)):
-            if shape.lookup and room() < LONGEST_TABLE and digits > MOST_UNPROMPTED_DIGITS + 1:
+            if skeleton.lookup and room() < LONGEST_TABLE and digits > MOST_UNPROMPTED_DIGITS + 1:
                 break
             if (
-                not shape.lookup
+                not skeleton.lookup
                 and digits <= room()
-                and (count := how_many(shape.constants, digits)) > _WORTH_A_FORECAST
+                and (count := how_many(skeleton.constants, digits)) > _WORTH_A_FORECAST
             ):
-                self.outlook = Outlook(digits, count, odds(shape, rows, digits))
+                self.outlook = Outlook(digits, count, odds(skeleton, rows, digits))
             before = room()
-            for texts in solutions(shape, rows, digits, before, self._means.threads, given.is_text):
+            for texts in solutions(skeleton, rows, digits, before, self._means.threads, given.is_text):
                 yield tuple(texts[at] for at in given.order) if texts else None
-            if room() < before and not (digits or shape.lookup):
+            if room() < before and not (digits or skeleton.lookup):
                 self.is_solved = True  # that is the least constant, so no sweep would do better
                 break
-            if not shape.lookup and digits:
+            if not skeleton.lookup and digits:
                 self.swept_digits, self.outlook = int(min(digits, room())), None
 
 
@@ -152,7 +154,7 @@ def _given_terminals(given: Surrounding, sorts: object) -> list[str]:
     return given.terminals
 
 
-class OwnShapes(_Fitting):
+class OwnSkeletons(_Fitting):
     """For one hole, that nothing around it says should be a constant or a table."""
 
     def __init__(self, means: Means) -> None:

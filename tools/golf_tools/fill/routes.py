@@ -232,7 +232,8 @@ class AnyValues(Route):
             for at, bank in enumerate(self._banks):
                 terms[at].append([])
                 for term in bank.of_effort(self.effort, int(min(LONGEST, self._room()))):
-                    terms[at][-1] += [term] if term else []
+                    if term:
+                        terms[at][-1].append(term)
                     yield (term.within(floors[0]).decode(),) if term and count == 1 else None
             if count <= 1:
                 continue

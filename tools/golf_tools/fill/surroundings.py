@@ -1,4 +1,4 @@
-"""The arithmetic around the holes, taken as one hole whose shape is known."""
+"""The arithmetic around the holes, taken as one hole whose skeleton is known."""
 
 import ast
 import itertools
@@ -8,14 +8,14 @@ from typing import Any, NamedTuple
 from golf_harness.running.syntax import parse_quietly
 
 from ..syntax.trees import parents_of, walk
-from ..synthesis.shapes import OPERATORS, TABLE, Shape
+from ..synthesis.skeletons import OPERATORS, TABLE, Skeleton
 from .template import Template
 
 
 class Surrounding(NamedTuple):
     template: Template
     """With one hole, in place of the whole expression."""
-    shape: Shape
+    skeleton: Skeleton
     terminals: list[str]
     order: list[int]
     """For each of the user's holes, its place among the constants and then the table."""
@@ -84,20 +84,20 @@ class _Reader:
             raise LookupError
 
         try:
-            shape = Shape(ast.unparse(rewritten(outer)))
+            skeleton = Skeleton(ast.unparse(rewritten(outer)))
         except LookupError:
             return
         # The table's entries are worked out apart from its index.
         if (
-            isinstance(shape.lookup, ast.Subscript)
-            and Shape(ast.unparse(shape.lookup)).constants < shape.constants
+            isinstance(skeleton.lookup, ast.Subscript)
+            and Skeleton(ast.unparse(skeleton.lookup)).constants < skeleton.constants
         ):
             return
         (start, end), source = self.span(outer), self.template.source
         order = [(constants + tables).index(hole) for hole in self.holes]
-        for stand_in in (b"(??)", b" chr(??)") if shape.lookup is shape.tree else (b"(??)",):
+        for stand_in in (b"(??)", b" chr(??)") if skeleton.lookup is skeleton.tree else (b"(??)",):
             whole = Template(source[:start] + stand_in + source[end:], self.template.name)
-            yield Surrounding(whole, shape, terminals + last, order, b"chr" in stand_in)
+            yield Surrounding(whole, skeleton, terminals + last, order, b"chr" in stand_in)
 
 
 def surroundings(template: Template) -> list[Surrounding]:

@@ -216,7 +216,8 @@ class _Index:
     def find(self, node: ast.AST) -> Iterator[_Pattern]:
         if isinstance(node, ast.stmt):
             runs = self._branches.get((list, type(node)))
-            yield from runs._patterns if runs else ()
+            if runs:
+                yield from (runs._patterns)
             return
         paths: list[tuple[_Index, Any]] = [(self, (node, None))]
         while paths:

@@ -215,7 +215,8 @@ def without_unused_imports(tree: ast.Module) -> ast.Module:
     for statement in tree.body:
         if isinstance(statement, ast.Import | ast.ImportFrom):
             names = [a for a in statement.names if (a.asname or a.name).split(".")[0] in used | {"*"}]
-            body += [changed(statement, names=names)] if names else []
+            if names:
+                body.append(changed(statement, names=names))
         else:
             body.append(statement)
     return changed(tree, body=body)

@@ -117,7 +117,8 @@ class Lineage:
     def audit_if_due(self) -> None:
         lead = self.best.size - self.record.size
         is_suspicious = lead >= max(SUSPICIOUS_LEAD, SUSPICIOUS_SHARE * self.best.size)
-        if lead > 0 and self._context.work.done >= self._audit_due - AUDIT_WORK / AUDIT_SHARE * is_suspicious:
+        due = self._audit_due - (AUDIT_WORK / AUDIT_SHARE if is_suspicious else 0)
+        if lead > 0 and self._context.work.done >= due:
             self.audit()
 
     def audit(self) -> None:

@@ -33,6 +33,9 @@ FAR = 25
 """A start of so many times the leader's size is not even explored."""
 PROMISING, CLOSE, HOPEFUL_SHARE = 1.6, 1.15, 0.4
 """A lineage within so many times the leader's size gets a few fruitless rounds, or many."""
+FEW_ROUNDS, MANY_ROUNDS = 5, 20
+LARGE_SAVINGS = ((12, 30), (4, 10))
+"""An exploration begins with a descent for each of these ranges, and draws its least step from that."""
 PATIENCE = 300
 """The search is exhausted after so much fruitless work, times the square of the size."""
 MOST_RIVALS, MOST_LINEAGES = 3, 12
@@ -137,7 +140,7 @@ class Walk:
 
     def _exploration(self, lineage: Lineage) -> Iterator[Phase]:
         """The first large steps settle a program's shape, and another order of them gives another shape."""
-        for saving in (self._random.randint(12, 30), self._random.randint(4, 10)):
+        for saving in [self._random.randint(*bounds) for bounds in LARGE_SAVINGS]:
             yield Phase(CHOOSY_WORK_A_BYTE * (lineage.current.size + 200), least_saving=saving, is_early=True)
         yield Phase(math.inf, is_early=True)
         yield Phase(ANNEALING_WORK_A_BYTE * (lineage.current.size + 20) / 4, 1, is_early=True)
@@ -166,7 +169,8 @@ class Walk:
             each
             for each in lineages
             if each.best.size < PROMISING * leader.best.size
-            and each.fruitless_rounds < (20 if each.best.size < CLOSE * leader.best.size else 5)
+            and each.fruitless_rounds
+            < (MANY_ROUNDS if each.best.size < CLOSE * leader.best.size else FEW_ROUNDS)
         ]
         return self._random.choice(hopeful) if hopeful and self._random.random() < HOPEFUL_SHARE else leader
 
@@ -300,7 +304,7 @@ class Walk:
             if not each.holds or (each.holds.are_in(rival.text) and not each.holds.are_broken_by(rival.text))
         )
         if (overtaken := next(kin, None)) and not self._tester.audit(rival.text, 0):
-            overtaken.fruitless_rounds += 15
+            overtaken.fruitless_rounds += MANY_ROUNDS - FEW_ROUNDS  # however close, it gets only a few more
             stop = Stop(rival, overtaken.best)
             self._added(Lineage(stop, overtaken.holds, self._context, self._brief.metric, is_explored=True))
 

@@ -36,7 +36,7 @@ class Drafts(Source):
 
 
 class Repaintings(Source):
-    name, role, effort, needs_tree = "drafts", Role.START, 0, False
+    name, role, effort, needs_tree = "repaintings", Role.START, 0, False
 
     def variants(self, program: Program) -> Variants:
         context, size = self.context, min(len(program.text) or _LONGEST_DRAFT, _LONGEST_DRAFT)

@@ -121,7 +121,8 @@ class Model(Source):
                 yield "Start anew from a model's reply", text.encode(errors="replace")
         if asking.replays:
             for call in earlier:
-                yield from self._judged(asking, call) if set(call.programs) - known else ()
+                if set(call.programs) - known:
+                    yield from (self._judged(asking, call))
         while self._asked:
             if not (asked := next((each for each in self._asked if not each.thread.is_alive()), None)):
                 self._asked[0].thread.join(seconds := 0.001 if self.context.best else 0.05)

@@ -8,7 +8,7 @@ from collections.abc import Iterator, Mapping, Sequence
 import numpy as np
 
 from .allowed import MAX_BITS, Array
-from .shapes import Row, Shape
+from .skeletons import Row, Skeleton
 from .threads import Threads
 
 _PIECE = 1 << 17
@@ -26,7 +26,7 @@ def _ranges(count: int, digits: int, limits: Mapping[int, int]) -> Iterator[list
     for lengths in itertools.product(range(1, digits + 1), repeat=count):
         if sum(lengths) == digits:
             yield [
-                range(10 ** (length - 1) * (length > 1), min(10**length, limits.get(at, 10**length)))
+                range(10 ** (length - 1) if length > 1 else 0, min(10**length, limits.get(at, 10**length)))
                 for at, length in enumerate(lengths)
             ]
 
@@ -44,47 +44,49 @@ def candidates(count: int, digits: int, limits: Mapping[int, int]) -> Iterator[l
             yield [place + each.start for place, each in zip(places, ranges, strict=True)]
 
 
-def odds(shape: Shape, rows: Sequence[Row], digits: int) -> float:
+def odds(skeleton: Skeleton, rows: Sequence[Row], digits: int) -> float:
     """Of a find by luck among the constants of so many digits, were the rows independent."""
     rng, expected = np.random.default_rng(0), 0.0
-    for ranges in _ranges(shape.constants, digits, {}):
+    for ranges in _ranges(skeleton.constants, digits, {}):
         constants = [rng.integers(each.start, each.stop, _TRIALS) for each in ranges]
         fitting = float(math.prod(map(len, ranges)))
         for row in rows:
-            fitting *= max(0.5, row.allowed.mask(shape.values(row, constants)).sum()) / _TRIALS
+            fitting *= max(0.5, row.allowed.mask(skeleton.values(row, constants)).sum()) / _TRIALS
             if fitting < 1e-9:
                 break
         expected += fitting
     return -math.expm1(-expected)
 
 
-def _fitting(shape: Shape, rows: Sequence[Row], constants: list[Array]) -> list[Array]:
+def _fitting(skeleton: Skeleton, rows: Sequence[Row], constants: list[Array]) -> list[Array]:
     for row in rows:
-        fits = row.allowed.mask(shape.values(row, constants))
+        fits = row.allowed.mask(skeleton.values(row, constants))
         constants = [each[fits] for each in constants]
         if not constants[0].size:
             break
     return constants
 
 
-def swept(shape: Shape, rows: Sequence[Row], digits: int, threads: Threads) -> Iterator[list[str] | None]:
+def swept(
+    skeleton: Skeleton, rows: Sequence[Row], digits: int, threads: Threads
+) -> Iterator[list[str] | None]:
     rows = sorted(rows, key=lambda row: row.allowed.looseness)
-    pieces = candidates(shape.constants, digits, {})
-    for count, found in threads.map(lambda piece: (len(piece[0]), _fitting(shape, rows, piece)), pieces):
+    pieces = candidates(skeleton.constants, digits, {})
+    for count, found in threads.map(lambda piece: (len(piece[0]), _fitting(skeleton, rows, piece)), pieces):
         threads.work.add(2 + count / CANDIDATES_IN_A_UNIT)
         yield None
         if found[0].size:
-            exact = _fitting(shape, rows, [each[:200].astype(object) for each in found])
+            exact = _fitting(skeleton, rows, [each[:200].astype(object) for each in found])
             yield from ([*map(str, each)] for each in zip(*exact, strict=True))
 
 
-def _field(shape: Shape, row: Row) -> tuple[int, int] | None:
+def _field(skeleton: Skeleton, row: Row) -> tuple[int, int] | None:
     """The place value and the modulus of the part of the constant that the row reads."""
 
     def known(part: ast.expr) -> int:
-        return int(shape.values(row, [np.zeros(1, object)], part=part)[0])
+        return int(skeleton.values(row, [np.zeros(1, object)], part=part)[0])
 
-    for node in ast.walk(shape.tree):
+    for node in ast.walk(skeleton.tree):
         if isinstance(node, ast.BinOp) and isinstance(node.op, ast.Mod | ast.BitAnd):
             modulus = known(node.right)
             modulus = abs(modulus) if isinstance(node.op, ast.Mod) else 1 << modulus.bit_length()
@@ -99,12 +101,12 @@ def _field(shape: Shape, row: Row) -> tuple[int, int] | None:
 
 
 def lifted(
-    shape: Shape, rows: Sequence[Row], threads: Threads, most_bits: float = MAX_BITS
+    skeleton: Skeleton, rows: Sequence[Row], threads: Threads, most_bits: float = MAX_BITS
 ) -> Iterator[list[str]]:
     """Digits, bit fields and the CRT alike: extends the least remainders that fit to each row's period."""
-    if shape.constants != 1:
+    if skeleton.constants != 1:
         return
-    fields = [(field, row) for row in rows if (field := _field(shape, row)) and min(field) > 0]
+    fields = [(field, row) for row in rows if (field := _field(skeleton, row)) and min(field) > 0]
     if len(fields) < len(rows):
         return
     if math.lcm(*(math.prod(field) for field, _ in fields)).bit_length() > most_bits:
@@ -117,7 +119,7 @@ def lifted(
         turns = min(longer // step, _MOST_EXTENSIONS)
         extended = np.add.outer(np.arange(turns).astype(object) * step, found[: _MOST_EXTENSIONS // turns])
         threads.work.add(1 + extended.size / _EXTENSIONS_IN_A_UNIT)
-        period, found = longer, _fitting(shape, [row], [extended.ravel()])[0][:_BEAM]
+        period, found = longer, _fitting(skeleton, [row], [extended.ravel()])[0][:_BEAM]
         if not found.size:
             return
     yield [spelled(min(found))]

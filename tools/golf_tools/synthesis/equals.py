@@ -28,7 +28,7 @@ def equal_formulas(
     target: Term, terms: Sequence[Term], lengths: range, by_truth: bool, floor: int, work: Work
 ) -> Iterator[bytes]:
     """Each binds at least as `floor`. The first of `terms` are the likeliest to be of use."""
-    room = len(target.text) + 2 * (target.binding < floor)
+    room = len(target.text) + (len("()") if target.binding < floor else 0)
     rows = [truth_of(value) if by_truth else only(value) for value in target.everywhere or ()]
     if len(set(rows)) < 2 or room > _LONGEST_ANSWER:
         return

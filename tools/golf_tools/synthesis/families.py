@@ -1,4 +1,4 @@
-"""Large constants and tables in a given shape, or in the shapes that golfers try first."""
+"""Large constants and tables in a given skeleton, or in the skeletons that golfers try first."""
 
 import ast
 import re
@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 
 from .allowed import MAX_BITS
 from .constants import lifted, swept
-from .shapes import Row, Shape
+from .skeletons import Row, Skeleton
 from .tables import LONGEST_TABLE, IndexedTable, searched_table
 from .threads import Threads
 
@@ -16,19 +16,20 @@ _SWEEP_LAG = 2
 
 
 def solutions(
-    shape: Shape, rows: Sequence[Row], digits: int, room: float, threads: Threads, is_text: bool = False
+    skeleton: Skeleton, rows: Sequence[Row], digits: int, room: float, threads: Threads, is_text: bool = False
 ) -> Iterator[list[str] | None]:
     """The constants, then the table. With no digits, what needs no sweep."""
-    if isinstance(shape.lookup, ast.Subscript):
+    if isinstance(skeleton.lookup, ast.Subscript):
         room = int(min(room - digits, 6 * LONGEST_TABLE))
         if room > 3:
-            yield from IndexedTable(shape, rows, is_text).of_digits(digits, room, threads)
-    elif shape.lookup:
-        yield from () if digits else searched_table(shape, rows)
+            yield from IndexedTable(skeleton, rows, is_text).of_digits(digits, room, threads)
+    elif skeleton.lookup:
+        if not (digits):
+            yield from (searched_table(skeleton, rows))
     elif not digits:
-        yield from lifted(shape, rows, threads, min(8 * room, MAX_BITS))
+        yield from lifted(skeleton, rows, threads, min(8 * room, MAX_BITS))
     elif digits <= room:
-        yield from swept(shape, rows, digits, threads)
+        yield from swept(skeleton, rows, digits, threads)
 
 
 def has_idle_step(text: str) -> bool:
@@ -53,27 +54,27 @@ def unprompted(
     keyed: Mapping[str, Sequence[Row]], room: Callable[[], float], threads: Threads
 ) -> Iterator[tuple[str, bool] | None]:
     """Expressions over one of the keys, of at most `room` characters, each with whether it is an atom."""
-    shapes = []
+    skeletons = []
     for key, rows in keyed.items():
         # A key must tell apart the rows that need different values.
         if len(rows := list(dict.fromkeys(rows))) > 1 and len({row.known for row in rows}) == len(rows):
-            shapes += [(Shape(text), key, rows) for text in _families(rows)]
+            skeletons += [(Skeleton(text), key, rows) for text in _families(rows)]
     for level in range(MOST_UNPROMPTED_DIGITS + _SWEEP_LAG + 1):
-        for shape, key, rows in shapes:
-            digits = level if shape.lookup or not level else level - _SWEEP_LAG
+        for skeleton, key, rows in skeletons:
+            digits = level if skeleton.lookup or not level else level - _SWEEP_LAG
             # Over many rows, the odds of a sweep are nil.
-            if digits > MOST_UNPROMPTED_DIGITS or (level and not shape.lookup and len(rows) > 4 * digits):
+            if digits > MOST_UNPROMPTED_DIGITS or (level and not skeleton.lookup and len(rows) > 4 * digits):
                 continue
-            pattern = re.sub(r"C\d|T", "{}", shape.text).replace("X0", key)
+            pattern = re.sub(r"C\d|T", "{}", skeleton.text).replace("X0", key)
             most = min(room(), 30 + 4 * len(rows)) - len(
                 pattern.replace("{}", "")
             )  # a plain list is no longer
             threads.work.add(len(rows) / 4)
             yield None
-            for texts in solutions(shape, rows, digits, most, threads):
+            for texts in solutions(skeleton, rows, digits, most, threads):
                 if not texts:
                     yield None
                 elif not has_idle_step(
-                    text := pattern.format(*(texts[-1:] + texts[:-1] if shape.lookup else texts))
+                    text := pattern.format(*(texts[-1:] + texts[:-1] if skeleton.lookup else texts))
                 ):
-                    yield text, shape.lookup is shape.tree
+                    yield text, skeleton.lookup is skeleton.tree

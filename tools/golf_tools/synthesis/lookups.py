@@ -113,7 +113,7 @@ def expressions_for(
     # NumPy is slow to import, and most programs have no table.
     from .allowed import only
     from .families import unprompted
-    from .shapes import Row
+    from .skeletons import Row
     from .terminals import Sort, key_spellings
     from .text_tables import text_tables
     from .threads import Threads

@@ -12,7 +12,7 @@ import numpy as np
 from ..syntax.printer import to_source
 from .allowed import Array
 from .constants import CANDIDATES_IN_A_UNIT, candidates
-from .shapes import Row, Shape
+from .skeletons import Row, Skeleton
 from .threads import Threads
 
 LONGEST_TABLE = 1000
@@ -31,7 +31,7 @@ def literal(value: str | bytes) -> str:
 
 @dataclass
 class IndexedTable:
-    shape: Shape
+    skeleton: Skeleton
     rows: Sequence[Row]
     is_text: bool = False
     longest: int = LONGEST_TABLE
@@ -47,7 +47,7 @@ class IndexedTable:
     def _needs(self) -> list[int]:
         """For each row, a bit for each entry that would do."""
         entries = np.array(self._entries, object)
-        masks = (row.allowed.mask(self.shape.values(row, [], entries)) for row in self.rows)
+        masks = (row.allowed.mask(self.skeleton.values(row, [], entries)) for row in self.rows)
         return [sum(1 << int(at) for at in np.flatnonzero(mask)) for mask in masks]
 
     @cached_property
@@ -62,8 +62,8 @@ class IndexedTable:
         return all(need.bit_count() == 1 for need in self._needs)
 
     def _index(self, at: int, constants: Sequence[Array]) -> Array:
-        assert isinstance(self.shape.lookup, ast.Subscript)
-        return self.shape.values(self.rows[at], constants, part=self.shape.lookup.slice)
+        assert isinstance(self.skeleton.lookup, ast.Subscript)
+        return self.skeleton.values(self.rows[at], constants, part=self.skeleton.lookup.slice)
 
     def _apart(self, constants: list[Array], longest: int) -> tuple[int, list[Array]]:
         """Those that keep rivals apart within so many entries, the most compact first. And the effort."""
@@ -101,13 +101,14 @@ class IndexedTable:
     def written(self, slots: Slots) -> str | None:
         entries = [_ENTRIES[0] if slot is None else slot for slot in slots]
         if self.is_text:
-            return literal("".join(map(chr, entries))) if 0 <= min(entries) <= max(entries) < 0xD800 else None
+            are_letters = all(entry in range(0xD800) for entry in entries)
+            return literal("".join(map(chr, entries))) if are_letters else None
         forms = [f"[{','.join(str(slot or 0) for slot in slots)}]"]
         return min([*forms, literal(bytes(entries))] if set(entries) <= {*_ENTRIES} else forms, key=len)
 
     def _has_idle_step(self, constants: Sequence[int]) -> bool:
         """As `%575%1000` has. With fewer digits, the same table is found."""
-        pairs = re.findall(r"% ?C(\d) ?(?=% ?C(\d))", self.shape.text)
+        pairs = re.findall(r"% ?C(\d) ?(?=% ?C(\d))", self.skeleton.text)
         return any(constants[int(first)] <= constants[int(second)] for first, second in pairs)
 
     def layouts(
@@ -119,18 +120,18 @@ class IndexedTable:
             or len({need for need in self._needs if need.bit_count() == 1}) > self.longest
         ):
             return
-        if not self.shape.constants:
+        if not self.skeleton.constants:
             if not digits and (slots := self._slots(())):
                 yield (), slots
             return
         limits = {}
-        match self.shape.lookup:
+        match self.skeleton.lookup:
             # With a modulus beyond the table's end, hardly any index would fall within it.
             case ast.Subscript(slice=ast.BinOp(op=ast.Mod(), right=ast.Name(name))) if name[0] == "C":
                 limits[int(name[1:])] = self.longest + 10
         # A piece is made before the earlier ones are seen, so it cannot go by what they find.
         apart = partial(self._apart, longest=self.longest)
-        pieces = enumerate(candidates(self.shape.constants, digits, limits))
+        pieces = enumerate(candidates(self.skeleton.constants, digits, limits))
         mine = (piece for number, piece in pieces if digits < _FIRST_SHARED_DIGITS or is_mine(number))
         for effort, found in threads.map(apart, mine):
             threads.work.add(_WORK_OF_A_ROW * len(self.rows) + effort / CANDIDATES_IN_A_UNIT)
@@ -154,13 +155,13 @@ class IndexedTable:
             yield None
 
 
-def searched_table(shape: Shape, rows: Sequence[Row]) -> Iterator[list[str]]:
+def searched_table(skeleton: Skeleton, rows: Sequence[Row]) -> Iterator[list[str]]:
     """For `T.find(key)`. A row knows its key last, as the number whose bytes those are."""
     places = np.arange(-1, LONGEST_TABLE)
     wanted = {}
     for row in rows:
         key = row.known[-1].to_bytes(-(-row.known[-1].bit_length() // 8), "big").decode(errors="replace")
-        wanted[key] = places[row.allowed.mask(shape.values(row, [], places))][:8].tolist()
+        wanted[key] = places[row.allowed.mask(skeleton.values(row, [], places))][:8].tolist()
     filler = next(each for each in map(chr, itertools.count(35)) if each not in "".join(wanted))
     keys = sorted((key for key in wanted if -1 not in wanted[key]), key=lambda key: wanted[key])
     tries = itertools.count()

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from typing import Any, NamedTuple
 
 from .allowed import only
-from .shapes import Row, Shape
+from .skeletons import Row, Skeleton
 from .tables import IndexedTable, literal
 from .threads import Threads
 
@@ -106,7 +106,7 @@ def text_tables(
             Row((number,), only(distinct.index(core)))
             for number, core in zip(hashes[spelling], frame.cores, strict=True)
         ]
-        search = IndexedTable(Shape(f"T[{index}]"), rows, longest=longest)
+        search = IndexedTable(Skeleton(f"T[{index}]"), rows, longest=longest)
         for layout in search.layouts(digits, threads, is_mine):
             if layout:
                 constants, slots = layout

@@ -39,7 +39,7 @@ def _telling_visits(
     """The same ones for all sites that were visited as often."""
     scores: dict[tuple[Any, ...], Counter[int]] = defaultdict(Counter)
     for ((site, _), value), visit in zip(trace.rows, trace.met_at, strict=True):
-        scores[*names[site], trace.visits[site]][visit] += 1 + 3 * ((site, value) not in seen)
+        scores[*names[site], trace.visits[site]][visit] += 1 if (site, value) in seen else 4
         seen.add((site, value))
     chosen = {}
     for group, score in scores.items():

@@ -205,7 +205,7 @@ class Stage:
             threading = sys.modules.get("threading")
             if threading:
                 for thread in threading.enumerate():
-                    if threading and thread is not threading.current_thread() and not thread.daemon:
+                    if thread is not threading.current_thread() and not thread.daemon:
                         thread.join()
             self.is_running = False
         except BaseException as error:
@@ -224,9 +224,8 @@ class Stage:
         names.clear()  # flushes files that the program opened
         spent, is_late, self.is_late = cpu_time() - started, self.is_late, False
         if not calls:
-            sys.stdout = stdout = stream = (
-                self.stderr
-            )  # what is still buffered must not reach the next output
+            # What is still buffered must not reach the next output.
+            sys.stdout = stdout = stream = self.stderr
         if is_late:
             return b"", True, INFINITY
         if calls:

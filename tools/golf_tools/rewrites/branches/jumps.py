@@ -134,7 +134,8 @@ def match_to_if(node: ast.Match, facts: Facts) -> Proposals:
             tests = []
         else:
             return
-        tests += [case.guard] if case.guard else []
+        if case.guard:
+            tests.append(case.guard)
         chain = (
             [ast.If(ast.BoolOp(ast.And(), tests) if tests[1:] else tests[0], case.body, chain)]
             if tests

@@ -138,7 +138,8 @@ def flattened(node: ast.If, tight: bool) -> Block | None:
             flat = flattened(line, tight) if isinstance(line, ast.If) else [line]
             if flat is None:
                 return None
-            side += [] if t.is_idle(line) else flat
+            if not (t.is_idle(line)):
+                side += flat
         sides.append(side)
 
     def key(line: ast.stmt) -> Any:

@@ -24,7 +24,9 @@ def _arguments(
 def named_functions(tree: ast.Module) -> Iterator[tuple[ast.stmt, str, ast.FunctionDef | ast.Lambda]]:
     """Each named function: its defining statement, its name and itself."""
     for holder, block in t.blocks(tree):
-        for statement in [] if isinstance(holder, ast.ClassDef) else block:
+        if isinstance(holder, ast.ClassDef):
+            continue
+        for statement in block:
             if isinstance(statement, ast.FunctionDef):
                 yield statement, statement.name, statement
             elif isinstance(value := getattr(statement, "value", None), ast.Lambda):
@@ -206,8 +208,8 @@ def inline_into_loop(tree: ast.Module, facts: Facts) -> Proposals:
                         pass
                     case _:
                         continue
-                for call in [] if loop.ifs else calls_to(value, name):
-                    if (values := _arguments(function, call, facts)) is None:
+                for call in calls_to(value, name):
+                    if loop.ifs or (values := _arguments(function, call, facts)) is None:
                         continue
                     is_sum = t.callee(parent := facts.parents[source]) == "sum"
                     step = t.statements("T += V" if is_sum else "T += V,", T=total, V=value)[0]

@@ -78,7 +78,8 @@ def _from_imports(module: str, aliases: list[ast.alias], node: Any, facts: Facts
     uses = {use: name for group in found if group for use, name in group.items()}
     members = frozenset(uses.values())
     forms = [(contents.starred, ["*"])] if members <= contents.starred else []
-    forms += [(members, sorted(members))] if members and members <= contents.names else []
+    if members and members <= contents.names:
+        forms.append((members, sorted(members)))
     rest = [alias for alias in node.names if alias not in aliases]
     for bound, listed in forms:
         renamed = _make_room(bound, uses, set(map(facts.variable, aliases)), facts)

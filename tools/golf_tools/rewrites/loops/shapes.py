@@ -68,15 +68,13 @@ rule(
 @rewrite(on=ast.For)
 def consume_sequence(loop: ast.For, facts: Facts) -> Proposals:
     """Cut the next few items off a list, in place of finding them by an index."""
-    if not t.range_of(loop.iter):
-        return
     index = t.name_of(loop.target)
+    if not t.range_of(loop.iter) or index not in t.reads(loop.body):
+        return
     indexed = [node.value for node in t.find(loop.body, ast.Subscript) if t.name_of(node.value)]
     strides = {t.integer(side) for node in t.find(loop.body, ast.BinOp) for side in (node.left, node.right)}
     body = tidy(t.substitute(loop.body, {index: t.number(0)}))
-    for name in (
-        sorted(set(map(t.name_of, indexed)) - t.writes(loop.body)) if index in t.reads(loop.body) else ()
-    ):
+    for name in sorted(set(map(t.name_of, indexed)) - t.writes(loop.body)):
         for stride in sorted({1} | {step for step in strides if step and 1 < step < 10}):
             for test in ("L", "L[1:]"):
                 yield t.statements(f"while {test}: BODY; L = L[{stride}:]", L=t.variable(name), BODY=body)

@@ -34,7 +34,8 @@ def _gains(text: str, overhead: int, barred: str) -> list[tuple[int, str]]:
                     longer[text[start : start + length]].append(start)
         groups = [starts for starts in longer.values() if len(starts) > 1]
         for word, starts in longer.items():
-            gains += [((len(starts) - 1) * (_size(word) - 1) - 1 - overhead, word)] if len(starts) > 1 else []
+            if len(starts) > 1:
+                gains.append(((len(starts) - 1) * (_size(word) - 1) - 1 - overhead, word))
     # Overlapping places were counted too.
     words = (word for _, word in sorted(gains, reverse=True)[:60])
     exact = (((text.count(word) - 1) * (_size(word) - 1) - 1 - overhead, word) for word in words)

@@ -99,7 +99,8 @@ def _arguments(parts: Parts, facts: Facts) -> list[ast.expr]:
             part = part[1:]
         ends_word = part.endswith(" ") and index < len(parts) - 1
         groups[-1] += filter(None, [part[:-1] if ends_word else part])
-        groups += [[]] if ends_word else []
+        if ends_word:
+            groups.append([])
     words: list[ast.expr] = []
     for group in groups:
         match group:

@@ -20,7 +20,8 @@ def _is_grid(value: Any) -> bool:
     return (
         type(value) is list
         and 0 < len(value) <= LONGEST_SIDE
-        and all(type(row) is list and 0 < len(row) == len(value[0]) <= LONGEST_SIDE for row in value)
+        and all(type(row) is list and len(row) == len(value[0]) for row in value)
+        and 0 < len(value[0]) <= LONGEST_SIDE
         and all(type(cell) is int and 0 <= cell < 10 for row in value for cell in row)
     )
 

@@ -33,7 +33,7 @@ def _skip(rows: int, characters: int, view: View) -> str:
 
 def _expression(rule: Rule, view: View) -> tuple[str, str]:
     """And its replacement. A count that depends on the width stands as code in angle brackets."""
-    text, replacement = "", str(min(rule.palette)) * (len(rule.palette) == 1)
+    text, replacement = "", str(min(rule.palette)) if len(rule.palette) == 1 else ""
 
     def test(colours: frozenset[int] | None) -> str:
         nonlocal replacement

@@ -54,9 +54,8 @@ class _Learner:
                 if settled := joined or self.board.settle([rule], planes, self.sides):
                     mended = wrong - (left := self.board.wrong_cells(settled[0]))
                     worth = (1 + (not left)) * mended / (length(rule) + (60 if joined else 80))
-                    options += (
-                        [(worth, rule, bool(joined), settled[0])] if mended > LEAST_PROGRESS * wrong else []
-                    )
+                    if mended > LEAST_PROGRESS * wrong:
+                        options.append((worth, rule, bool(joined), settled[0]))
             if not options:
                 return []
             _, rule, joins, after = max(options, key=lambda option: option[0])
@@ -92,7 +91,7 @@ class _Learner:
     def _safe_rules(self, planes: Planes, old: frozenset[int], palette: frozenset[int]) -> Iterator[Rule]:
         """Those that paint no wrong cell, neither now nor in the answers. Most promising first."""
         board, conditions = self.board, self._conditions(old, palette)
-        scenes = list(itertools.product((planes, board.wanted), palette, range(self.sides)))
+        views = list(itertools.product((planes, board.wanted), palette, range(self.sides)))
         size = board.inside.bit_length() // 64 * 8 + 8
 
         def words(masks: Iterator[int]) -> Array:
@@ -100,13 +99,13 @@ class _Learner:
 
         table = np.array(
             [
-                words(board.holds(each, seen, old, new, turns) for seen, new, turns in scenes)
+                words(board.holds(each, seen, old, new, turns) for seen, new, turns in views)
                 for each in conditions
             ]
         )
-        self.work.add(len(conditions) * len(scenes) / 10 + table.size / _WORDS_IN_A_UNIT)
-        good = words(having(planes, old - {new}) & board.wanted[new] for _, new, _ in scenes)
-        bad = words(having(seen, old - {new}) & ~board.wanted[new] for seen, new, _ in scenes)
+        self.work.add(len(conditions) * len(views) / 10 + table.size / _WORDS_IN_A_UNIT)
+        good = words(having(planes, old - {new}) & board.wanted[new] for _, new, _ in views)
+        bad = words(having(seen, old - {new}) & ~board.wanted[new] for seen, new, _ in views)
         due = good * (np.arange(len(good)) < len(good) // 2)  # a rule must also have a cell to start from
         prior = np.log((_counts(good) + 1) / (_counts(good | bad) + 2))
         picks_colour = [len(palette) == 1 or each.colours is None for each in conditions]

@@ -119,7 +119,8 @@ def drafts(name: str, examples: Sequence[Example], work: Work) -> Iterator[str |
             for step in [(), *steps]:
                 with contextlib.suppress(*_MISFITS):
                     result, pipeline = applied(step, grids[0]), before + step
-                    pending += [pipeline] if len(pending) < _MOST_PENDING else []
+                    if len(pending) < _MOST_PENDING:
+                        pending.append(pipeline)
                     if _recolouring([result], studied[:1]) is None:
                         continue
                     table = _recolouring((applied(pipeline, each.given) for each in examples), examples)

@@ -45,7 +45,7 @@ class Row(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Shape:
+class Skeleton:
     """Rows know `X0`, `X1`... Sought are `C0`, `C1`... and a table: `T[i]`, or `T()` if it is searched."""
 
     text: str
