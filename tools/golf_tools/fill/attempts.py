@@ -71,8 +71,9 @@ class Attempts:
             if outcome.seconds == math.inf and 2 * len(slow) <= at:
                 slow.append(test)
             elif not tester.accepts(test, outcome):
-                others = [other for other in tester.quick if other is not test]
-                tester.use_as_quick([*others[: at // 3], test, *others[at // 3 :]])
+                if at:
+                    others = [other for other in tester.quick if other is not test]
+                    tester.use_as_quick([*others[: at // 3], test, *others[at // 3 :]])
                 return test
         for test in slow:
             if test in self._killers:

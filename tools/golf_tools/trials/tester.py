@@ -170,8 +170,8 @@ class Tester:
 
     def use_as_quick(self, tests: Iterable[Test]) -> None:
         self.quick[:] = dict.fromkeys(tests)
-        kept = [test for test in self._order if test in self.quick[1:]]
-        self._order = [test for test in self.quick[1:] if test not in kept] + kept
+        places = {test: place for place, test in enumerate(self._order)}
+        self._order = sorted(self.quick[1:], key=lambda test: places.get(test, -1))
 
     def set_pace(self, source: bytes) -> None:
         """Variants may be only so much slower than this program."""
