@@ -15,14 +15,14 @@ from golf_harness.running.deadline import NEVER, Deadline
 from ..minify import minify
 from ..trials.confirming import challenge, confirm
 from ..trials.evidence import Evidence, Test
-from ..trials.tester import Tester
+from ..trials.tester import QUICK_WORK, Tester
 from .messages import Found, Refuted, Step
 from .start import TIME_MARGIN, WrongStartError, require_right
 from .undoing import undone
 
 POLISHING_SECONDS = 5
-_QUICK_ENOUGH_TO_UNDO = 0.3
-"""In seconds. Taking back idle changes saves no byte, and runs the quick tests dozens of times."""
+_QUICK_ENOUGH_TO_UNDO = 2 * QUICK_WORK
+"""Taking back idle changes saves no byte, and runs the quick tests dozens of times."""
 _LAST_AUDIT_WORK = 2000
 """Where the judge runs every input there is, a slow program need not run them all twice."""
 
@@ -102,12 +102,13 @@ class Ledger:
         return Found(result.source, size, steps, found.examples)
 
     def examine(self, found: Found, work: float = math.inf) -> bool:
-        """Whether it passes every test."""
+        """Whether it passes as many tests as the `work` allows. Those that were run least come first."""
         if found.text not in self._examined:
             if killer := self._tester.audit(found.text, work):
                 self._refute(found.text, killer)
                 return False
-            self._examined.add(found.text)
+            if work >= self._tester.work_of_all:
+                self._examined.add(found.text)
         return True
 
     def challenge(self, found: Found, work: float) -> None:
@@ -133,7 +134,7 @@ class Ledger:
     def _polished(self, found: Found) -> Found:
         tester, size = self._tester, self._metric.size
         polished = self.minified(found, POLISHING_SECONDS)
-        is_slow = sum(test.seconds for test in tester.quick) > _QUICK_ENOUGH_TO_UNDO
+        is_slow = sum(map(tester.pace.work_on, tester.quick)) > _QUICK_ENOUGH_TO_UNDO
         if self.original is None or self.has_holds or is_slow:
             return polished
         tester.set_pace(polished.text)

@@ -55,7 +55,7 @@ class Rounds:
         self._round_work = count * ROUND_WORK
         self._counted = self.work = 0
         """That a run needs in order to come this far."""
-        examining = _Job(lambda: ledger.unexamined, ledger.examine, self._work_of_all_tests, EXAMINING_SHARE)
+        examining = _Job(lambda: ledger.unexamined, self._examine, self._work_of_examining, EXAMINING_SHARE)
         confirming = _Job(self._examined, ledger.settle, self._work_of_confirming, confirming_share)
         # It is paid for in advance, so that a short run spends none of its time on it.
         confirming.due = confirming.work() / confirming.share / ROUND_WORK
@@ -78,13 +78,17 @@ class Rounds:
         leader = self._ledger.leader
         return leader if leader and not leader.is_only_minified else None
 
-    def _work_of_all_tests(self) -> float:
-        return sum(1 + self._tester.pace.work_on(test) for test in self._tester.tests)
+    def _examine(self, found: Found) -> None:
+        self._ledger.examine(found, self._work_of_examining())
+
+    def _work_of_examining(self) -> float:
+        """No more than a worker has done so far, so that a slow program cannot use up a short run."""
+        return min(self._tester.work_of_all, ROUND_WORK * max(LEAD, self._workers.reported))
 
     def _work_of_confirming(self) -> float:
         seeking = self._work_of_seeking(CHALLENGE_WORK)
         processes = 0 if self._evidence.judge.driver.kept else WORK_OF_A_PROCESS * len(self._tester.tests)
-        return WORK_OF_A_CHECK + seeking + processes + 2 * self._work_of_all_tests()
+        return WORK_OF_A_CHECK + seeking + processes + 2 * self._tester.work_of_all
 
     def add_tests(self, find: Callable[[], list[Test]], work: float) -> None:
         """They take long to find, so each worker does so much `work` meanwhile."""
@@ -95,12 +99,12 @@ class Rounds:
 
     def run(self, most_work: float, deadline: Deadline) -> None:
         """Only the last check comes on top of the budget, so the rounds end early enough for all else."""
-        workers, watch, first_round, ending = self._workers, Deadline(), self._workers.ordered, deadline
+        workers, watch, first_round = self._workers, Deadline(), self._workers.ordered
+        ending, seconds = deadline, deadline.left
         while self._gather(workers.ordered - LEAD, ending, most_work):
             seconds_a_unit = watch.spent / max(LEAD, workers.reported - first_round) / ROUND_WORK
-            ending = deadline.later(
-                -seconds_a_unit * min(self._work_of_all_tests(), self._ledger.last_audit_work)
-            )
+            last_audit = seconds_a_unit * min(self._tester.work_of_all, self._ledger.last_audit_work)
+            ending = deadline.later(-min(last_audit, seconds / 2))
             job = self._due_job()
             work, job_work = self._counted * self._round_work, job.work() if job else 0
             if work >= most_work or workers.is_exhausted or seconds_a_unit * job_work >= ending.left:

@@ -122,6 +122,11 @@ class Tester:
     def add(self, tests: Iterable[Test], *, first: bool = False) -> None:
         self.tests[:] = dict.fromkeys([*tests, *self.tests] if first else [*self.tests, *tests])
 
+    @property
+    def work_of_all(self) -> float:
+        """Of running one program on every test."""
+        return sum(1 + self.pace.work_on(test) for test in self.tests)
+
     def accepts(self, test: Test, outcome: Outcome) -> bool:
         if test.is_only_timed:
             return outcome.seconds < math.inf and outcome.error not in EXHAUSTION
