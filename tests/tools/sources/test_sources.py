@@ -66,6 +66,20 @@ def test_random_changes_borrow_from_a_donor(calls, offers):
 
 
 @pytest.mark.parametrize(
+    ("before", "after"),
+    [
+        ("max([r,r][0])", "max([r,r])[0]"),
+        ("r[0]*(r[1]+2)", "r[0]*r[1]+2"),
+        ("[r[(k:=c)>0]for c in r]", "[k:=r[c>0]for c in r]"),
+        ("[(k:=c)+c*c for c in r]", "[c+(k:=c*c)for c in r]"),
+    ],
+)
+def test_random_changes_move_operations_and_assignments(calls, offers, before, after):
+    program = f"p=lambda r:{before}"
+    assert f"p=lambda r:{after}" in offers(Mutations, calls(program), program)
+
+
+@pytest.mark.parametrize(
     ("source", "before", "after"),
     [
         (Cuts, "p=lambda r:max(r[0],-1)", "p=lambda r:r[0]"),

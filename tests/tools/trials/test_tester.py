@@ -71,6 +71,18 @@ def test_an_input_that_refutes_a_program_joins_the_quick_tests(make_problem, ope
     assert "all 40 cases" in confirm(PROBLEM["reference.py"].encode(), tester, evidence).basis
 
 
+def test_the_case_at_which_an_output_goes_wrong_is_tried_first(make_problem, open_tester):
+    program = "for l in open(0):print(int(l)%2)"
+    cases = PROBLEM["cases.py"] + "\njoin = ''.join"
+    tester, evidence = open_tester(make_problem({"reference.py": program, "cases.py": cases}))
+    whole = evidence.part([f"{n}\n" for n in range(40)], None)
+    wrong = program.replace("%2", "%2+(int(l)in(9,38))").encode()
+    output = tester.screen.run(wrong, whole.text, 5).stdout
+    before = tester.work.done
+    assert tester.narrowed(wrong, whole, output).item.cases == ("9\n",)
+    assert tester.work.done - before < 2
+
+
 def test_a_lost_memo_is_refused_on_an_input_that_is_quick_with_it(make_problem, open_tester):
     slow = b"f=lambda n:n if n<2else f(n-1)+f(n-2)\nprint(f(int(input())))"
     sound = b"import functools\n" + slow.replace(b"\n", b";f=functools.lru_cache(99)(f)\n")

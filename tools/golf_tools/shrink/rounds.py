@@ -82,8 +82,9 @@ class Rounds:
         self._ledger.examine(found, self._work_of_examining())
 
     def _work_of_examining(self) -> float:
-        """No more than a worker has done so far, so that a slow program cannot use up a short run."""
-        return min(self._tester.work_of_all, ROUND_WORK * max(LEAD, self._workers.reported))
+        """A slice that grows with the run, so that a slow program cannot use up a short one."""
+        rounds = max(LEAD, EXAMINING_SHARE * self._workers.reported)
+        return min(self._tester.work_of_all, ROUND_WORK * rounds)
 
     def _work_of_confirming(self) -> float:
         seeking = self._work_of_seeking(CHALLENGE_WORK)
@@ -99,12 +100,9 @@ class Rounds:
 
     def run(self, most_work: float, deadline: Deadline) -> None:
         """Only the last check comes on top of the budget, so the rounds end early enough for all else."""
-        workers, watch, first_round = self._workers, Deadline(), self._workers.ordered
-        ending, seconds = deadline, deadline.left
+        workers, ending, seconds = self._workers, deadline, deadline.left
+        seconds_a_unit = 0.0
         while self._gather(workers.ordered - LEAD, ending, most_work):
-            seconds_a_unit = watch.spent / max(LEAD, workers.reported - first_round) / ROUND_WORK
-            last_audit = seconds_a_unit * min(self._tester.work_of_all, self._ledger.last_audit_work)
-            ending = deadline.later(-min(last_audit, seconds / 2))
             job = self._due_job()
             work, job_work = self._counted * self._round_work, job.work() if job else 0
             if work >= most_work or workers.is_exhausted or seconds_a_unit * job_work >= ending.left:
@@ -112,8 +110,12 @@ class Rounds:
             self.work = work + 1
             workers.order(1 + int(job_work / ROUND_WORK))
             if job and (found := job.subject()):
+                watch = Deadline()
                 job.run(found)
                 job.due = workers.reported + job_work / ROUND_WORK / job.share
+                seconds_a_unit = watch.spent / max(job_work, ROUND_WORK)
+                last_audit = seconds_a_unit * min(self._tester.work_of_all, self._ledger.last_audit_work)
+                ending = deadline.later(-min(last_audit, seconds / 2))
         workers.pause()
 
     def _due_job(self) -> _Job | None:

@@ -27,7 +27,7 @@ TEMPERATURES, FINAL_TEMPERATURE = (0.5, 0.8, 1.2, 1.8, 2.6), 0.25
 ANNEALING_WORK_A_BYTE, CHOOSY_WORK_A_BYTE = 45, 6
 LONGER_AFTER, LONGEST_ANNEALING = 8, 6
 """After so many fruitless rounds of annealing, each takes as long again, up to so many times."""
-EXPLORING_SHARE, RICH = 0.18, 0.9
+EXPLORING_SHARE, RICH = 0.35, 0.9
 """While a start shrinks to less than `RICH` of its size, so much of the work explores it anew."""
 FAR = 25
 """A start of so many times the leader's size is not even explored."""

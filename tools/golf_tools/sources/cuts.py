@@ -6,6 +6,7 @@ from collections.abc import Iterable
 from ..rewrites import toolkit as t
 from ..syntax.splicing import replaced
 from ..syntax.trees import walk
+from ..trials.pace import PATIENT
 from .program import BYTES_PRINTED_IN_A_UNIT, Program
 from .source import Context, Role, Source, Variants
 
@@ -16,6 +17,7 @@ _DEPTH = 6
 
 class Cuts(Source):
     name, role, share, effort = "cuts", Role.SWEEP, 1.2, 0.3
+    patience = PATIENT
 
     def __init__(self, context: Context) -> None:
         super().__init__(context)

@@ -3,6 +3,7 @@
 import itertools
 from difflib import SequenceMatcher
 
+from ..trials.pace import PATIENT
 from .program import Program
 from .source import Role, Source, Variants
 
@@ -17,7 +18,8 @@ def _offsets(program: Program) -> list[int]:
 
 
 class Donors(Source):
-    name, role, share, needs_tree = "donors", Role.STUDY, 0.5, False
+    name, role, share, needs_tree = "donors", Role.STUDY, 2, False
+    patience = PATIENT
 
     def variants(self, program: Program) -> Variants:
         ours, here = [token[0] for token in program.tokens], _offsets(program)

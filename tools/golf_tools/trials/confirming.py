@@ -3,7 +3,7 @@
 import contextlib
 from dataclasses import dataclass
 
-from golf_harness.judging.results import Counterexample, Result
+from golf_harness.judging.results import Result
 from golf_harness.running.deadline import NEVER, Deadline
 
 from .evidence import Evidence, Test
@@ -49,21 +49,6 @@ def challenge(source: bytes, tester: Tester, evidence: Evidence, work: float) ->
     return killer
 
 
-def _killer(source: bytes, example: Counterexample, tester: Tester, evidence: Evidence) -> Test:
-    """Where each case has a line of the output, the first wrong line saves running the others again."""
-    item, expected = example.item, example.expected.splitlines()
-    if len(item.cases) == len(expected) > 1:
-        lines = zip(item.cases, expected, [*example.actual.splitlines(), None], strict=False)
-        suspects = [case for case, wanted, given in lines if wanted != given]
-        if (
-            suspects
-            and (alone := evidence.part(suspects[:1], item.layout))
-            and not tester.passes(source, alone)
-        ):
-            return alone
-    return tester.narrowed(source, Test(item, example.expected))
-
-
 def confirm(
     source: bytes, tester: Tester, evidence: Evidence, deadline: Deadline = NEVER, *, is_own: bool = False
 ) -> Confirmation:
@@ -78,8 +63,9 @@ def confirm(
         results.append(result)
         if not result:
             tester.refuse(source)
-            example = result.counterexample
-            failure = _killer(source, example, tester, evidence) if example else None
+            if not (example := result.counterexample):
+                return Confirmation(tuple(results))
+            failure = tester.narrowed(source, Test(example.item, example.expected), example.actual)
             return Confirmation(tuple(results), failure)
     judge.best.keep_if_shortest(source)
     return Confirmation(tuple(results))

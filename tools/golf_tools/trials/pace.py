@@ -30,12 +30,12 @@ class Patience(NamedTuple):
     """An endless loop shows on the first input. Whatever gets past that may be slow but right."""
 
 
-PATIENT = Patience(Leeway(12, 40_000), Leeway(16, 0.005))
-"""For a trick that saves bytes, which it often does by wasting time."""
+PATIENT = Patience(Leeway(6, 40_000), Leeway(8, 0.004))
+"""For a trick or a cut, which often saves its bytes by wasting time."""
 BRISK = Patience(Leeway(3, 3000), Leeway(5, 0.0008))
 """For a guess. So many are endless that waiting for them would take half of the search."""
 LATER_SECONDS = Leeway(20, 0.01)
-COUNTED_SECONDS = Leeway(20, 0.015)
+COUNTED_SECONDS = Leeway(12, 0.015)
 COUNTING_SLOWDOWN = 3
 MOST_STEPS = 1_500_000
 _LEAST_WORK = 0.15

@@ -39,7 +39,7 @@ RENEWING_WORK = 25
 BYTES_COMPILED_IN_A_UNIT = 150
 MOST_TELLING = 400
 """Of the tests, so many say which parts of a program are tested."""
-_PACE_CANDIDATES = 10
+_PACE_CANDIDATES, _LONG_TESTS_COUNTED, _FAR_LONGER = 10, 2, 10
 Answerer = Callable[[tuple[str, ...], int | None], Test | None]
 """The test that some cases make, in a layout."""
 
@@ -155,16 +155,25 @@ class Tester:
 
     def choose_quick_tests(self, source: bytes | None) -> None:
         """Among the first tests, by the steps that a right program takes. Without one, by their length."""
-        some = [test for test in self.tests if test.allowed == math.inf][: 3 * FIRST_QUICK_TESTS]
+        light = [test for test in self.tests if test.allowed == math.inf]
+        some = light[: 3 * FIRST_QUICK_TESTS]
         if source is not None:
             some = [test for test in self.work.budget(CHOOSING_WORK).over(some) if self.count(source, test)]
-            self.pace.judge_others_by(some)
+            self.pace.judge_others_by(some + self._counted_long_tests(source, light, some))
         cheap = [test for test in some if self.pace.work_on(test) < QUICK_WORK / FIRST_QUICK_TESTS]
         cheapest = sorted(some, key=self.pace.work_on)[:FEWEST_QUICK_TESTS]
         chosen = dict.fromkeys(cheap[:FIRST_QUICK_TESTS] + cheapest or self.tests[:1])
         self.use_as_quick(sorted(chosen, key=self.pace.work_on))
         if source is not None:
             self.set_pace(source)
+
+    def _counted_long_tests(self, source: bytes, tests: list[Test], counted: list[Test]) -> list[Test]:
+        """A table or a memo costs a short input as much as a long one, so short ones say little of those."""
+        least = _FAR_LONGER * max((len(test.text) for test in counted), default=0)
+        long = [test for test in tests if len(test.text) > least]
+        lengths = [len(test.text) for test in long]
+        drawn = Random(0).choices(long, lengths, k=_LONG_TESTS_COUNTED) if long else []
+        return [test for test in self.work.budget(CHOOSING_WORK).over(drawn) if self.count(source, test)]
 
     def count(self, source: bytes, test: Test) -> bool:
         """Counts a test's steps by a right program. False if they are too many."""
@@ -323,18 +332,30 @@ class Tester:
         runs = [(first, test) for test in self._killers if work == math.inf or not test.is_heavy]
         runs += [(screen, test) for screen in (first, *further) for test in self.quick]
         for screen, test in runs:
-            if not self.passes(source, test, screen):
-                return self.narrowed(source, test)
+            if not self.accepts(test, outcome := self._outcome(source, test, screen)):
+                return self.narrowed(source, test, outcome.stdout)
         # Each gets as much work, so that a few slow inputs do not keep the many quick ones waiting.
         waiting = sorted(self.tests, key=lambda test: self._audited.setdefault(test, self._random.random()))
         for test in self.work.budget(work).over(waiting):
-            if not self.passes(source, test, first):
-                return self.narrowed(source, test)
+            if not self.accepts(test, outcome := self._outcome(source, test, first)):
+                return self.narrowed(source, test, outcome.stdout)
             self._audited[test] += 1 + self.pace.work_on(test)
         return None
 
-    def narrowed(self, source: bytes, test: Test) -> Test:
-        """Half of an input often fails as well, and is quicker to run."""
+    def narrowed(self, source: bytes, test: Test, output: bytes = b"") -> Test:
+        """A part of an input often fails as well, and is quicker to run.
+
+        That is likeliest of the case at which the `output` goes wrong, and else of a half.
+        """
+        if len(cases := test.item.cases) > 1:
+            wanted = test.expected.split()
+            pairs = zip(wanted, output.split(), strict=False)
+            right = sum(1 for _ in itertools.takewhile(lambda pair: pair[0] == pair[1], pairs))
+            place = min(right * len(cases) // max(1, len(wanted)), len(cases) - 1)
+            if (alone := self._answer(cases[place : place + 1], test.item.layout)) and not self.passes(
+                source, alone
+            ):
+                test = alone
         budget = self.work.budget(NARROWING_WORK)
         while len(cases := test.item.cases) > 1 and not budget.is_spent:
             middle = len(cases) // 2
