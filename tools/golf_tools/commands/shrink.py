@@ -54,7 +54,9 @@ def _command_in(text: str) -> tuple[str, ...]:
 @parameters.problem_option
 @parameters.chars_option
 @parameters.json_option
-@click.option("--no-expressions", is_flag=True, help="Do not search for shorter expressions by enumeration.")
+@click.option(
+    "--no-expressions", is_flag=True, help="Skip expressions, tables and drafts written from values."
+)
 @click.option("--packed", is_flag=True, help="Count the size after packing.")
 @click.option(
     "--all", "everything", is_flag=True, help="Share the time among all problems. -o names a folder."
@@ -172,14 +174,16 @@ def _shrink(
         destination.report(None, original)
         return 1
     result, metric = best.found.text, options.metric or judge.problem.metric
+    packing_notes: list[str] = []
     if metric is PACKED and source:
-        result = _better_when_packed(judge, source, result, session.notes)
+        result = _better_when_packed(judge, source, result, packing_notes)
     elif options.metric == CHARS or source != original:
-        result = _packed_if_shorter(judge, result, original, metric, session.notes)
+        result = _packed_if_shorter(judge, result, original, metric, packing_notes)
     result = destination.readable(result)
     is_written = destination.write(result, judged_by(judge, metric))
-    destination.report(result, original, **steps.as_json(session, best.found))
-    terminal.note("\n".join(steps.report(shown(file), session, best.found)))
+    notes = session.notes + packing_notes
+    destination.report(result, original, **steps.as_json(session, best.found), notes=notes)
+    terminal.note("\n".join([*steps.report(shown(file), session, best.found), *packing_notes]))
     if destination.path and is_written:
         terminal.note(f"The result is in {shown(destination.path)}.")
     destination.add(result)

@@ -44,7 +44,7 @@ def status(session: Session) -> str:
     if session.options.work < math.inf:
         left = f"{session.work:,} of {session.options.work:,} units of work"
     rate = session.workers.variants / deadline.spent
-    return f"{size}, {left}, " + (f"{rate:,.0f} variants a second" if rate else "preparing the tests")
+    return f"{size}, {left}, " + (f"{rate:,.0f} proposals a second" if rate else "preparing the tests")
 
 
 def _by_source(found: Found) -> Counter[str]:
@@ -70,9 +70,9 @@ def as_json(session: Session, found: Found) -> dict[str, object]:
             name: {"saved": saved[name], **dataclasses.asdict(efforts.get(name, Effort()))}
             for name in (*efforts, *saved)
         },
+        "ties": [tie.decode("latin-1") for tie in session.ties],
         "variants": session.workers.variants,
         "basis": session.basis,
-        "notes": session.notes,
         "seed": session.judge.inputs.seed,
         "work": _work(session),
         "workers": session.worker_count,

@@ -96,6 +96,7 @@ class Attempts:
                 if confirmation and not (
                     failure := next((test for test in self._large if not tester.passes(source, test)), None)
                 ):
+                    evidence.judge.best.keep_if_shortest(source)
                     sought = f", after {evidence.sought:,} sought inputs" if evidence.sought else ""
                     return Solution(source, texts, confirmation.basis + sought)
                 failure = failure or confirmation.failure

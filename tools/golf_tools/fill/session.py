@@ -75,6 +75,9 @@ class Session:
                     while self._open and self.work < self._options.work and not self.deadline.has_passed:
                         self._take_turn()
                         self.work = int(tester.work.done - began)
+            except KeyboardInterrupt:
+                self._evidence.was_cut_off = True
+                raise
             finally:
                 for filling in self.fillings:
                     if filling.work > _WORTH_RESUMING and self._options.work == math.inf:

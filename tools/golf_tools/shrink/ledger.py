@@ -5,6 +5,7 @@ import itertools
 import math
 from collections import defaultdict
 from collections.abc import Callable
+from pathlib import Path
 from typing import NamedTuple
 
 from golf_harness import ProblemError, Verdict
@@ -13,7 +14,7 @@ from golf_harness.problem.metric import Metric
 from golf_harness.running.deadline import NEVER, Deadline
 
 from ..minify import minify
-from ..trials.confirming import challenge, confirm
+from ..trials.confirming import Confirmation, challenge, confirm
 from ..trials.evidence import Evidence, Test
 from ..trials.tester import QUICK_WORK, Tester
 from .messages import Found, Refuted, Step
@@ -30,6 +31,8 @@ _LAST_AUDIT_WORK = 2000
 class Confirmed(NamedTuple):
     found: Found
     basis: str
+    copy: Path | None = None
+    """In the store, in case the run is killed."""
 
 
 class Ledger:
@@ -82,7 +85,7 @@ class Ledger:
         return found if found and found.text not in self._examined else None
 
     def minified(self, found: Found, seconds: float) -> Found:
-        kept = self._evidence.judge.driver.kept
+        kept, watch = self._evidence.judge.driver.kept, Deadline()
         try:
             result = minify(
                 found.text,
@@ -94,6 +97,7 @@ class Ledger:
             )
         except ProblemError:
             return found
+        self._evidence.was_cut_off |= watch.spent > seconds / 2  # it stops early enough to check its result
         if (size := self._metric.size(result.source)) >= found.size:
             return found
         steps = dict(found.steps)
@@ -150,17 +154,18 @@ class Ledger:
 
     def _confirm(self, found: Found, deadline: Deadline, *, is_own: bool = False) -> bool:
         confirmation = confirm(found.text, self._tester, self._evidence, deadline, is_own=is_own)
-        slowest = max((result.seconds for result in confirmation.results), default=0)
-        is_too_slow = (
-            not (is_own or self._evidence.judge.driver.kept)
-            and slowest > 0.02 + self._tester.seconds / TIME_MARGIN
-        )
-        if confirmation and not is_too_slow:
-            self.confirmed.append(Confirmed(found, confirmation.basis))
+        if confirmation and (is_own or not self._is_too_slow(confirmation)):
+            copy = self._evidence.judge.best.keep_if_shortest(found.text)
+            self.confirmed.append(Confirmed(found, confirmation.basis, copy))
             return True
         self.refusals += 1
         self._refute(found.text, confirmation.failure)
         return False
+
+    def _is_too_slow(self, confirmation: Confirmation) -> bool:
+        """A function's time is that of all its calls, and the tests have held each to the limit."""
+        slowest = max(result.seconds for result in confirmation.results)
+        return not self._evidence.judge.driver.kept and slowest > 0.02 + self._tester.seconds / TIME_MARGIN
 
     def confirm_start(self, starts: list[Found], deadline: Deadline = NEVER) -> None:
         """Unless something as short is confirmed.
@@ -180,40 +185,44 @@ class Ledger:
 
     def _refute(self, wrong: bytes, killer: Test | None) -> None:
         tester = self._tester
-        if killer and self.original is not None and tester.fails_clean(self.original, killer):
-            if killer.is_doubtful:  # the start itself varies there, in its output or its time
-                tester.forget(killer, wrong)
-                return
-            self._blame_the_start(self.original, killer)
+        if killer and not self._is_fair(killer):
+            tester.forget(killer, wrong)
+            return
         self._tell(Refuted(wrong, killer))
         self._drop(lambda text: text == wrong)
         if not killer:
             return
         tester.learn(killer)
+        self._examined.clear()
         # What a worker found after a wrong step is wrong too, or else will be reported again.
         for finds in self._finds.values():
-            del finds[
-                bisect.bisect_left(finds, True, key=lambda found: not tester.passes(found.text, killer)) :
-            ]
-        while self.best and self.best.found.text != self.original:
-            found = self.best.found
-            if (killer.is_doubtful and found.is_only_minified) or tester.passes(found.text, killer):
-                break
-            self.confirmed.pop()
+            first_wrong = bisect.bisect_left(
+                finds, True, key=lambda each: not tester.passes(each.text, killer)
+            )
+            del finds[first_wrong:]
+        for each in [*self.confirmed]:
+            found = each.found
+            is_exempt = found.text == self.original or (killer.is_doubtful and found.is_only_minified)
+            if not is_exempt and (found.text == wrong or tester.fails_clean(found.text, killer)):
+                self.confirmed.remove(each)
+                if each.copy:
+                    each.copy.unlink(missing_ok=True)
 
-    def _blame_the_start(self, start: bytes, killer: Test) -> None:
-        """It has failed on a screen.
-
-        If the judge passes it, it is slower than was seen, or leans on earlier calls.
-        """
-        tester, judge = self._tester, self._evidence.judge
+    def _is_fair(self, killer: Test) -> bool:
+        """False where the start fails it too, through no fault. Otherwise that raises WrongStartError."""
+        tester, judge, start = self._tester, self._evidence.judge, self.original
+        if start is None or not tester.fails_clean(start, killer):
+            return True
+        if killer.is_doubtful:  # the start itself varies there, in its output or its time
+            return False
         trial = judge.trial(start, tester.python)
-        if (attempt := trial.attempt(killer.item, 0)).verdict is not Verdict.AC:
-            require_right(self._evidence, start)
-            if killer.item not in (each.item for each in judge.examples):
-                raise WrongStartError(plain_rejection(trial, attempt))
-            tester.forget(killer)
-        tester.seconds = max(tester.seconds, 1.3 * attempt.run.seconds)
+        if (attempt := trial.attempt(killer.item, 0)).verdict is Verdict.AC:  # it is slower than was seen
+            tester.seconds = max(tester.seconds, 1.3 * attempt.run.seconds)
+            return True
+        require_right(self._evidence, start)
+        if killer.item not in (each.item for each in judge.examples):
+            raise WrongStartError(plain_rejection(trial, attempt))
+        return False  # it leans on the calls before this one
 
     def ties(self, count: int) -> list[bytes]:
         """Other confirmed programs that are as short."""
@@ -224,5 +233,8 @@ class Ledger:
         texts = dict.fromkeys(
             each.text for each in finds if each.size == best.found.size and each.text != best.found.text
         )
-        right = (text for text in texts if not tester.audit(text) and confirm(text, tester, self._evidence))
+        confirmations = (
+            (text, confirm(text, tester, self._evidence)) for text in texts if not tester.audit(text)
+        )
+        right = (text for text, each in confirmations if each and not self._is_too_slow(each))
         return list(itertools.islice(right, count))

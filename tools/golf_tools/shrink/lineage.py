@@ -154,10 +154,12 @@ class Lineage:
             if not (killer and self._tester.learn(killer, right.text, blamed)):
                 start, end, new = difference(right.text, blamed)
                 self._banned.add((right.text[start:end], new))
-        if self.best in later:
-            self.best = min(reversed(right.history()), key=lambda stop: stop.size)
+        shortest = right
+        if self.best in later:  # of the stops before it, only the first is known to have been audited
+            self.best, *_ = stops = right.history()
+            shortest = min(reversed(stops), key=lambda stop: stop.size)
         self.move_to(right)
-        self.record = right if right.size < self.best.size else self.best
+        self.record = shortest if shortest.size < self.best.size else self.best
         # Most of the gains that came after a wrong step do not rest on it.
         for stop in later[1:][-MOST_REPLAYED:]:
             if stop.previous and stop.size < stop.previous.size:

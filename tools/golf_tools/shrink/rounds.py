@@ -19,7 +19,7 @@ from .messages import ROUND_WORK, Found, MoreTests
 from .workers import WorkerPool
 
 LEAD = 8
-"""Workers may be so many rounds ahead of the session, which evens out their speeds."""
+"""The session reads a round's reports when it has ordered so many more, which evens out the speeds."""
 EXAMINING_SHARE, SEEKING_SHARE = 0.25, 0.2
 """Beside the work of one worker."""
 SEEKING_WORK, WORK_OF_A_CHECK, WORK_OF_A_PROCESS = 1200, 2500, 15
@@ -53,8 +53,10 @@ class Rounds:
     ) -> None:
         self._workers, self._ledger, self._evidence, self._tester = workers, ledger, evidence, tester
         self._round_work = count * ROUND_WORK
-        self._counted = self.work = 0
-        """That a run needs in order to come this far."""
+        self._counted = 0
+        """The rounds whose reports were read, but for those spent waiting for a model."""
+        self.work = 0
+        """The --work that ends a run just here: that of those rounds, and 1 more once their job has begun."""
         examining = _Job(lambda: ledger.unexamined, self._examine, self._work_of_examining, EXAMINING_SHARE)
         confirming = _Job(self._examined, ledger.settle, self._work_of_confirming, confirming_share)
         # It is paid for in advance, so that a short run spends none of its time on it.
@@ -158,5 +160,6 @@ class Rounds:
             if overtimes < MOST_OVERTIMES and next_size > WORTH_OVERTIME * found.size:
                 overtimes += 1
                 workers.order(OVERTIME_ROUNDS)
-                self._gather(workers.ordered, Deadline.after(_SILENT_SECONDS))
+                if not self._gather(workers.ordered, Deadline.after(_SILENT_SECONDS)):
+                    self._evidence.was_cut_off = True
         self.work = work

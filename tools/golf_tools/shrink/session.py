@@ -98,7 +98,7 @@ class Session:
 
     @property
     def can_be_repeated(self) -> bool:
-        return not (self._evidence.was_cut_off or self.options.model)
+        return not (self._evidence.was_cut_off or self.workers.has_lost_one or self.options.model)
 
     @property
     def basis(self) -> str:
@@ -112,6 +112,7 @@ class Session:
             try:
                 self._run(say)
             except KeyboardInterrupt:
+                self._evidence.was_cut_off = True
                 self.workers.stop()
                 self._salvage()
                 raise

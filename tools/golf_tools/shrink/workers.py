@@ -41,6 +41,7 @@ class WorkerPool:
         self.notes: list[str] = []
         self.ordered = self.reported = 0
         """Rounds, the same for each worker."""
+        self.has_lost_one = False
         self._workers: list[_Worker] = []
 
     def __enter__(self) -> Self:
@@ -95,6 +96,7 @@ class WorkerPool:
             if not self._read(min(deadline.left, 1)) and deadline.has_passed:
                 return None
         self.reported += 1
+        self.has_lost_one |= not all(worker.unread for worker in self._workers)
         for worker in self._workers:
             worker.latest = (
                 worker.unread.popleft()

@@ -67,5 +67,4 @@ def confirm(
                 return Confirmation(tuple(results))
             failure = tester.narrowed(source, Test(example.item, example.expected), example.actual)
             return Confirmation(tuple(results), failure)
-    judge.best.keep_if_shortest(source)
     return Confirmation(tuple(results))

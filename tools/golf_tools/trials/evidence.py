@@ -84,7 +84,7 @@ class Evidence:
         judge.inputs.require_some()
         self.judge, self._patience = judge, patience
         self.was_cut_off = False
-        """Then another run may have other tests."""
+        """By the clock or by Ctrl-C. Then another run may go another way."""
         self.knows_all_inputs = not judge.opponent.has_work
         self.can_vouch = (
             judge.inputs.is_sampled

@@ -204,7 +204,10 @@ class Tester:
         self._memo[hash(source)] = 0
 
     def sift(self, sources: Sequence[bytes], gains: int, patience: Patience = PATIENT) -> list[bytes]:
-        """Those that pass the quick tests: all among the first, which are `gains`, and one of the rest."""
+        """Those that pass the quick tests.
+
+        The first so many are `gains`, and all of those are tried. Of the rest, one that passes is enough.
+        """
         if len(self._memo) > MOST_REMEMBERED:
             self._memo.clear()
         passed, survivors = len(self._killers) + 1, []
@@ -343,7 +346,7 @@ class Tester:
         return None
 
     def narrowed(self, source: bytes, test: Test, output: bytes = b"") -> Test:
-        """A part of an input often fails as well, and is quicker to run.
+        """Refuses a program that has failed a test. A part of that often fails it too, and is quicker.
 
         That is likeliest of the case at which the `output` goes wrong, and else of a half.
         """
@@ -395,7 +398,9 @@ class Tester:
             self.pace.learn(sound, wrong, light[:: -max(1, len(light) // _PACE_CANDIDATES)], self.seconds)
         return False
 
-    def forget(self, test: Test, blamed: bytes = b"") -> None:
+    def forget(self, test: Test, blamed: bytes) -> None:
         """One that has turned out to be no fair test, and the program that it has refuted."""
-        self.tests[:] = [other for other in self.tests if other != test]
+        for tests in (self.tests, self._killers):
+            tests[:] = [other for other in tests if other != test]
+        self.use_as_quick([other for other in self.quick if other != test] or self.tests[:1])
         self._memo.pop(hash(blamed), None)
