@@ -127,7 +127,7 @@ class Jobs:
         session = Session(self._judge, inside(program), options)
 
         def gains() -> Iterator[View]:
-            for found, _ in session.ledger.confirmed[::-1][:MOST_GAINS]:
+            for found, *_ in session.ledger.confirmed[::-1][:MOST_GAINS]:
                 if (saved := size(program) - found.size) > 0:
                     steps = sorted(
                         (step for step in found.steps if found.steps[step] > 0), key=found.steps.__getitem__
