@@ -50,7 +50,8 @@ def run(program):
 
 def variants(rule, pattern, replacement, program, has_oracle):
     tree = parse_quietly(program)
-    alone = dataclasses.replace(rule, on=Patterns((pattern, replacement)))
+    companions = [row for row in rule.on.rows if rule.drops_import and row[0] != pattern]
+    alone = dataclasses.replace(rule, on=Patterns((pattern, replacement), *companions))
     texts = (to_source(apply(tree, edit), VERSION) for edit in alone.edits(Facts(tree, VERSION, has_oracle)))
     return [text for text in texts if text != to_source(tree, VERSION)]
 

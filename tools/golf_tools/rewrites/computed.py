@@ -65,6 +65,13 @@ def _substituted(code: Any, old: ast.expr, new: ast.expr, facts: Facts) -> Any:
     return t.substitute(code, {old.id: new}) if isinstance(old, ast.Name) else t.replaced(code, old, new)
 
 
+def _at_one_read(code: Any, name: ast.Name, new: ast.expr, number: ast.Constant, facts: Facts) -> Any:
+    reads = [use for use in t.uses(code, name.id) if isinstance(use.ctx, ast.Load)]
+    if (at := t.integer(number) or 0) >= len(reads):
+        raise MisfitError
+    return t.swapped(code, reads[at], new)
+
+
 @cache
 def _code(formula: ast.expr) -> CodeType:
     return compile(ast.Expression(formula), "<row>", "eval")
@@ -86,6 +93,7 @@ def _evaluated(formula: ast.expr, found: Bindings) -> ast.expr:
 _OF_PARTS: dict[str, Callable[..., Any]] = {
     "NOT": negation,  # NOT(C): a test of the opposite truth
     "SUB": _substituted,  # SUB(B, X, Y): B with Y for every X
+    "ONCE": _at_one_read,  # ONCE(B, NAME, Y, 0): B with Y for the first read of NAME
     "FOLD": lambda code, facts: tidy(code),  # FOLD(A): with the constants of its sums added up
     "LINE": _as_line,  # LINE(B): simple statements as a string that can be repeated
 }

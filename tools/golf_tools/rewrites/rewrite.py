@@ -2,7 +2,7 @@
 
 import ast
 import sys
-from collections import Counter
+from collections import ChainMap, Counter
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from typing import Any, TypeVar
@@ -44,18 +44,34 @@ class Rewrite:
     """It is a guess at any node, and yields in random order, so that a search need take only a few."""
     fits: bool = False
     """It may be wrong on rare inputs, so it is for problems whose every input is known."""
+    drops_import: bool = False
+    """Its rows pay only when an import goes, so they are applied at all their places at once."""
 
     @property
     def kinds(self) -> NodeTypes:
+        if self.drops_import:
+            return ast.Module
         return self.on.roots if isinstance(self.on, Patterns) else self.on
+
+    def _proposals(self, node: ast.AST, facts: Facts) -> Proposals:
+        for subject in self.on.matches(node, facts) if isinstance(self.on, Patterns) else [node]:
+            yield from self.function(subject, facts)
+
+    def _everywhere(self, facts: Facts) -> Proposals:
+        imports = facts.of_type((ast.Import, ast.ImportFrom))
+        modules = [alias for line in facts.of_type(ast.Import) if line.names[1:] for alias in line.names]
+        places = facts.of_type((ast.Call, ast.Subscript)) if imports else []
+        offers: list[Any] = [edits for node in places if (edits := [*self._proposals(node, facts)])]
+        for choice in range(max(map(len, offers), default=0)):
+            edit = dict(ChainMap(*(edits[choice % len(edits)] for edits in offers)))
+            yield from (edit | {each: []} for each in (*imports, *modules))
 
     def edits_at(self, node: ast.AST, facts: Facts) -> Iterator[Edit]:
         try:
-            for subject in self.on.matches(node, facts) if isinstance(self.on, Patterns) else [node]:
-                for proposal in self.function(subject, facts):
-                    edit = proposal if isinstance(proposal, Mapping) else {node: proposal}
-                    if not any(map(facts.is_frozen, edit)):
-                        yield edit
+            for proposal in self._everywhere(facts) if self.drops_import else self._proposals(node, facts):
+                edit = proposal if isinstance(proposal, Mapping) else {node: proposal}
+                if not any(map(facts.is_frozen, edit)):
+                    yield edit
         except RecursionError:
             pass  # a tree too deep to look into is no fault of the rewrite's
         except Exception as error:

@@ -9,8 +9,6 @@ from ..guards import holds, inert, no_hooks, no_identity, pure, swappable, typed
 from ..rewrite import Proposals, example, rewrite, rule
 from .merging import CHOICES, as_conditional
 
-_SYMBOLS = {"+": ast.Add, "-": ast.Sub, "*": ast.Mult, "/": ast.Div, "%": ast.Mod, "^": ast.Pow}
-
 
 def _outcomes(node: ast.expr) -> tuple[list[ast.expr], list[ast.expr]]:
     """The tests and the values of nested choices."""
@@ -107,24 +105,6 @@ def choice_to_lookup(node: ast.expr, facts: Facts) -> Proposals:
                 yield t.expression("S[K]", S=ast.Constant("".join(words)), K=key)
             else:
                 yield t.expression("L[K]", L=ast.List(list(order), ast.Load()), K=key)
-
-
-@example("if o=='+':r=a+b\nelif o=='-':r=a-b", "r=eval(f'{a}{o}{b}')")
-@rewrite(on=(*CHOICES, ast.Call, ast.If), since=(3, 6))
-def dispatch_to_eval(node: ast.expr | ast.If, facts: Facts) -> Proposals:
-    """Let `eval` apply the operator that the input names."""
-    symbols = {t.string(constant) for constant in t.walk(node)} & set(_SYMBOLS)
-    if len(symbols) < 2:
-        return
-    tested = [test.left for test in t.find(node, ast.Compare) if t.string(test.comparators[0]) in symbols]
-    keys = tested or getattr(node, "args", None) or [getattr(node, "slice", None)]
-    samples = [step for step in t.find(node, ast.BinOp) if isinstance(step.op, ast.Add | ast.Sub)]
-    if not t.name_of(keys[0]) or not samples:
-        return
-    parts = {"A": samples[0].left, "O": keys[0], "B": samples[0].right}
-    for form in ("{A}{O}{B}", "({A}){O}({B})"):
-        value = t.expression(f"eval(f'{form}')", **parts)
-        yield t.swapped(node.body, samples[0], value) if isinstance(node, ast.If) else value
 
 
 rule(

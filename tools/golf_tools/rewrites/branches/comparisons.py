@@ -7,7 +7,7 @@ from ...analysis.facts import Facts
 from ...analysis.kinds import INTEGERS, NUMBERS
 from ...syntax.trees import changed, same
 from .. import toolkit as t
-from ..guards import holds, no_hooks, swappable, typed
+from ..guards import holds, no_hooks, pure, swappable, typed
 from ..patterns import Match
 from ..rewrite import Proposals, example, rewrite, rule
 
@@ -119,24 +119,16 @@ rule(
 )  # fmt: skip
 
 
-@example("a==1 or a==2 or a==5", "a in(1,2,5)")
-@rewrite(on=ast.BoolOp, safe=True)
-def equalities_to_membership(node: ast.BoolOp, facts: Facts) -> Proposals:
-    """Test for one of several constants with `in`."""
-    kind, search = (ast.Eq, ast.In()) if isinstance(node.op, ast.Or) else (ast.NotEq, ast.NotIn())
-    subjects, constants = [], []
-    for value in node.values:
-        match value:
-            case ast.Compare(subject, [op], [constant]) if isinstance(op, kind) and facts.is_literal(
-                constant
-            ):
-                subjects.append(subject)
-                constants.append(constant)
-            case _:
-                return
-    is_plain = not facts.has_hooks and facts.is_pure(subjects[0])
-    if is_plain and all(same(subject, subjects[0]) for subject in subjects):
-        yield ast.Compare(subjects[0], [search], [ast.Tuple(constants, ast.Load())])
+rule(
+    "Test for one of several constants with `in`",
+    ("AS or X == K or X == L or DS", "AS or X in (K, L) or DS"),
+    ("AS or X in (KS,) or X == L or DS", "AS or X in (KS, L) or DS"),
+    ("AS and X != K and X != L and DS", "AS and X not in (K, L) and DS"),
+    ("AS and X != K and X != L and X != M and DS", "AS and X not in (K, L, M) and DS"),
+    ("AS and X not in (KS,) and X != L and DS", "AS and X not in (KS, L) and DS"),
+    safe_if=(holds(lambda item, facts: facts.is_literal(item), "K", "L", "M"), pure("X"), no_hooks,
+             holds(lambda items, facts: all(map(facts.is_literal, items)), "KS")),
+)  # fmt: skip
 
 
 rule(

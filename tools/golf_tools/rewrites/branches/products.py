@@ -1,4 +1,4 @@
-"""Choices written as products, sums and searches in a text."""
+"""Choices written as products and sums."""
 
 import ast
 from itertools import permutations
@@ -6,7 +6,6 @@ from typing import Any
 
 from ...analysis.facts import Facts
 from .. import toolkit as t
-from ..patterns import Match, Patterns
 from ..rewrite import Proposals, example, rewrite, rule
 
 
@@ -88,55 +87,3 @@ rule(
     ("Y if any(A for _ in GS) else N", "N if all(NOT(A) for _ in GS) else Y"),
     ("Y if all(A for _ in GS) else N", "N if any(NOT(A) for _ in GS) else Y"),
 )  # fmt: skip
-
-
-@example("['one','two','six'].index(s)", "'newoix'.find(s[1:])//2")
-@rewrite(on=Patterns(("A.index(S)",), ("A[S]",)))
-def words_to_find(match: Match, facts: Facts) -> Proposals:
-    """Find a word by a slice of it, in one text."""
-    table, first = match["A"], 0
-    if isinstance(table, ast.Dict):
-        values = [t.integer(value) for value in table.values]
-        first = (values[0] if values else 0) or 0
-        words = (
-            [t.string(key) or "" for key in table.keys]
-            if values == [*range(first, first + len(values))]
-            else []
-        )
-    elif isinstance(match.node, ast.Subscript):
-        return
-    elif t.callee(table) == "split" and isinstance(table.func, ast.Attribute):
-        words = (t.string(table.func.value) or "").split()
-    else:
-        words = [t.string(each) or "" for each in getattr(table, "elts", ())]
-    spans = ((0, 1), (-1, None), (0, 2), (1, None), (2, None), (-2, None), (1, 3), (0, 3), (-3, None))
-    if len(words) > 2 and 0 <= first < 3:
-        for start, stop in spans:
-            keys = [word[start:stop] for word in words]
-            if width := max(map(len, keys)):
-                text = " " * width * first + "".join(key.ljust(width) for key in keys).rstrip()
-                if all(text.find(key) // width == at for at, key in enumerate(keys, first)):
-                    key = f"{start}" if width == 1 else f"{start or ''}:{stop or ''}"
-                    form = f"T.find(S[{key}])" + (f"//{width}" if width > 1 else "")
-                    yield t.expression(form, T=ast.Constant(text), S=match["S"])
-
-
-@example("[0,3,1,2,2,1][i]", "1692>>i*2&3")
-@rewrite(on=Patterns(("A[I]",)))
-def table_to_number(match: Match, facts: Facts) -> Proposals:
-    """Pack a table of small numbers into the digits of one."""
-    table = match["A"]
-    is_bytes = isinstance(table, ast.Constant) and isinstance(table.value, bytes)
-    items = table.value if is_bytes else map(t.integer, getattr(table, "elts", ()))
-    values = [value for value in items if value is not None]
-    if not 2 < len(values) < 200 or len(values) != len(table.value if is_bytes else table.elts):
-        return
-    for least in {min(values), min(0, *values)}:
-        base = max(2, max(values) - least + 1)
-        bits = (base - 1).bit_length()
-        shifted = f"{{}}>>I{(f'*{bits}' if bits > 1 else '')}"
-        for radix, form in ((1 << bits, f"{shifted}&{(1 << bits) - 1}"), (base, f"{{}}//{base}**I%{base}")):
-            number = sum((value - least) * radix**at for at, value in enumerate(values))
-            if number.bit_length() < 2000:
-                text = form.format(number)
-                yield t.expression(f"({text})+{least}" if least else text, I=match["I"])

@@ -167,13 +167,3 @@ def lookup_to_slice(node: ast.Subscript, facts: Facts) -> Proposals:
         yield t.expression(f"S[K * {len(words[0]) - len(words[1])}:]", S=items[0], K=key)
     if len(words) == 2:
         yield t.expression("K * Y or N", K=key, N=items[0], Y=items[1])
-
-
-@example("{'a':65,'b':70,'c':66,'d':67}", "dict(zip('abcd',b'AFBC'))")
-@rewrite(on=ast.Dict)
-def dict_from_text(node: ast.Dict, facts: Facts) -> Proposals:
-    """Build a dict from two strings."""
-    keys = [key for key in node.keys if key]
-    if len(keys) == len(node.values) > 3:
-        columns = [next(_as_text(column), t.tuple_of(column)) for column in (keys, node.values)]
-        yield t.expression("dict(zip(K, V))", K=columns[0], V=columns[1])

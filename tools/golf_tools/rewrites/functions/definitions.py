@@ -9,15 +9,7 @@ from .. import toolkit as t
 from ..patterns import Match
 from ..rewrite import Proposals, example, rewrite, rule
 from ..toolkit import Block
-from .opening import calls_to, collecting, is_generator, named_functions, parameters, without_returns
-
-
-@example("def f():yield 1;yield from a", "def f():v0=[];v0+=1,;v0+=a;return v0")
-@rewrite(on=ast.FunctionDef)
-def generator_to_list(function: ast.FunctionDef, facts: Facts) -> Proposals:
-    """Collect what a generator yields in a list."""
-    if is_generator(function):
-        yield collecting(function, facts.tree)
+from .opening import calls_to, named_functions, parameters, without_returns
 
 
 def _as_expression(body: Block, version: tuple[int, ...]) -> ast.expr | None:

@@ -137,7 +137,12 @@ def inline_function(node: ast.FunctionDef, facts: Facts) -> Proposals:
 def _substitution(function: ast.Lambda, call: ast.Call, facts: Facts) -> ast.expr | None:
     """The lambda's body with the call's arguments written in."""
     arguments = arguments_of(function, call, facts)
-    if arguments is None or not resolves_alike([function], call, facts) or facts.scope(call).is_class:
+    if arguments is None:
+        return None
+    if facts.has_oracle:
+        own = dict(zip(sorted(t.writes(function.body)), t.fresh_names(facts.tree), strict=False))
+        return t.substitute(function.body, own | {each.arg: value for each, value in arguments.items()})
+    if not resolves_alike([function], call, facts) or facts.scope(call).is_class:
         return None
     replacements: dict[ast.AST, ast.expr] = {}
     moved = 0
@@ -169,6 +174,11 @@ def _substitution(function: ast.Lambda, call: ast.Call, facts: Facts) -> ast.exp
     return t.transform(function.body, replacements.get)
 
 
+def _can_dissolve(function: ast.Lambda, calls: list[ast.Call], facts: Facts) -> bool:
+    is_seen = depends_on_frame(function, facts) or facts.is_dynamic or facts.has_finalizers
+    return not (is_seen or any(map(facts.is_fixed_syntax, calls)) or isinstance(function.body, ast.Set))
+
+
 @example("f=lambda a:a+1;g(f(2))", "g(2+1)")
 @rewrite(on=ast.Lambda, safe=True)
 def inline_lambda(node: ast.Lambda, facts: Facts) -> Proposals:
@@ -176,17 +186,11 @@ def inline_lambda(node: ast.Lambda, facts: Facts) -> Proposals:
     parent = facts.parents[node]
     is_direct = isinstance(parent, ast.Call) and parent.func is node
     calls: Any = [parent] if is_direct else facts.calls_of(node)
-    if not calls or depends_on_frame(node, facts) or facts.is_dynamic or facts.has_finalizers:
+    if not calls or any(facts.is_within(call, node) for call in calls):
         return
-    edit: dict[ast.AST, Any] = {}
-    if not is_direct:
-        if any(facts.is_within(call, node) or not facts.is_assigned(call.func) for call in calls):
-            return
-        edit[parent] = []
-    edit |= {call: _substitution(node, call, facts) for call in calls}
-    if (
-        None not in edit.values()
-        and not any(map(facts.is_fixed_syntax, calls))
-        and not isinstance(node.body, ast.Set)
+    if facts.has_oracle or (
+        _can_dissolve(node, calls, facts) and (is_direct or all(facts.is_assigned(c.func) for c in calls))
     ):
-        yield edit
+        edit = {call: value for call in calls if (value := _substitution(node, call, facts))}
+        if len(edit) == len(calls):
+            yield edit if is_direct else {**edit, parent: []}

@@ -103,8 +103,8 @@ def inline_statements(tree: ast.Module, facts: Facts) -> Proposals:
     for definition, name, function in named_functions(tree):
         if len(t.uses(tree, name)) > 1 + bool(t.assigned_name(definition)) or calls_to(function, name):
             continue
-        if isinstance(function, ast.FunctionDef) and is_generator(function):
-            function = collecting(function, tree)
+        if isinstance(function, ast.FunctionDef) and _is_generator(function):
+            function = _collecting(function, tree)
         for _, statement, after in t.positions(tree, ast.stmt):
             for call in calls_to(t.header(statement), name):
                 if (values := _arguments(function, call, facts)) is None:
@@ -136,42 +136,11 @@ def _threaded(statement: ast.stmt, call: ast.Call, body: Block, check: ast.If) -
     return without_returns(body, deliver)
 
 
-@example("f=lambda x,y=2:x*y\nprint(f(f(a),3))", "print(a*2*3)")
-@rewrite(on=ast.Module)
-def inline_expression_function(tree: ast.Module, facts: Facts) -> Proposals:
-    """Write out a one-expression function at every call."""
-    for definition, name, function in named_functions(tree):
-        first = function.body[0] if isinstance(function, ast.FunctionDef) else ast.Return(function.body)
-        if not isinstance(first, ast.Return) or not first.value or calls_to(function, name):
-            continue
-        if not calls_to(tree, name):
-            continue
-        yield t.whole_program(tree, _expanded(facts, definition, name, function, first.value))
-
-
-def _expanded(
-    facts: Facts, definition: ast.stmt, name: str, function: ast.FunctionDef | ast.Lambda, value: ast.expr
-) -> Block:
-    fresh = t.fresh_names(facts.tree)
-    private = {name: next(fresh) for name in sorted(t.writes(value))}
-
-    def expand(node: ast.AST) -> ast.AST | Block | None:
-        if node is definition:
-            return []
-        if isinstance(node, ast.Call) and t.name_of(node.func) == name:
-            values = _arguments(function, node, facts)
-            if values is not None:
-                return t.substitute(value, private | {k: t.transform(v, expand) for k, v in values.items()})
-        return None
-
-    return t.transform(facts.tree.body, expand)
-
-
-def is_generator(function: ast.FunctionDef) -> bool:
+def _is_generator(function: ast.FunctionDef) -> bool:
     return bool(t.own(function.body, ast.Yield | ast.YieldFrom))
 
 
-def collecting(function: ast.FunctionDef, tree: ast.Module) -> ast.FunctionDef:
+def _collecting(function: ast.FunctionDef, tree: ast.Module) -> ast.FunctionDef:
     """A generator as a function that returns a list."""
     items = next(t.fresh_names(tree))
 

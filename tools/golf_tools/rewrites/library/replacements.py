@@ -1,84 +1,63 @@
 """Doing without a module of the standard library, import and all."""
 
 import ast
-from functools import partial
-from typing import Any
 
 from ...analysis.facts import Facts
 from .. import toolkit as t
-from ..rewrite import Proposals, example, rewrite
-
-_PLAIN = {
-    "heappush": ["A.append(B)"],
-    "heappop": ["A.pop(A.index(min(A)))", "A.sort() or A.pop(0)"],
-    "heapify": ["0"],
-    "nlargest": ["sorted(B)[::-1][:A]"],
-    "nsmallest": ["sorted(B)[:A]"],
-    "insort": ["A.append(B) or A.sort()"],
-    "bisect_left": ["sum(X < B for X in A)"],
-    "bisect_right": ["sum(X <= B for X in A)"],
-    "bisect": ["sum(X <= B for X in A)"],
-    "itemgetter": ["lambda X: X[A]"],
-    "pairwise": ["zip(A, A[1:])"],
-    "chain": ["[*A, *B]"],
-    "from_iterable": ["sum(A, [])"],
-    "product": ["[(X, Y) for X in A for Y in B]"],
-    "combinations": ["[(X, Y) for X in A for Y in A if X < Y]"],
-    "accumulate": ["[sum(A[:X + 1]) for X in range(len(A))]"],
-    "count": ["range(A, 9**9)"],
-    "Counter": ["{X: A.count(X) for X in A}"],
-    "deepcopy": ["eval(str(A))"],
-    "mean": ["sum(A) / len(A)"],
-    "prod": ["eval('*'.join(map(str, A)))"],
-    "gcd": ["max(X for X in range(1, abs(B) + 1) if A % X == B % X < 1)"],
-    "literal_eval": ["eval(A)"],
-    "loads": ["eval(A)"],
-}
+from ..guards import holds
+from ..patterns import Row
+from ..rewrite import rule
 
 
-def _plain_call(node: ast.AST, name: str, choice: int, parts: dict[str, ast.expr]) -> Any:
-    if not isinstance(node, ast.Call) or t.callee(node) != name:
-        return None
-    arguments = t.transform(node.args, lambda inner: _plain_call(inner, name, choice, parts))
-    forms = _PLAIN[name]
-    return t.expression(forms[choice % len(forms)], **parts, **dict(zip("AB", arguments, strict=False)))
+def _is_imported(node: ast.expr, facts: Facts) -> bool:
+    writes = (write for variable in facts.variables_in(node) for write in variable.writes)
+    return isinstance(node, ast.Name | ast.Attribute) and all(isinstance(each, ast.alias) for each in writes)
 
 
-@example("from heapq import*\nheappush(h,x);f(heappop(h))", "h.append(x);f(h.sort()or h.pop(0))")
-@rewrite(on=ast.Module)
-def do_without_module(tree: ast.Module, facts: Facts) -> Proposals:
-    """Write out what a library function does, and drop its import."""
-    imports = [line for line in t.walk(tree) if isinstance(line, ast.Import | ast.ImportFrom)]
-    called = sorted(set(map(t.callee, t.walk(tree))) & set(_PLAIN)) if imports else []
-    parts: dict[str, ast.expr] = dict(zip("XY", t.fresh_names(tree), strict=False))
-    heap = [name for name in called if name.startswith("heap")]
-    for names in [[name] for name in called if name not in heap] + ([heap] if heap else []):
-        for choice in range(max(len(_PLAIN[name]) for name in names)):
-            body = tree.body
-            for name in names:
-                body = t.transform(body, partial(_plain_call, name=name, choice=choice, parts=parts))
-            for line in imports:
-                yield t.whole_program(tree, t.swapped(body, line, []))
+def _holds_a_counter(name: ast.Name, facts: Facts) -> bool:
+    values = (getattr(facts.parents[write], "value", None) for write in facts.variable(name).writes)
+    return "Counter" in map(t.callee, values)
 
 
-@example("from collections import*\nc=Counter(s);f(c[x])", "c=s;f(c.count(x))")
-@rewrite(on=ast.Module)
-def count_on_demand(tree: ast.Module, facts: Facts) -> Proposals:
-    """Count in the sequence itself in place of a `Counter`."""
-    for _, line, _ in t.positions(tree, ast.Assign):
-        match line:
-            case ast.Assign([ast.Name(name)], ast.Call(args=[items]) as call) if t.callee(call) == "Counter":
-                body = t.transform(t.swapped(tree.body, call, items), partial(_counted, name=name))
-                kept = [line for line in body if getattr(line, "module", "") != "collections"]
-                yield t.whole_program(tree, kept)
+def _doing_without(what: str, *rows: Row) -> None:
+    """A function may be called by its name, or through its module."""
+    qualified = [(f"M.{call}", *others) for call, *others in rows]
+    summary = f"Do without {what}, and drop the import"
+    rule(summary, *rows, *qualified, when=holds(_is_imported, "M"), drops_import=True)
 
 
-def _counted(node: ast.AST, name: str) -> ast.AST | None:
-    match node:
-        case ast.Subscript(ast.Name(counter) as items, key) if counter == name:
-            return t.expression("L.count(K)", L=items, K=key)
-        case ast.Call(ast.Attribute(ast.Name(counter) as items, "values")) if counter == name:
-            return t.expression("map(L.count, {*L})", L=items)
-        case ast.Call(ast.Attribute(ast.Name(counter) as items, "items")) if counter == name:
-            return t.expression("{(item, L.count(item)) for item in L}", L=items)
-    return None
+_doing_without(
+    "`heapq`",
+    ("heappush(A, B)", "A.append(B)"), ("heappop(A)", "A.pop(A.index(min(A)))", "A.sort() or A.pop(0)"),
+    ("heapify(A)", "0"), ("nlargest(N, A)", "sorted(A)[::-1][:N]"), ("nsmallest(N, A)", "sorted(A)[:N]"),
+)  # fmt: skip
+
+_doing_without(
+    "`bisect`",
+    ("insort(A, B)", "A.append(B) or A.sort()"), ("bisect_left(A, B)", "sum(NEW < B for NEW in A)"),
+    ("bisect_right(A, B)", "sum(NEW <= B for NEW in A)"), ("bisect(A, B)", "sum(NEW <= B for NEW in A)"),
+)  # fmt: skip
+
+_doing_without(
+    "`itertools`",
+    ("pairwise(A)", "zip(A, A[1:])"), ("chain(A, B)", "[*A, *B]"), ("chain.from_iterable(A)", "sum(A, [])"),
+    ("product(A, B)", "[(NEW, NEW2) for NEW in A for NEW2 in B]"), ("count(A)", "range(A, 9**9)"),
+    ("combinations(A, 2)", "[(NEW, NEW2) for NEW in A for NEW2 in A if NEW < NEW2]"),
+    ("accumulate(A)", "[sum(A[:NEW + 1]) for NEW in range(len(A))]"),
+)  # fmt: skip
+
+_doing_without(
+    "a small function of the library",
+    ("itemgetter(A)", "lambda NEW: NEW[A]"), ("deepcopy(A)", "eval(str(A))"),
+    ("literal_eval(A)", "eval(A)"), ("loads(A)", "eval(A)"), ("prod(A)", "eval('*'.join(map(str, A)))"),
+    ("gcd(A, B)", "max(NEW for NEW in range(1, abs(B) + 1) if A % NEW == B % NEW < 1)"),
+    ("Counter(A)", "{NEW: A.count(NEW) for NEW in A}"),
+)  # fmt: skip
+
+rule(
+    "Count in the sequence itself in place of a `Counter`",
+    ("Counter(A)", "A"), ("M.Counter(A)", "A"), ("NAME[K]", "NAME.count(K)"),
+    ("NAME.values()", "map(NAME.count, {*NAME})"),
+    ("NAME.items()", "{(NEW, NAME.count(NEW)) for NEW in NAME}"),
+    when=holds(_holds_a_counter, "NAME"), drops_import=True,
+)  # fmt: skip

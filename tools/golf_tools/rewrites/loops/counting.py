@@ -13,6 +13,8 @@ from ..sums import tidy
 
 Loop = ast.For | ast.comprehension
 _HOLDERS = (ast.For, *t.COMPREHENSIONS)
+_MOST_TURNS = 10**7
+"""A loop that ends early may have a count too large for memory."""
 
 
 def loops_of(holder: ast.AST) -> list[Loop]:
@@ -33,22 +35,34 @@ def relooped(holder: ast.AST, loop: Loop, target: ast.expr, items: ast.expr, ins
     return t.changed(result, generators=generators)
 
 
-@example("for i in range(n):f()", "for i in [0]*n:f()")
-@rewrite(on=_HOLDERS)
+def _is_only_counted(loop: Loop, facts: Facts) -> bool:
+    match loop.target, loop.iter:
+        case ast.Name() as counter, ast.Call(function, [count], []) if facts.is_builtin(function, "range"):
+            is_length = facts.is_builtin(getattr(count, "func", count), "len")
+            return is_unread(counter, facts) and (
+                is_length or (t.integer(count) or _MOST_TURNS) < _MOST_TURNS
+            )
+    return False
+
+
+@example("for a in range(len(b)):f()", 'for a in"x"*len(b):f()')
+@rewrite(on=_HOLDERS, safe=True, late=True)
 def range_to_repetition(holder: ast.AST, facts: Facts) -> Proposals:
     """Repeat with `[0]*n` or over a sequence at hand in place of `range`."""
     for loop in loops_of(holder):
         if not (bounds := t.range_of(loop.iter)):
             continue
         start, stop, _ = bounds
-        count = tidy(t.expression("B - A", A=start, B=stop))
+        if not facts.has_oracle:
+            if _is_only_counted(loop, facts):
+                yield {loop.iter: t.expression("'x' * N", N=stop)}
+            continue
         if len(t.uses(holder, t.name_of(loop.target))) < 2:
-            yield {loop.iter: t.expression("[0] * N", N=count)}
-            for name in sorted(t.writes(facts.tree))[:20]:
-                yield {loop.iter: t.variable(name)}
-        values = [t.integer(bound) for bound in bounds]
-        if None not in values and values[2] and 1 < len((whole := range(*values))[:9]) < 9:  # type: ignore[arg-type]
-            yield {loop.iter: t.tuple_of(map(t.number, whole))}
+            yield {loop.iter: t.expression("[0] * N", N=tidy(t.expression("B - A", A=start, B=stop)))}
+            yield from ({loop.iter: t.variable(name)} for name in sorted(t.writes(facts.tree))[:20])
+        values = [value for value in map(t.integer, bounds) if value is not None]
+        if len(values) == 3 and values[2] and 1 < len(range(*values)[:9]) < 9:
+            yield {loop.iter: t.tuple_of(map(t.number, range(*values)))}
 
 
 @example("[a[i]*2 for i in range(len(a))]", "[v0*2 for v0 in a]")
@@ -154,24 +168,6 @@ def try_every_divisor(tree: ast.Module, facts: Facts) -> Proposals:
                     edit: t.Change = {**setup, loop: t.statements(form, T=t.variable(total), **parts)}
                     yield from (edit, edit | guards)
             yield {loop: t.statements("for D in range(2, N): BODY", BODY=getattr(loop, "body", []), **parts)}
-
-
-@example("for a in range(len(b)):f()", 'for a in"x"*len(b):f()')
-@rewrite(on=(ast.For, ast.comprehension), safe=True, late=True)
-def repeat_without_range(node: ast.For | ast.comprehension, facts: Facts) -> Proposals:
-    """Count turns with a string instead of `range`."""
-    match node.target, node.iter:
-        case ast.Name() as counter, ast.Call(function, [count], []) if facts.is_builtin(function, "range"):
-            # A loop that ends early may have a count too large for memory.
-            is_known = (t.integer(count) or 10**7) < 10**7 or facts.is_builtin(
-                getattr(count, "func", count), "len"
-            )
-            if (
-                is_unread(counter, facts)
-                and (facts.has_oracle or is_known)
-                and not isinstance(count, ast.Starred)
-            ):
-                yield {node.iter: ast.BinOp(ast.Constant("x"), ast.Mult(), count)}
 
 
 @example("for i,x in enumerate(a):f(x)", "for x in a:f(x)")

@@ -80,35 +80,6 @@ def consume_sequence(loop: ast.For, facts: Facts) -> Proposals:
                 yield t.statements(f"while {test}: BODY; L = L[{stride}:]", L=t.variable(name), BODY=body)
 
 
-@example("i=2\nwhile i<=n:f(i);i+=1", "for i in range(2,n+1):f(i)")
-@rewrite(on=ast.Module)
-def while_to_for(tree: ast.Module, facts: Facts) -> Proposals:
-    """Replace a counting `while` by `range`, with or without its early bound."""
-    for before, loop, _ in t.positions(tree, ast.While):
-        for step in loop.body:
-            if not isinstance(step, ast.AugAssign) or not (name := t.name_of(step.target)):
-                continue
-            starts = [
-                line for line in before if isinstance(line, ast.Assign) and t.assigned_name(line) == name
-            ]
-            if not starts or not isinstance(test := loop.test, ast.Compare):
-                continue
-            stop = test.left if name in t.reads(test.comparators) else test.comparators[0]
-            parts = {"I": step.target, "A": starts[-1].value, "B": stop, "S": step.value}
-            body = [line for line in loop.body if line is not step]
-            rising = ("range(A, B, S)", "range(A, B + 1, S)", "range(A, int(B ** .5) + 1, S)")
-            for form in (
-                rising if isinstance(step.op, ast.Add) else ("range(A, B, -S)", "range(A, B - 1, -S)")
-            ):
-                items = tidy(
-                    t.expression(form.replace(", S", "") if t.integer(step.value) == 1 else form, **parts)
-                )
-                yield {
-                    starts[-1]: [],
-                    loop: t.statements("for I in L: BODY", I=step.target, L=items, BODY=body),
-                }
-
-
 rule(
     "Run a queue or a stack as a `for` over the list that it grows",
     ("while Q: X, *Q = Q; BS", "for X in Q: BS"), ("while Q: *Q, X = Q; BS", "for X in Q: BS"),

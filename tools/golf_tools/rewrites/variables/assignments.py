@@ -90,13 +90,13 @@ rule(
 )  # fmt: skip
 
 
-@example("[a,b]=c", "a,b=c")
-@rewrite(on=(ast.Assign, ast.For, ast.comprehension), safe=True)
-def unbracket_target(node: Any, facts: Facts) -> Proposals:
-    """Unpack into a bare tuple instead of a list."""
-    for target in getattr(node, "targets", None) or [node.target]:
-        if isinstance(target, ast.List):
-            yield {target: ast.Tuple(target.elts, ast.Store())}
+rule(
+    "Unpack into a bare tuple instead of a list",
+    ("[X, YS] = A", "X, YS = A"), ("for [X, YS] in L: B", "for X, YS in L: B"),
+    ("[E for [X, YS] in L if CS]", "[E for X, YS in L if CS]"),
+    ("(E for [X, YS] in L if CS)", "(E for X, YS in L if CS)"),
+    safe=True,
+)  # fmt: skip
 
 
 rule(

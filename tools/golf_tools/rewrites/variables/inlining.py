@@ -2,7 +2,6 @@
 
 import ast
 from collections import defaultdict
-from collections.abc import Iterator
 from typing import Any
 
 from ...analysis.attributes import is_plain_class, private_attributes
@@ -11,7 +10,7 @@ from ...analysis.motion import depends_on_frame, is_captured, is_constant, resol
 from ...analysis.scopes import Variable
 from ...syntax.trees import walk
 from .. import toolkit as t
-from ..patterns import Match, Patterns
+from ..branches.merging import assignment_of
 from ..rewrite import Proposals, example, rewrite, rule
 from ..toolkit import Block, Change
 
@@ -232,58 +231,36 @@ def _reads_of_value(name: str, after: Block) -> list[ast.Name]:
     return found
 
 
-def _definition(statement: ast.stmt) -> tuple[str, ast.expr] | None:
-    """The variable that a statement sets and its new value."""
-    if isinstance(statement, ast.AugAssign) and (name := t.name_of(statement.target)):
-        return name, ast.BinOp(t.variable(name), statement.op, statement.value)
-    if isinstance(statement, ast.Assign) and (name := t.assigned_name(statement)):
-        return name, statement.value
-    return None
-
-
-def definitions(tree: ast.Module) -> Iterator[tuple[ast.stmt, str, ast.expr, Block]]:
-    for _, block in t.blocks(tree):
-        for index, statement in enumerate(block):
-            if definition := _definition(statement):
-                yield statement, *definition, block[index + 1 :]
-
-
 @example("x=a+b;f(x,x);x=2;f(x)", "f(a+b,a+b);x=2;f(x)")
 @example("x*=3;x+=y", "x=x*3+y")
-@rewrite(on=ast.Module)
-def inline_variable(tree: ast.Module, facts: Facts) -> Proposals:
+@rewrite(on=(ast.Assign, ast.AugAssign))
+def inline_variable(statement: ast.Assign | ast.AugAssign, facts: Facts) -> Proposals:
     """Write a variable's value where it is read."""
-    for statement, name, value, after in definitions(tree):
-        found = _reads_of_value(name, after)
-        if found:
-            yield {statement: [], **dict.fromkeys(found, value)}
-        if t.name_of(value) and isinstance(statement, ast.Assign):
-            yield t.splice([statement, *after], t.substitute(after, {name: value}))
-        for later in after:
-            if isinstance(later, ast.AugAssign) and t.name_of(later.target) == name:
-                total = ast.BinOp(value, later.op, t.substitute(later.value, {name: value}))
-                yield {statement: [], later: t.assign(later.target, total)}
-            if t.uses(later, name):
-                break
+    if not (assignment := assignment_of(statement)) or not (name := t.name_of(assignment[0])):
+        return
+    value, after = assignment[1], facts.following(statement)
+    if found := _reads_of_value(name, after):
+        yield {statement: [], **dict.fromkeys(found, value)}
+    if t.name_of(value):
+        yield t.splice([statement, *after], t.substitute(after, {name: value}))
+    later = next((each for each in after if t.uses(each, name)), None)
+    if isinstance(later, ast.AugAssign) and t.name_of(later.target) == name:
+        total = ast.BinOp(value, later.op, t.substitute(later.value, {name: value}))
+        yield {statement: [], later: t.assign(later.target, total)}
 
 
-@example("x=f();g(x,x)", "g(x:=f(),x)")
-@rewrite(on=ast.Module, since=(3, 8))
-def assign_at_first_use(tree: ast.Module, facts: Facts) -> Proposals:
-    """Assign with `:=` where the value is first read."""
-    for statement, name, value, after in definitions(tree):
-        for use in _reads_of_value(name, after)[:3]:
-            yield {statement: [], use: t.expression("(N := V)", N=use, V=value)}
+def _at_first_reads(code: str, value: str) -> list[str]:
+    """The first in the text is not always the first to be evaluated."""
+    return [f"ONCE({code}, NAME, (NAME := {value}), {number})" for number in range(3)]
 
 
-@example("[x:=f(),g(x,x)][1]", "g(x:=f(),x)")
-@rewrite(on=Patterns(("[(N := V), R][1]",), ("((N := V), R)[1]",), ("(N := V) and R",)))
-def assign_where_read(match: Match, facts: Facts) -> Proposals:
-    """Move a `:=` to where its value is read, or do without it."""
-    name, value, rest = match["N"], match["V"], match["R"]
-    yield t.substitute(rest, {t.name_of(name): value})
-    for use in [each for each in t.find(rest, ast.Name) if t.same(each, t.variable(t.name_of(name)))][:3]:
-        yield t.swapped(rest, use, t.expression("(N := V)", N=use, V=value))
+rule(
+    "Assign with `:=` where the value is first read",
+    ("NAME = V; BS", *_at_first_reads("BS", "V")), ("NAME @= V; BS", *_at_first_reads("BS", "NAME @ V")),
+    *((pattern, "SUB(R, NAME, V)", *_at_first_reads("R", "V"))
+      for pattern in ("[(NAME := V), R][1]", "((NAME := V), R)[1]", "(NAME := V) and R")),
+    since=(3, 8),
+)  # fmt: skip
 
 
 @example("g(x:=f(),x)", "x=f();g(x,x)")
