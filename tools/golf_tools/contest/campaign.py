@@ -211,7 +211,7 @@ class Campaign:
                 carrying(job, before.files), Deadline.after(job.options.seconds + LONGEST_CHECK)
             )
         else:
-            found = processes.run(problem, run_slice, job)
+            found = processes.run(problem, partial(run_slice, job))
         entry.slices += 1
         calls = count_calls(problem.store) - logged
         # A command that fails is not tried again on this problem.

@@ -1,13 +1,9 @@
 """A process for each core. One that dies, as a broken problem can make it, costs only its own job."""
 
-import contextlib
 import multiprocessing
-import os
 import queue
-import signal
 import sys
-import threading
-import time
+import traceback
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import (
     FIRST_COMPLETED,
@@ -19,61 +15,17 @@ from concurrent.futures import (
     wait,
 )
 from concurrent.futures.process import BrokenProcessPool
-from typing import NoReturn, Self, TypeVar
+from typing import Self, TypeVar
 
 from golf_harness import ProblemError
 from golf_harness.problem.folder import Problem
 from golf_harness.running.runner import core_count
 
+from ..children import Child, Parent, end, serve
+
 Item = TypeVar("Item")
 Value = TypeVar("Value")
-
-
-def _stop(*_: object) -> None:
-    signal.signal(signal.SIGTERM, signal.SIG_IGN)  # a second one would cut short the clearing up
-    raise KeyboardInterrupt
-
-
-def _serve_until_stopped() -> None:
-    def follow_parent() -> None:
-        if parent := multiprocessing.parent_process():
-            parent.join()
-            os.kill(os.getpid(), signal.SIGTERM)
-            time.sleep(3)
-            os._exit(1)
-
-    os.setpgid(0, 0)  # so that Ctrl-C reaches the main process alone
-    os.dup2(os.open(os.devnull, os.O_WRONLY), 1)
-    signal.signal(signal.SIGTERM, _leave)
-    threading.Thread(target=follow_parent, daemon=True).start()
-
-
-_AT_THE_END: list[Callable[[], None]] = []
-
-
-def at_the_end(tidy: Callable[[], None]) -> None:
-    """In a worker, for what it keeps from one job to the next."""
-    _AT_THE_END.append(tidy)
-
-
-def _tidy() -> None:
-    while _AT_THE_END:
-        _AT_THE_END.pop()()
-
-
-def _leave(*_: object) -> NoReturn:
-    _tidy()
-    os._exit(0)
-
-
-def _work(function: Callable[..., Value], *arguments: object) -> Value:
-    signal.signal(signal.SIGTERM, _stop)
-    try:
-        return function(*arguments)
-    except KeyboardInterrupt:
-        _leave()
-    finally:
-        signal.signal(signal.SIGTERM, _leave)
+_ABRUPT_END = "the process that judged it ended abruptly"
 
 
 class Processes:
@@ -81,7 +33,8 @@ class Processes:
 
     def __init__(self) -> None:
         self.count = core_count()
-        self._idle: queue.LifoQueue[ProcessPoolExecutor | None] = queue.LifoQueue()
+        self._children: set[Child] = set()
+        self._idle: queue.LifoQueue[Child | None] = queue.LifoQueue()
         self._is_closed = False
         for _ in range(self.count):
             self._idle.put(None)
@@ -91,35 +44,38 @@ class Processes:
 
     def __exit__(self, *error: object) -> None:
         self._is_closed = True
-        children = multiprocessing.active_children()
-        for child in children:
-            child.terminate()
-        for child in children:
-            child.join(5)
-            child.kill()
+        end(self._children.copy())
 
-    def run(self, problem: Problem, function: Callable[..., Value], *arguments: object) -> Value:
+    def run(self, problem: Problem, job: Callable[[], Value]) -> Value:
         """Waits for a free process, so call it from several threads."""
-        executor = self._idle.get()
+        child = self._idle.get()
+        is_spent = bool(problem.cases)  # it runs in that process, and may change anything there
         try:
             if self._is_closed:
                 raise CancelledError
-            executor = executor or ProcessPoolExecutor(
-                1, multiprocessing.get_context("spawn"), _serve_until_stopped
-            )
-            return executor.submit(_work, function, *arguments).result()
-        except BrokenProcessPool:
-            executor = None
-            if self._is_closed:
-                raise CancelledError from None
-            raise ProblemError("the process that judged it ended abruptly") from None
+            self._children.add(child := child or Child(__name__))
+            child.send(job)
+            outcome: Value | Exception = child.connection.recv()
+        except (EOFError, ConnectionError):
+            is_spent = True
+            outcome = CancelledError() if self._is_closed else ProblemError(_ABRUPT_END)
         finally:
-            if executor and problem.cases:  # it ran in that process, and may have changed anything there
-                with contextlib.suppress(BrokenProcessPool, RuntimeError):
-                    executor.submit(_tidy).result()
-                executor.shutdown(wait=False)
-                executor = None
-            self._idle.put(executor)
+            if child and is_spent:
+                end([child])
+                self._children.discard(child)
+            self._idle.put(None if is_spent else child)
+        if isinstance(outcome, Exception):
+            raise outcome
+        return outcome
+
+
+def _do_jobs(parent: Parent) -> None:
+    while job := parent.messages.get():
+        try:
+            parent.send(job())
+        except Exception as error:
+            error.add_note(traceback.format_exc())
+            parent.send(error)
 
 
 def apart(function: Callable[[], Value]) -> Value:
@@ -129,7 +85,7 @@ def apart(function: Callable[[], Value]) -> Value:
         try:
             return executor.submit(function).result()
         except BrokenProcessPool:
-            raise ProblemError("the process that judged it ended abruptly") from None
+            raise ProblemError(_ABRUPT_END) from None
         finally:
             if sys.exception():
                 for child in multiprocessing.active_children():
@@ -149,3 +105,7 @@ def in_threads(task: Callable[[Item], Value], items: Iterable[Item], count: int)
         yield from (future.result() for future in as_completed(pending))
     finally:
         threads.shutdown(wait=False, cancel_futures=True)
+
+
+if __name__ == "__main__":
+    serve(_do_jobs)

@@ -1,5 +1,6 @@
 """Asking one question of every problem: from the cache where it has the answer, else on a free core."""
 
+import atexit
 import contextlib
 import secrets
 from collections.abc import Callable, Iterator, Mapping, Sequence
@@ -21,7 +22,7 @@ from golf_harness.problem.workspace import Workspace, select
 from golf_harness.running.runner import Runner
 
 from ..forms import Form, Forms
-from .processes import Processes, at_the_end, in_threads
+from .processes import Processes, in_threads
 
 Answer = TypeVar("Answer")
 
@@ -120,7 +121,7 @@ def passing(judge: RecordingJudge, programs: Mapping[str, Mapping[str, bytes]]) 
 
 @cache
 def _runner() -> Runner:
-    at_the_end((runner := Runner()).close)
+    atexit.register((runner := Runner()).close)
     return runner
 
 

@@ -2,13 +2,9 @@
 
 import contextlib
 import gc
-import queue
-import signal
-import sys
-import threading
 import traceback
 import warnings
-from multiprocessing.connection import Connection
+from collections import deque
 from random import Random
 
 from golf_harness.judging.compare import Comparison
@@ -16,6 +12,7 @@ from golf_harness.problem.cases import Cases
 from golf_harness.problem.input import Input
 from golf_harness.running.drivers import driver_for
 
+from ..children import Parent, serve
 from ..sources.program import Program
 from ..sources.registry import SOURCES
 from ..sources.source import Context
@@ -28,39 +25,32 @@ from .walk import Walk
 class _Link:
     """To the session."""
 
-    def __init__(self, connection: Connection) -> None:
-        self.send = connection.send
-        self._connection = connection
-        self._orders: queue.SimpleQueue[Order] = queue.SimpleQueue()
-        self._may_go_on = threading.Event()
+    def __init__(self, session: Parent) -> None:
+        self.send, self._messages = session.send, session.messages
+        self._orders: deque[Order] = deque()
+        self._is_paused = False
         self._rounds = self._ordered = 0
 
-    def listen(self) -> None:
-        with contextlib.suppress(EOFError, OSError):
-            while True:
-                if isinstance(message := self._connection.recv(), Pause):
-                    self._may_go_on.clear()
-                else:
-                    self._orders.put(message)
-                    self._may_go_on.set()
-        signal.pthread_kill(threading.main_thread().ident or 0, signal.SIGTERM)
+    def _read(self) -> None:
+        message = self._messages.get()
+        self._is_paused = isinstance(message, Pause)
+        if not self._is_paused:
+            self._orders.append(message)
 
     def meet(self, report: Report) -> list[News]:
         """Ends a round. Whatever the timing, the same news comes after the same round."""
         self.send(report)
         self._rounds += 1
-        self._may_go_on.wait()
+        while self._is_paused or not self._messages.empty():
+            self._read()
         news: list[News] = []
         while self._rounds >= self._ordered:
-            order = self._orders.get()
+            while not self._orders:
+                self._read()
+            order = self._orders.popleft()
             news += order.news
             self._ordered = order.rounds
         return news
-
-
-def _stop(*_: object) -> None:
-    signal.signal(signal.SIGTERM, signal.SIG_IGN)  # a second one would cut short the clearing up
-    sys.exit()
 
 
 def _work(brief: Brief, link: _Link) -> None:
@@ -94,23 +84,16 @@ def _work(brief: Brief, link: _Link) -> None:
         Walk(brief, context, sources, link.meet).run()
 
 
-def main(descriptor: int) -> None:
+def main(session: Parent) -> None:
     warnings.simplefilter("ignore")
     gc.freeze()
     gc.set_threshold(50_000)  # each variant makes objects, and collecting that often took a tenth of the time
-    signal.signal(signal.SIGTERM, _stop)
-    connection = Connection(descriptor)
-    with contextlib.suppress(OSError, EOFError):
-        brief, link = connection.recv(), _Link(connection)
-        threading.Thread(target=link.listen, daemon=True).start()
-        try:
-            _work(brief, link)
-        except Exception:
-            connection.send(
-                Note(f"A worker stopped early: {traceback.format_exc().strip().splitlines()[-1]}")
-            )
-            traceback.print_exc()
+    try:
+        _work(session.messages.get(), _Link(session))
+    except Exception:
+        session.send(Note(f"A worker stopped early: {traceback.format_exc().strip().splitlines()[-1]}"))
+        traceback.print_exc()
 
 
 if __name__ == "__main__":
-    main(int(sys.argv[1]))
+    serve(main)

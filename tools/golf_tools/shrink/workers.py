@@ -1,37 +1,28 @@
 """The worker processes, seen from the session: giving them orders, and reading their reports in step."""
 
-import contextlib
-import os
-import socket
-import subprocess
-import sys
 from collections import deque
-from dataclasses import astuple, dataclass, field, replace
-from multiprocessing.connection import Connection, wait
+from dataclasses import astuple, replace
+from multiprocessing.connection import wait
 from pathlib import Path
 from typing import Self
 
 from golf_harness.running.deadline import Deadline
 
+from ..children import Child, end
 from ..rewrites.rewrite import FAILURES
 from .messages import Brief, Effort, News, Note, Order, Pause, Report
 
 _OF_THE_DEAD = Report(is_exhausted=True)
 
 
-@dataclass(eq=False)
-class _Worker:
-    process: subprocess.Popen[bytes]
-    connection: Connection
-    unread: deque[Report] = field(default_factory=deque)
-    latest: Report = field(default_factory=Report)
-    news: list[News] = field(default_factory=list)
-    """For its next order."""
-    is_alive: bool = True
-
-    def send(self, message: Brief | Order | Pause) -> None:
-        with contextlib.suppress(OSError):  # reading shows a worker that has died
-            self.connection.send(message)
+class _Worker(Child):
+    def __init__(self, folder: Path) -> None:
+        super().__init__(f"{__package__}.worker", folder)
+        self.unread: deque[Report] = deque()
+        self.latest = Report()
+        self.news: list[News] = []
+        """For its next order."""
+        self.is_alive = True
 
 
 class WorkerPool:
@@ -52,20 +43,7 @@ class WorkerPool:
 
     def start(self, count: int, folder: Path) -> None:
         """They load while the session prepares their brief."""
-        for _ in range(count):
-            ours, theirs = socket.socketpair()
-            with theirs:
-                # In a session of its own, so that Ctrl-C reaches the main process alone.
-                process = subprocess.Popen(
-                    [sys.executable, "-P", "-m", f"{__package__}.worker", str(theirs.fileno())],
-                    stdin=subprocess.DEVNULL,
-                    stdout=subprocess.DEVNULL,
-                    cwd=folder,
-                    env=os.environ | {"PYTHONHASHSEED": "0"},
-                    pass_fds=[theirs.fileno()],
-                    start_new_session=True,
-                )
-            self._workers.append(_Worker(process, Connection(ours.detach())))
+        self._workers += (_Worker(folder) for _ in range(count))
 
     def brief(self, brief: Brief) -> None:
         for number, worker in enumerate(self._workers):
@@ -137,12 +115,9 @@ class WorkerPool:
         return all(worker.latest.is_exhausted for worker in self._workers)
 
     def stop(self) -> None:
-        for worker in self._workers:
-            worker.process.terminate()
-        while self._read(1):  # their last notes
+        end(self._workers)
+        while self._read(0):  # their last notes
             pass
         for worker in self._workers:
-            worker.process.kill()
-            worker.process.wait()
             worker.connection.close()
             worker.is_alive = False
