@@ -1,7 +1,6 @@
 """Routines that are written out, known by their values: the oracle says which formula one is."""
 
 import ast
-from collections.abc import Iterator
 from functools import lru_cache
 from itertools import permutations
 from typing import Any
@@ -34,6 +33,7 @@ _ROUTINES = (
 # Fermat's test takes some composites for primes, the first being 341.
 _NEARLY_PRIME = ("2**A%A==2%A", "2**~-A%A<2", "2**A%A==2", "A>1 and 2**A%A==2%A", "6**A%A==6%A")
 _MODULES = ("math", "itertools", "bisect", "re")
+_FEWEST_NODES = 9
 
 
 @lru_cache(maxsize=256)
@@ -47,35 +47,30 @@ def _spelled(texts: tuple[str, ...], names: tuple[str, ...], spare: str) -> list
     ]
 
 
-def _formulas(texts: tuple[str, ...], names: list[str], facts: Facts) -> Iterator[tuple[ast.expr, t.Change]]:
-    """Each with the edit that imports what it needs."""
-    first = facts.tree.body[0]
-    for text, formula in _spelled(texts, tuple(names), next(t.fresh_names(facts.tree)).id):
-        if ":=" not in text or facts.version >= (3, 8):
-            imports = [ast.Import([ast.alias(name)]) for name in _MODULES if f"{name}." in text]
-            yield formula, {first: [*imports, first]} if imports else {}
+def _arguments(node: ast.AST, facts: Facts) -> list[str]:
+    """The variables that a routine works on. Empty if the node is no routine, or has few parts."""
+    if len(t.walk(node)) <= _FEWEST_NODES:
+        return []
+    if isinstance(node, ast.FunctionDef | ast.Lambda):
+        return [each.arg for each in node.args.args]
+    if t.callee(node) in ("all", "any", "sum") and t.find(node, ast.comprehension):
+        return sorted(t.reads(node) - t.writes(node) & {each.name for each in facts.variables if each.writes})
+    return []
 
 
 def _routine_edits(node: Any, facts: Facts, texts: tuple[str, ...]) -> Proposals:
-    if isinstance(node, ast.FunctionDef | ast.Lambda):
-        names = [each.arg for each in node.args.args]
-    elif t.callee(node) in ("all", "any", "sum") and t.find(node, ast.comprehension):
-        names = sorted(
-            t.reads(node) - t.writes(node) & {each.name for each in facts.variables if each.writes}
-        )
-    else:
+    if not (names := _arguments(node, facts)):
         return
-    if len(t.walk(node)) <= 9:
-        return
-    for formula, imports in _formulas(texts, names, facts):
-        if isinstance(node, ast.FunctionDef):
-            new: list[Any] = [t.changed(node, body=[ast.Return(formula)])]
-        elif isinstance(node, ast.Lambda):
-            new = [t.changed(node, body=formula)]
-        else:
-            new = [formula, t.negated(formula)]
-        for each in new:
-            yield {node: [*imports[node][:-1], each]} if node in imports else imports | {node: each}
+    first = facts.tree.body[0]
+    for text, formula in _spelled(texts, tuple(names), next(t.fresh_names(facts.tree)).id):
+        if ":=" in text and facts.version < (3, 8):
+            continue
+        imports = [ast.Import([ast.alias(name)]) for name in _MODULES if f"{name}." in text]
+        forms: list[Any] = [formula, t.negated(formula)]
+        if not isinstance(node, ast.Call):
+            forms = [t.changed(node, body=formula if isinstance(node, ast.Lambda) else [ast.Return(formula)])]
+        for form in forms:
+            yield {node: form, first: [*imports, form if node is first else first]} if imports else form
 
 
 @example("def f(a,b):\n while b:a,b=b,a%b\n return a", "import math\ndef f(a,b):return math.gcd(a,b)")
@@ -90,21 +85,6 @@ def known_routine(node: ast.AST, facts: Facts) -> Proposals:
 def fermat_test(node: ast.AST, facts: Facts) -> Proposals:
     """Tell primes by a power."""
     yield from _routine_edits(node, facts, _NEARLY_PRIME)
-
-
-@example("while b:a,b=b,a%b", "import math\na=math.gcd(a,b)")
-@rewrite(on=(ast.While, ast.For))
-def known_loop(node: ast.While | ast.For, facts: Facts) -> Proposals:
-    """Use the library or a formula for a loop that computes one value."""
-    names = sorted(t.reads(node) & ({each.name for each in facts.variables if each.writes} | t.writes(node)))
-    own = t.writes(node.target) if isinstance(node, ast.For) else set()
-    results, names = sorted(t.writes(node) - own), [name for name in names if name not in own]
-    if len(results) <= 2 and len(names) <= 3:
-        for result in results:
-            for given in (names, [name for name in names if name != result]):
-                for formula, imports in _formulas(_ROUTINES, given, facts):
-                    new = t.assign(t.variable(result), formula)
-                    yield {node: [*imports[node][:-1], new]} if node in imports else imports | {node: new}
 
 
 rule(

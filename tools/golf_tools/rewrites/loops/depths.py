@@ -7,7 +7,7 @@ from typing import Any
 from ...analysis.facts import Facts
 from .. import toolkit as t
 from ..rewrite import Proposals, example, rewrite
-from .turning import grid_lambdas, with_default
+from .turning import grid_lambdas
 
 _AT_A_CELL = ("G*-1*-1or B", "G*0!=0and B or G", "G*-1and E or B", "G*0!=0and B or E")
 
@@ -48,32 +48,3 @@ def rows_by_recursion(tree: ast.Module, facts: Facts) -> Proposals:
                         body = t.swapped(function.body, holder, call)
                         for form in _AT_A_CELL[: 2 if cell is parts["G"] else None]:
                             yield {function.body: t.expression(form, B=body, E=cell, **parts)}
-
-
-def _two_grids(body: ast.expr, first: ast.Name, second: ast.Name) -> tuple[ast.expr, ast.expr] | None:
-    """The grid that is walked beside the first, and what is made of a cell of each."""
-    match body:
-        case ast.ListComp(ast.ListComp(cell, [inner]), [ast.comprehension(iter=ast.Call(args=[*_, other]))]):
-            names: dict[str, ast.expr]
-            if isinstance(inner.target, ast.Tuple) and len(inner.target.elts) == 2:
-                names = dict(zip(map(t.name_of, inner.target.elts), (first, second), strict=True))
-            else:
-                names = {t.name_of(inner.target): t.tuple_of([first, second])}
-            return other, t.substitute(cell, names)
-    return None
-
-
-@example(
-    "p=lambda g:[[x^y for x,y in zip(a,b)]for a,b in zip(g,g[4:])]",
-    "p=lambda g,v0=[]:g*0!=0and[*map(p,g,v0+g[4:])]or g^v0",
-)
-@rewrite(on=ast.Module)
-def pairs_by_recursion(tree: ast.Module, facts: Facts) -> Proposals:
-    """Walk two grids together by mapping the function itself over their rows."""
-    second = next(t.fresh_names(tree))
-    for _, function, parts in grid_lambdas(tree):
-        if found := _two_grids(function.body, parts["G"], second):
-            for form in ("U+H", "U or H"):
-                text = f"G*0!=0and[*map(P,G,{form})]or E"
-                body = t.expression(text, U=second, H=found[0], E=found[1], **parts)
-                yield {function: with_default(function, second.id, t.expression("[]"), body)}

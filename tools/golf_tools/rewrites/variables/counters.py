@@ -1,4 +1,4 @@
-"""Counters and other small state: which way they run, and where they start."""
+"""Counters and other small state: where they start, and where they step."""
 
 import ast
 from typing import Any
@@ -7,65 +7,6 @@ from ...analysis.facts import Facts
 from ...syntax.trees import changed
 from .. import toolkit as t
 from ..rewrite import Proposals, example, rewrite, rule
-
-_OPPOSITES: dict[type, type] = {ast.Add: ast.Sub, ast.Sub: ast.Add}
-
-
-def _minus(value: ast.expr) -> ast.expr:
-    match value:
-        case ast.UnaryOp(ast.USub(), operand):
-            return operand
-        case ast.Constant(0):
-            return value
-        case ast.BinOp(left, ast.Add() | ast.Sub() as operator, right):
-            return ast.BinOp(_minus(left), _OPPOSITES[type(operator)](), right)
-        case ast.BinOp(left, ast.Mult() | ast.FloorDiv() as operator, right):
-            return ast.BinOp(_minus(left), operator, right)
-    return ast.UnaryOp(ast.USub(), value)
-
-
-def _is_negative(value: ast.expr) -> bool:
-    if isinstance(value, ast.BinOp) and isinstance(value.op, ast.Mult | ast.FloorDiv):
-        return _is_negative(value.left)
-    return isinstance(value, ast.UnaryOp) and isinstance(value.op, ast.USub)
-
-
-def _negating(node: Any, name: str) -> Any:
-    """The code where the variable holds the negative of what it held, with the signs tidied."""
-    if type(node) is list:
-        return [_negating(each, name) for each in node]
-    if not isinstance(node, ast.AST) or not node._fields:
-        return node
-    new = changed(node, **{field: _negating(getattr(node, field, None), name) for field in node._fields})
-    match new:
-        case ast.Name(own, ast.Load()) if own == name:
-            return _minus(new)
-        case ast.NamedExpr(ast.Name(own), value) if own == name:
-            return _minus(changed(new, value=_minus(value)))
-        case ast.Assign([ast.Name(own)], value) | ast.AugAssign(
-            ast.Name(own), ast.Add() | ast.Sub(), value
-        ) if own == name:
-            return changed(new, value=_minus(value))
-        case ast.arguments(args=names, defaults=defaults):
-            pairs = zip(names[len(names) - len(defaults) :], defaults, strict=False)
-            return changed(
-                new, defaults=[_minus(value) if each.arg == name else value for each, value in pairs]
-            )
-        case ast.BinOp(left, ast.Add() | ast.Sub() as operator, right) if _is_negative(right):
-            return ast.BinOp(left, _OPPOSITES[type(operator)](), _minus(right))
-        case ast.UnaryOp(ast.USub(), operand) if _is_negative(operand):
-            return _minus(operand)
-    return new
-
-
-@example("f=lambda a,i=-1:a-(i:=i+1)", "f=lambda a,i=1:a+(i:=i-1)")
-@rewrite(on=ast.Module)
-def negate_variable(tree: ast.Module, facts: Facts) -> Proposals:
-    """Let a counter run the other way."""
-    for name in sorted(
-        {t.name_of(each.target) for each in facts.of_type((ast.NamedExpr, ast.AugAssign))} - {""}
-    ):
-        yield t.splice(tree.body, _negating(tree.body, name))
 
 
 def _starts(facts: Facts) -> list[tuple[str, t.Change]]:
