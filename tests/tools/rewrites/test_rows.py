@@ -93,6 +93,8 @@ def test_no_example_outlives_its_row():
         ("A()\nBS\nA()", "BS", "f();g();f();h()", ["g();h()"]),
         ("AS and B and CS", "AS and CS", "a and b", ["b", "a"]),
         ("if C: B", "C and B", "if a:b=1", []),
+        ("range(0, A)", "range(A)", "f=lambda a,r=range:r(0,a)+a(0,r)", ["f=lambda a,r=range:r(a)+a(0,r)"]),
+        ("[A for X in L]", "A", "sum(a for b in c)", ["sum(a)"]),
         (
             "[A for _ in GS]",
             "{A for _ in GS}",
@@ -106,3 +108,9 @@ def test_the_language_of_patterns(pattern, replacement, program, wanted):
     assert variants(unguarded, pattern, replacement, program, True) == [
         to_source(ast.parse(text), VERSION) for text in wanted
     ]
+
+
+@pytest.mark.parametrize("program", ["r=range;r(0,3)", "print(a for a in b)"])
+def test_without_an_oracle_a_pattern_matches_only_what_it_spells(program):
+    patterns, facts = Patterns(("range(0, A)",), ("[A for X in L]",)), Facts(ast.parse(program), VERSION)
+    assert not [match for node in facts.nodes for match in patterns.matches(node, facts)]

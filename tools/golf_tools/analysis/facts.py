@@ -5,6 +5,7 @@ Every answer errs towards "unknown" or "no".
 """
 
 import ast
+import builtins
 from functools import cached_property
 
 from ..syntax.trees import children, walk
@@ -140,6 +141,27 @@ class Facts(Kinds):
             self._is_unmoved_by(name, other) and (self.is_immutable(name) or self.is_called(name))
             for name in names
         )
+
+    @cached_property
+    def aliases(self) -> dict[str, str]:
+        """The builtin that a short name may stand for. It is a guess, so there are none without an oracle."""
+        if not self.has_oracle:
+            return {}
+        pairs: list[tuple[ast.AST, ast.expr]] = []
+        for node in self.of_type((ast.Assign, ast.NamedExpr, ast.arguments)):
+            match node:
+                case ast.Assign([ast.Tuple(targets)], ast.Tuple(values)):
+                    pairs += zip(targets, values, strict=False)
+                case ast.Assign([*_, target], value) | ast.NamedExpr(target, value):
+                    pairs.append((target, value))
+                case ast.arguments():
+                    pairs += zip(node.args[::-1], node.defaults[::-1], strict=False)
+        return {
+            target.id if isinstance(target, ast.Name) else target.arg: value.id
+            for target, value in pairs
+            if isinstance(target, ast.Name | ast.arg) and isinstance(value, ast.Name)
+            if value.id in vars(builtins)
+        }
 
     @cached_property
     def _pausing(self) -> set[Scope]:

@@ -9,6 +9,8 @@ same part each time:
     for _ in AS       any run of a comprehension's clauses
     @                 any binary operator
 
+Where there is an oracle, a builtin also matches its alias, and a list comprehension matches a generator.
+
 In a replacement, `NEW` and `NEW2` are variables that the program does not use yet, and a capital that the
 pattern lacks is each variable in scope in turn. A replacement may call what `computed.py` lists.
 """
@@ -74,11 +76,15 @@ def _compiled(pattern: Any) -> Any:
     return mapped(pattern, _compiled) if isinstance(pattern, ast.AST) else pattern
 
 
+def _kind(value: object) -> type:
+    return ast.ListComp if type(value) is ast.GeneratorExp else type(value)
+
+
 def _bind(name: str, value: object, found: Bindings) -> bool:
     return found.setdefault(name, value) is value or same(found[name], value)
 
 
-def _unified(pending: list[tuple[Any, Any]], found: Bindings) -> Iterator[Bindings]:
+def _unified(pending: list[tuple[Any, Any]], found: Bindings, facts: Facts) -> Iterator[Bindings]:
     """Each way in which all the patterns fit their values. Only runs give more than one."""
     while pending:
         pattern, value = pending.pop()
@@ -86,14 +92,16 @@ def _unified(pending: list[tuple[Any, Any]], found: Bindings) -> Iterator[Bindin
             value = t.variable(value.arg) if type(value) is ast.arg else value
             if not (pattern.fits(value) and _bind(pattern.name, value, found)):
                 return
-        elif type(pattern) is not type(value):
+        elif type(pattern) is not type(value) and not (facts.has_oracle and _kind(pattern) is _kind(value)):
             return
+        elif type(pattern) is ast.Name and facts.aliases.get(value.id) == pattern.id:
+            found[pattern.id] = value  # so that the replacement uses it too
         elif type(pattern) is list:
             fixed = next((at for at, item in enumerate(pattern) if type(item) is _Run), len(pattern))
             if len(value) < fixed or fixed == len(pattern) < len(value):
                 return
             if pattern and not fixed:
-                yield from _unified_from_run(pattern, value, pending, found)
+                yield from _unified_from_run(pattern, value, pending, found, facts)
                 return
             if fixed < len(pattern):
                 pending.append((pattern[fixed:], value[fixed:]))
@@ -107,13 +115,13 @@ def _unified(pending: list[tuple[Any, Any]], found: Bindings) -> Iterator[Bindin
 
 
 def _unified_from_run(
-    pattern: list[Any], items: list[Any], pending: list[tuple[Any, Any]], found: Bindings
+    pattern: list[Any], items: list[Any], pending: list[tuple[Any, Any]], found: Bindings, facts: Facts
 ) -> Iterator[Bindings]:
     run, *rest = pattern
     lengths = range(run.least, len(items) + 1)
     for length in lengths[:_LONGEST_INNER_RUN] if rest else lengths[-1:]:
         if _bind(run.name, items[:length], tried := dict(found)):
-            yield from _unified([*pending, (rest, items[length:])], tried)
+            yield from _unified([*pending, (rest, items[length:])], tried, facts)
 
 
 @dataclass(frozen=True)
@@ -177,7 +185,7 @@ class _Pattern:
                 pattern = [*pattern, _Run(_UNMATCHED)]
         elif isinstance(getattr(node, "ctx", None), ast.Store | ast.Del):
             return
-        for found in _unified([(pattern, value)], {}):
+        for found in _unified([(pattern, value)], {}, facts):
             if value is node and facts.is_fixed_syntax(node):
                 return
             if facts.has_oracle or all(facts.means_builtin(name, node) for name in self._builtins):
@@ -193,7 +201,7 @@ def _head(value: Any) -> tuple[object, list[Any]]:
         return len(value), value
     if not isinstance(value, ast.AST):
         return (type(value), value), []
-    return type(value), [getattr(value, field, None) for field in value._fields if field not in _IGNORED]
+    return _kind(value), [getattr(value, field, None) for field in value._fields if field not in _IGNORED]
 
 
 class _Index:
@@ -213,11 +221,10 @@ class _Index:
             pending += reversed(parts)
         index._patterns.append(pattern)
 
-    def find(self, node: ast.AST) -> Iterator[_Pattern]:
+    def find(self, node: ast.AST, facts: Facts) -> Iterator[_Pattern]:
         if isinstance(node, ast.stmt):
-            runs = self._branches.get((list, type(node)))
-            if runs:
-                yield from (runs._patterns)
+            if runs := self._branches.get((list, type(node))):
+                yield from runs._patterns
             return
         paths: list[tuple[_Index, Any]] = [(self, (node, None))]
         while paths:
@@ -229,6 +236,8 @@ class _Index:
             if _ANY in index._branches:
                 paths.append((index._branches[_ANY], rest))
             head, parts = _head(value)
+            if head is ast.Name:
+                parts = [facts.aliases.get(value.id, value.id)]
             if head in index._branches:
                 for part in reversed(parts):
                     rest = part, rest
@@ -254,7 +263,10 @@ class Patterns:
 
     @cached_property
     def roots(self) -> tuple[type[ast.AST], ...]:
-        return tuple(dict.fromkeys(pattern.root for pattern in self._parsed))
+        roots = [pattern.root for pattern in self._parsed]
+        if ast.ListComp in roots or ast.GeneratorExp in roots:
+            roots += [ast.ListComp, ast.GeneratorExp]
+        return tuple(dict.fromkeys(roots))
 
     def add(self, row: Row) -> None:
         self._index.add(_Pattern(row, len(self.rows)))
@@ -262,5 +274,5 @@ class Patterns:
 
     def matches(self, node: ast.AST, facts: Facts) -> Iterator[Match]:
         """In the order of the rows."""
-        for pattern in sorted(self._index.find(node), key=lambda pattern: pattern.rank):
+        for pattern in sorted(self._index.find(node, facts), key=lambda pattern: pattern.rank):
             yield from pattern.matches(node, facts)

@@ -34,7 +34,7 @@ FAR = 25
 PROMISING, CLOSE, HOPEFUL_SHARE = 1.6, 1.15, 0.4
 """A lineage within so many times the leader's size gets a few fruitless rounds, or many."""
 FEW_ROUNDS, MANY_ROUNDS = 5, 20
-LARGE_SAVINGS = ((12, 30), (4, 10))
+LARGE_SAVINGS = ((30, 60), (12, 24), (4, 10))
 """An exploration begins with a descent for each of these ranges, and draws its least step from that."""
 PATIENCE = 300
 """The search is exhausted after so much fruitless work, times the square of the size."""

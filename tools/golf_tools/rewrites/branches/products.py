@@ -7,14 +7,15 @@ from typing import Any
 from ...analysis.facts import Facts
 from .. import toolkit as t
 from ..rewrite import Proposals, example, rewrite, rule
+from .merging import CHOICES, as_conditional
 
 
 def _chain(node: Any) -> tuple[list[tuple[ast.expr, Any]], Any]:
     """The tests with what they choose, and what is left."""
     choices = []
-    while isinstance(node, ast.IfExp | ast.If):
-        choices.append((node.test, _single(node.body)))
-        node = _single(node.orelse)
+    while choice := node if isinstance(node, ast.If) else as_conditional(node):
+        choices.append((choice.test, _single(choice.body)))
+        node = _single(choice.orelse)
     return choices, node
 
 
@@ -31,13 +32,14 @@ def _value_of(part: Any) -> ast.expr | None:
 
 
 @example("'ab'if x else'a'if y else'b'if z else n", "'a'*y+'b'*z or n")
+@example("[[[n,'b'][z],'a'][y],'ab'][x]", "'a'*y+'b'*z or n")
 @example("if x:f('a')\nelif y:f('b')\nelse:f(n)", "f('a'*x+'b'*y or n)")
-@rewrite(on=(ast.IfExp, ast.If))
-def choices_to_products(node: ast.IfExp | ast.If, facts: Facts) -> Proposals:
+@rewrite(on=(*CHOICES, ast.If))
+def choices_to_products(node: ast.expr | ast.If, facts: Facts) -> Proposals:
     """Add up the value of each test that holds, with `or` for when none does."""
     branches, last = _chain(node)
     choices = [(test, value) for test, part in branches if (value := _value_of(part))]
-    if len(choices) < len(branches) or not (rest := _value_of(last)):
+    if not choices or len(choices) < len(branches) or not (rest := _value_of(last)):
         return
     texts = [text for _, value in choices if (text := t.string(value))]
     joined = {one + other for one, other in permutations(texts, 2)}

@@ -25,6 +25,17 @@ rule(
 )  # fmt: skip
 
 
+rule(
+    "Make a container with what is put in it",
+    ("[[] for X in R(N)]", "[()] * N"), ("[[] for X in A * N]", "[()] * N", "[()] * A"),
+    ("[[] for X in L]", "[()] * len(L)"), ("[A for X in B * N]", "[A] * N", "[A] * B"),
+    ("NAME = []\nCS\nNAME += AS,", "CS\nNAME = [AS]"), ("XS = *A,", "XS = A"), ("dict(A)", "{**A}"),
+    ("NAME = []\nCS\n[NAME.append(A) for _ in GS]", "CS\nNAME = [A for _ in GS]"),
+    ("NAME = A\nNAME.sort()", "NAME = sorted(A)"), ("NAME.sort(); BS", "ONCE(BS, NAME, sorted(NAME), 0)"),
+    ("NAME = {}\nfor X in L: NAME[X] = NAME.get(X, 0) + 1", "NAME = {X: L.count(X) for X in L}"),
+)  # fmt: skip
+
+
 _CHEAPER_TYPES = {
     "deque": ["[]"],
     "set": ["[]", "()", "{0}", "{}"],

@@ -15,7 +15,7 @@ _LIKELY_SIZES = (*range(2, 22), 30)
 
 rule(
     "Flatten, filter or take columns with `sum`, `map`, `filter` and `zip`",
-    ("[X for R in G for X in R]", "sum(G, [])"), ("(X for R in G for X in R)", "sum(G, [])"),
+    ("[X for R in G for X in R]", "sum(G, [])"),
     ("{X for R in G for X in R}", "{*sum(G, [])}"),
     ("[X for R in G for X in R if C]", "[X for X in sum(G, []) if C]"),
     ("(E for R in G for X in R)", "(E for X in sum(G, []))"), ("sum(G, [])", "sum(G, G)"),
@@ -59,8 +59,7 @@ rule(
 
 rule(
     "Use a grid in place of its copy",
-    ("[E for R in G if CS]", "G", "[*G]"), ("(E for R in G if CS)", "G", "[*G]"),
-    ("F(E for R in G)", "G", "[*G]"),
+    ("[E for R in G if CS]", "G", "[*G]"),
     ("F([E for R in G])", "G", "[*G]"), ("[[X for X in R] for R in G]", "G"),
     when=holds(lambda item, facts: len(t.walk(item)) < 8, "E"),
 )  # fmt: skip

@@ -52,6 +52,13 @@ rule(
 
 
 rule(
+    "Repeat without a counter",
+    ("while NAME: NAME -= 1; B", "exec(LINE(B) * NAME)", "for NEW in [0] * NAME: B"),
+    ("NAME = A\nCS\nwhile NAME: NAME -= 1; B", "CS\nfor NAME in range(A): B"),
+)  # fmt: skip
+
+
+rule(
     "Count by hand",
     ("for I, X in E(L): B", "I = 0\nfor X in L: B; I += 1", "I = -1\nfor X in L: I += 1; B"),
     ("for I, X in E(L, A): B", "I = A\nfor X in L: B; I += 1", "I = FOLD(A - 1)\nfor X in L: I += 1; B"),
@@ -61,6 +68,7 @@ rule(
     ("for I in R(A, N, S): B", "I = A\nwhile I < N: B; I += S",
      "I = A\nwhile I > N: B; I += S"),
     when=lambda match, facts: t.range_of(match.node.iter) or t.callee(match.node.iter) == "enumerate",
+    late=True,
 )  # fmt: skip
 
 

@@ -22,7 +22,7 @@ rule(
     ("S.stdout.write(A)", "print(A)", "print(end=A)"), ("print(A); exit()", "exit(print(A))"),
     ("if C: print(A)", "print(A * C)"), ("if C: print(A)\nelse: print(*B)", "print(*[A] * C or B)"),
     ("if C: print(*B)\nelse: print(A)", "print(*C and B or [A])"),
-    ("print(A + ''.join(B))", "print(A, *B)"),
+    ("print(A + ''.join(B))", "print(A, *B)"), ("print(STR % A)", "print(*A)"),
     ("S = A\n[S := S + B for X in L]\nprint(S)", "print(A, *[B for X in L])"),
 )  # fmt: skip
 
