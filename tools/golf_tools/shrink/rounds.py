@@ -18,11 +18,12 @@ from .ledger import Ledger
 from .messages import ROUND_WORK, Found, MoreTests
 from .workers import WorkerPool
 
-LEAD = 8
+LEAD = 20
 """The session reads a round's reports when it has ordered so many more, which evens out the speeds."""
-EXAMINING_SHARE, SEEKING_SHARE = 0.25, 0.2
+EXAMINING_SHARE, SEEKING_SHARE = 0.1, 0.2
 """Beside the work of one worker."""
-SEEKING_WORK, WORK_OF_A_CHECK, WORK_OF_A_PROCESS = 1200, 2500, 15
+LEAST_EXAMINING_ROUNDS = 8
+SEEKING_WORK, WORK_OF_A_CHECK, WORK_OF_A_PROCESS = 1200, 6000, 15
 MOST_REFUSALS, MOST_FINDS_TRIED = 6, 30
 MOST_OVERTIMES, OVERTIME_ROUNDS, WORTH_OVERTIME = 2, 4, 1.03
 """Where the last find is refuted and the next is so much longer, the workers get to mend it."""
@@ -81,17 +82,18 @@ class Rounds:
         return leader if leader and not leader.is_only_minified else None
 
     def _examine(self, found: Found) -> None:
+        self._tester.set_pace(found.text)  # it may be far slower than the start, and the workers would wait
         self._ledger.examine(found, self._work_of_examining())
 
     def _work_of_examining(self) -> float:
         """A slice that grows with the run, so that a slow program cannot use up a short one."""
-        rounds = max(LEAD, EXAMINING_SHARE * self._workers.reported)
+        rounds = max(LEAST_EXAMINING_ROUNDS, EXAMINING_SHARE * self._workers.reported)
         return min(self._tester.work_of_all, ROUND_WORK * rounds)
 
     def _work_of_confirming(self) -> float:
         seeking = self._work_of_seeking(CHALLENGE_WORK)
         processes = 0 if self._evidence.judge.driver.kept else WORK_OF_A_PROCESS * len(self._tester.tests)
-        return WORK_OF_A_CHECK + seeking + processes + 2 * self._tester.work_of_all
+        return WORK_OF_A_CHECK + seeking + processes + 3 * self._tester.work_of_all
 
     def add_tests(self, find: Callable[[], list[Test]], work: float) -> None:
         """They take long to find, so each worker does so much `work` meanwhile."""
