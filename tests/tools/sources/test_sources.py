@@ -83,6 +83,7 @@ def test_random_changes_move_operations_and_assignments(calls, offers, before, a
     ("source", "before", "after"),
     [
         (Cuts, "p=lambda r:max(r[0],-1)", "p=lambda r:r[0]"),
+        (Cuts, "def p(r):n=len(r);s=[0]*sum([n,0]);s[:]=r;return s", "def p(r):n=len(r);s=r;s[:]=r;return s"),
         (Chains, "p=lambda r:[c for c in r if not c<3]", "p=lambda r:[c for c in r if c>2]"),
         (SingleEdits, "exec('p=lambda r:max([c for c in r])')", "exec('p=lambda r:max(c for c in r)')"),
         (NearMisses, "p=lambda r:[(c+1)*2>7for c in r]", "p=lambda r:[c*2>5for c in r]"),

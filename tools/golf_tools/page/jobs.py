@@ -32,7 +32,7 @@ from ..task import examples_for, task_of
 from . import views
 from .views import View, as_latin
 
-SEARCHING_SECONDS, CONFIRMING_SHARE, MOST_GAINS, MOST_TRICKS = 300, 0.6, 4, 3
+SEARCHING_SECONDS, CONFIRMING_SHARE, MOST_GAINS, MOST_TRICKS = 300, 1, 4, 3
 _POLLING_SECONDS, _ENDING_SECONDS, _NICENESS = 0.1, 3, 10
 
 

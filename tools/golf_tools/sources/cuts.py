@@ -4,6 +4,7 @@ import ast
 from collections.abc import Iterable
 
 from ..rewrites import toolkit as t
+from ..syntax.precedence import Binding
 from ..syntax.splicing import replaced
 from ..syntax.trees import walk
 from ..trials.pace import PATIENT
@@ -13,6 +14,19 @@ from .source import Context, Role, Source, Variants
 _MOST_REMEMBERED = 5000
 _DEPTH = 6
 """An expression is replaced by one of so many of the first inside it, or by a direct operand."""
+
+
+_LONG_PART, _MOST_NAMES = 12, 8
+
+
+def _stand_ins(program: Program, at: int) -> list[bytes]:
+    """For all that a statement or a loop works out: a digit, or one of the variables last named."""
+    part = program.parts[at]
+    is_whole = isinstance(program.facts.parents[part.node], ast.stmt | ast.comprehension)
+    if len(part.text) < _LONG_PART or not is_whole:
+        return []
+    names = dict.fromkeys(each.text for each in program.parts[:at][::-1] if isinstance(each.node, ast.Name))
+    return [b"0", b"1", *list(names)[:_MOST_NAMES]]
 
 
 class Cuts(Source):
@@ -61,3 +75,8 @@ class Cuts(Source):
                         "Keep only a part of an expression",
                         replaced(program.text, part, inner.text, inner.binding),
                     )
+            for text in _stand_ins(program, at):
+                yield (
+                    "Put a variable or a digit for a long expression",
+                    replaced(program.text, part, text, Binding.ATOM),
+                )
