@@ -40,6 +40,8 @@ class _Job:
     share: float
     due: float = 0
     """In rounds."""
+    seconds_a_unit: float | None = None
+    """When it last ran. This only says when the rounds must end."""
 
 
 class Rounds:
@@ -104,12 +106,13 @@ class Rounds:
 
     def run(self, most_work: float, deadline: Deadline) -> None:
         """Only the last check comes on top of the budget, so the rounds end early enough for all else."""
-        workers, ending, seconds = self._workers, deadline, deadline.left
-        seconds_a_unit = 0.0
+        workers, ending, seconds, since_start = self._workers, deadline, deadline.left, Deadline()
         while self._gather(workers.ordered - LEAD, ending, most_work):
             job = self._due_job()
             work, job_work = self._counted * self._round_work, job.work() if job else 0
-            if work >= most_work or workers.is_exhausted or seconds_a_unit * job_work >= ending.left:
+            usual = since_start.spent / (ROUND_WORK * max(LEAD, workers.reported))
+            job_seconds = job_work * (job.seconds_a_unit or usual) if job else 0
+            if work >= most_work or workers.is_exhausted or job_seconds >= ending.left:
                 break
             self.work = work + 1
             workers.order(1 + int(job_work / ROUND_WORK))
@@ -117,8 +120,8 @@ class Rounds:
                 watch = Deadline()
                 job.run(found)
                 job.due = workers.reported + job_work / ROUND_WORK / job.share
-                seconds_a_unit = watch.spent / max(job_work, ROUND_WORK)
-                last_audit = seconds_a_unit * min(self._tester.work_of_all, self._ledger.last_audit_work)
+                job.seconds_a_unit = watch.spent / max(job_work, ROUND_WORK)
+                last_audit = job.seconds_a_unit * min(self._tester.work_of_all, self._ledger.last_audit_work)
                 ending = deadline.later(-min(last_audit, seconds / 2))
         workers.pause()
 
