@@ -14,16 +14,15 @@ from .source import Context, Role, Source, Variants
 _MOST_REMEMBERED = 5000
 _DEPTH = 6
 """An expression is replaced by one of so many of the first inside it, or by a direct operand."""
-
-
 _LONG_PART, _MOST_NAMES = 12, 8
 
 
 def _stand_ins(program: Program, at: int) -> list[bytes]:
     """For all that a statement or a loop works out: a digit, or one of the variables last named."""
     part = program.parts[at]
-    is_whole = isinstance(program.facts.parents[part.node], ast.stmt | ast.comprehension)
-    if len(part.text) < _LONG_PART or not is_whole:
+    if len(part.text) < _LONG_PART:
+        return []
+    if not isinstance(program.facts.parents[part.node], ast.stmt | ast.comprehension):
         return []
     names = dict.fromkeys(each.text for each in program.parts[:at][::-1] if isinstance(each.node, ast.Name))
     return [b"0", b"1", *list(names)[:_MOST_NAMES]]
